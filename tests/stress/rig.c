@@ -14,6 +14,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <x86intrin.h>
 
 #include "tools/lab/labctl/map.h"
 #include "tools/lib/text_file.h"
@@ -269,6 +270,17 @@ void feign_misses(unsigned int count)
 	add_count(&counts[LAB_L3_STALL_NS], (u64)count * L3_STALL_NS);
 	add_count(&counts[LAB_LOAD_MISSES], count);
 	add_count(&counts[LAB_WRITEBACKS], count / 2);
+}
+
+void wait_for_miss(void)
+{
+	volatile struct lab_panel *panel = lab_panel();
+	u64 ticks = panel->tsc_khz * LAB_DRAM_NS / 1000000, begun = __rdtsc();
+
+	while (__rdtsc() - begun < ticks)
+		;
+	feign_misses(1);
+	add_count(&panel->cpu[sched_getcpu()].count[LAB_USER_TICKS], ticks);
 }
 
 struct pmemu_target target_for(pid_t pid, u32 latency_ns)

@@ -70,9 +70,12 @@ void unload_module(void);
 
 /*
  * With --no-spin the lab counts no misses. This adds some to the calling CPU's
- * counts, from where they take the same way as real ones.
+ * counts, from where they take the same way as real ones. They take no time, so
+ * their delay is only roughly right: it is scaled by a ratio of very few cycles.
  */
 void feign_misses(unsigned int count);
+/* One that takes DRAM's time, which counts as user time. Its delay is exact. */
+void wait_for_miss(void);
 
 /* A request with the lab's true calibration. */
 struct pmemu_target target_for(pid_t pid, u32 latency_ns);

@@ -29,7 +29,7 @@ void work(void)
 	for (int cpu = 0; cpu < nr_cpus(); cpu++) {
 		MUST_SYS(pin(0, cpu));
 		for (int i = 0; i < MISSES_PER_CPU; i++)
-			feign_misses(1);
+			wait_for_miss();
 	}
 	_exit(0);
 }
@@ -44,9 +44,10 @@ enum outcome judge(const struct pmemu_target *report)
 	expect_identity(&report->accounts);
 	if (*report->degraded && !strstr(report->degraded, "was dropped"))
 		return DEGRADED;
-	if (got_ns < wanted_ns * 98 / 100 || got_ns > wanted_ns * 102 / 100)
-		die("a delay of %llu ns for one of %llu, and no warning",
-		    (unsigned long long)got_ns, (unsigned long long)wanted_ns);
+	if (got_ns < wanted_ns * 99 / 100 || got_ns > wanted_ns * 101 / 100)
+		die("a delay of %llu ns for one of %llu, in %llu ns of user time, and no warning",
+		    (unsigned long long)got_ns, (unsigned long long)wanted_ns,
+		    (unsigned long long)report->accounts.user_ns);
 	return RIGHT;
 }
 

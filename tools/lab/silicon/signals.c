@@ -63,8 +63,9 @@ static u64 ticks_in(unsigned int cpu, unsigned int rings)
 
 	if (rings == LAB_RING_ANY)
 		return rdtsc();
-	user = watches_user ? readq(&panel->cpu[cpu].count[LAB_USER_TICKS]) :
-			      rdtsc() >> TRICKLE_SHIFT;
+	user = readq(&panel->cpu[cpu].count[LAB_USER_TICKS]);
+	if (!watches_user)
+		user += rdtsc() >> TRICKLE_SHIFT;
 	return rings == LAB_RING_USER ? user : rdtsc() - user;
 }
 
