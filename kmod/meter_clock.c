@@ -4,8 +4,12 @@
 #include "meter_clock.h"
 #include "regs.h"
 
-/* Over fewer ticks, the time between the two reads would show in the ratio. */
-#define WINDOW_MIN_TICKS 8192
+/*
+ * The two registers cannot be read at once, and an NMI, the firmware or a hypervisor
+ * can come between the reads. A window must be this many times as long as that blur,
+ * at either of its ends.
+ */
+#define WINDOW_PER_BLUR 256
 
 /* No core's clock is this far from the TSC's: someone has written a register. */
 #define RATIO_MAX 256
@@ -19,15 +23,18 @@ void pmemu_clock_ratio_start(struct pmemu_clock_ratio *ratio)
 
 void pmemu_clock_ratio_update(struct pmemu_clock_ratio *ratio)
 {
-	u64 aperf, mperf, cycles, ref_cycles;
+	u64 aperf, mperf, mperf_after, cycles, ref_cycles;
 
-	if (pmemu_regs_read(MSR_IA32_MPERF, &mperf) ||
-	    mperf - ratio->mperf < WINDOW_MIN_TICKS ||
-	    pmemu_regs_read(MSR_IA32_APERF, &aperf))
+	if (pmemu_regs_read(MSR_IA32_MPERF, &mperf))
+		return;
+	ref_cycles = mperf - ratio->mperf;
+	if (ref_cycles / WINDOW_PER_BLUR <= ratio->blur ||
+	    pmemu_regs_read(MSR_IA32_APERF, &aperf) ||
+	    pmemu_regs_read(MSR_IA32_MPERF, &mperf_after) ||
+	    ref_cycles / WINDOW_PER_BLUR <= mperf_after - mperf)
 		return;
 
 	cycles = aperf - ratio->aperf;
-	ref_cycles = mperf - ratio->mperf;
 	if (aperf > ratio->aperf && mperf > ratio->mperf &&
 	    cycles / RATIO_MAX < ref_cycles &&
 	    ref_cycles / RATIO_MAX < cycles) {
@@ -36,4 +43,5 @@ void pmemu_clock_ratio_update(struct pmemu_clock_ratio *ratio)
 	}
 	ratio->aperf = aperf;
 	ratio->mperf = mperf;
+	ratio->blur = mperf_after - mperf;
 }

@@ -12,11 +12,12 @@
  * struct pmemu_clock_ratio - one CPU's; touched only there, with interrupts off
  * @aperf: the register when the ratio was last taken
  * @mperf: likewise
+ * @blur: the ticks that may have passed between those two reads
  * @cycles: with @ref_cycles, the latest ratio
  * @ref_cycles: see @cycles
  */
 struct pmemu_clock_ratio {
-	u64 aperf, mperf;
+	u64 aperf, mperf, blur;
 	u64 cycles, ref_cycles;
 };
 

@@ -8,11 +8,13 @@
 # shellcheck source=tests/stress/parts.bash
 . tests/stress/parts.bash
 
-seed=1 backend=direct replays=2
+seed=1 backend=direct
 
 all_storms 0 1
 each_fault 40
 sabotages
 bad_requests 300
+backend=perf
+sabotages
 check_released
 finish

@@ -23,26 +23,8 @@ retire_fair_servers() {
 }
 retire_fair_servers
 
-# How often a trial whose delay is off is played again. With the same seed, an error
-# that an injected fault causes comes back each time.
-replays=0
-
 # trial NAME PROGRAM ARGUMENT... passes on what the program prints.
-trial() {
-	local command=("$2" "$seed" "$backend" "${@:3}") left=$replays
-
-	capture "${command[@]}"
-	while ((status && left--)) && [[ $stderr == *'a delay of '*'and no warning'* ]]; do
-		note "playing again after: $stderr"
-		capture "${command[@]}"
-	done
-	if ((status)); then
-		fail "$1" "status $status from: ${command[*]}" "$stdout" "$stderr"
-	else
-		pass "$1"
-		note "$stdout"
-	fi
-}
+trial() { check "$1" "$2" "$seed" "$backend" "${@:3}" && note "$stdout"; }
 
 # each_storm SECONDS: that long for all of them together.
 each_storm() {
@@ -73,6 +55,8 @@ sabotages() {
 	trial "counters run backwards" sabotage reverse
 	trial "counters jump ahead" sabotage jump-ahead
 	trial "counters jump back" sabotage jump-back
+	[[ $backend != perf ]] ||
+		trial "the firmware takes the CPU amid a reading" sabotage smi
 }
 
 # bad_requests COUNT

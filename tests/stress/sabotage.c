@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * sabotage SEED BACKEND select|stop|reverse|jump-ahead|jump-back|suspend
+ * sabotage SEED BACKEND select|stop|reverse|jump-ahead|jump-back|smi|suspend
  *
  * Does that to one CPU's counters under a target, which must then be degraded or
  * right. The next target must be right. Prints the reason, or "right".
@@ -82,6 +82,18 @@ static void jump_back(void)
 	jump(-(1LL << (10 + below(30))));
 }
 
+/* Under perf they part the reads of the two clocks. */
+static void set_smis(int us)
+{
+	for (int each = 0; each < nr_cpus(); each++)
+		MUST_SYS(write_file(SILICON "smi", "%d %d", each, us));
+}
+
+static void raise_smis(void)
+{
+	set_smis(500 + below(500));
+}
+
 /* The host's files may be out of reach afterwards. */
 static void suspend(void)
 {
@@ -97,7 +109,8 @@ static const struct sabotage {
 } sabotages[] = {
 	{ "select", rewrite_selects },	 { "stop", stop_counters },
 	{ "reverse", reverse_counters }, { "jump-ahead", jump_ahead },
-	{ "jump-back", jump_back },	 { "suspend", suspend },
+	{ "jump-back", jump_back },	 { "smi", raise_smis },
+	{ "suspend", suspend },
 };
 
 static const struct sabotage *find(const char *name)
@@ -131,6 +144,7 @@ int main(int argc, char **argv)
 	sabotage->commit();
 	work();
 	set_step(1);
+	set_smis(0);
 	MUST(pmemu_client_stop(client, &target.selector, &target, &error));
 	puts(judge(&target) == DEGRADED ? target.degraded : "right");
 

@@ -127,10 +127,21 @@ static void jump(void *data)
 	lab_pmu_jump(request->pmu, request->argument[0]);
 }
 
+static void set_smi(void *data)
+{
+	struct request *request = data;
+
+	if (request->argument[0] > USEC_PER_MSEC)
+		request->err = -ERANGE;
+	else
+		request->pmu->smi_us = request->argument[0];
+}
+
 static struct command commands[] = {
 	{ "wrmsr", 2, .on_cpu = write_register },
 	{ "step", 1, .on_cpu = set_step },
 	{ "jump", 1, .on_cpu = jump },
+	{ "smi", 1, .on_cpu = set_smi },
 	{ "pinned", 1, .sleeping = lab_pin_events },
 	{ "steal", 1, .sleeping = lab_steal_counters },
 };

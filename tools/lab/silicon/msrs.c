@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The addresses of a CPU's PMU: what each register holds, and what faults. */
 #include <linux/bitops.h>
+#include <linux/delay.h>
 
 #include "tools/lab/silicon/pmu.h"
 
@@ -140,6 +141,8 @@ int lab_pmu_read(struct lab_pmu *pmu, u32 msr, u64 *value)
 	const u64 *reg;
 	u64 valid;
 
+	if (msr == APERF && pmu->smi_us && pmu->aperf_reads++ % 2)
+		udelay(pmu->smi_us);
 	if (msr == APERF || msr == MPERF) {
 		*value = lab_signal_read(
 			pmu->cpu, msr == APERF ? LAB_CYCLES : LAB_REF_CYCLES,

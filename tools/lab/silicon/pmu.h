@@ -51,6 +51,8 @@ struct lab_counter {
  * @cpu: its number
  * @victim: the sibling thread, where events leak between the two; or NULL
  * @step: what an event adds to a counter: 1, unless a test breaks it
+ * @smi_us: how long the firmware takes the CPU, before every other read of APERF
+ * @aperf_reads: tells which those are
  * @select: the event selects
  * @offcore: the offcore response filters
  * @fixed_ctrl: four bits for each fixed counter, with the rings at the bottom
@@ -66,6 +68,7 @@ struct lab_pmu {
 	unsigned int cpu;
 	struct lab_pmu *victim;
 	s64 step;
+	unsigned int smi_us, aperf_reads;
 	u64 select[LAB_MAX_GENERAL], offcore[LAB_NR_OFFCORE];
 	u64 fixed_ctrl, global_ctrl, global_status;
 	struct lab_counter general[LAB_MAX_GENERAL], fixed[LAB_MAX_FIXED];
