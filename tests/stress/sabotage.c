@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -94,10 +93,9 @@ static void raise_smis(void)
 	set_smis(500 + below(500));
 }
 
-/* The host's files may be out of reach afterwards. */
+/* Needs a lab with --suspend. */
 static void suspend(void)
 {
-	MUST_SYS(mlockall(MCL_CURRENT));
 	MUST_SYS(write_file("/sys/power/mem_sleep", "deep"));
 	MUST_SYS(write_file("/sys/class/rtc/rtc0/wakealarm", "+5"));
 	MUST_SYS(write_file("/sys/power/state", "mem"));

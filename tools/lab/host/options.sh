@@ -33,7 +33,7 @@ compare times COMMAND there on fast, on really slow and on emulated memory.
   --timeout SECONDS  on the host's clock, from power-on ($timeout)
   --speed N          the guest's time passes N times slower ($speed)
   --no-spin          no cache and no misses: faster, but nothing to count
-  --suspend          boot more slowly, in a way that can wake from a suspend
+  --suspend          let the command suspend the guest; the host's files are then gone
   --count-kernel     count the kernel's instructions too, which slows it
   --cache-kernel     cache and count the kernel's accesses too, which slows it
 
