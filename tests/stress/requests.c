@@ -197,8 +197,9 @@ static void reset_machine(void)
 	sockets[FAMILY_COUNT].socket = NULL;
 	stop_everything();
 	configure();
-	if (!backend_changed)
-		expect_registers(found_registers);
+	if (backend_changed)
+		keep_to_uncore(found_registers);
+	expect_registers(found_registers);
 	free(found_registers);
 	found_registers = registers();
 	backend_changed = false;

@@ -22,6 +22,7 @@
 #define L3_STALL_NS 67
 #define FIXED_INSTRUCTIONS 0x100
 #define CHA_READS 0x0350
+#define UNCORE_LINE "socket"
 
 struct pmemu_client *client;
 struct pmemu_error error;
@@ -189,13 +190,20 @@ void kill_and_reap(pid_t pid)
 	reap(pid);
 }
 
+void keep_to_uncore(char *text)
+{
+	const char *uncore = strstr(text, UNCORE_LINE);
+
+	if (uncore)
+		memmove(text, uncore, strlen(uncore) + 1);
+}
+
 char *registers(void)
 {
 	char *text = read_file(SILICON "registers");
-	const char *uncore = strstr(text, "socket");
 
-	if (backend == PMEMU_BACKEND_PERF && uncore)
-		memmove(text, uncore, strlen(uncore) + 1);
+	if (backend == PMEMU_BACKEND_PERF)
+		keep_to_uncore(text);
 	return text;
 }
 
@@ -204,6 +212,8 @@ void expect_registers(const char *found)
 	char *now = registers();
 	size_t line = 0;
 
+	if (!strncmp(found, UNCORE_LINE, strlen(UNCORE_LINE)))
+		keep_to_uncore(now);
 	for (size_t i = 0; found[i] || now[i]; i++) {
 		if (found[i] != now[i])
 			die("a register was found as '%.*s' and left as '%.*s'",

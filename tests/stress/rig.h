@@ -60,6 +60,8 @@ void kill_and_reap(pid_t pid);
 
 /* Those that pmemu must restore; perf restores none of its own. The caller frees it. */
 char *registers(void);
+/* Cuts the cores' registers from that text. */
+void keep_to_uncore(char *text);
 void expect_registers(const char *found);
 
 void connect_client(void);
