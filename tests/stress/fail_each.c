@@ -72,10 +72,13 @@ static bool disarm_slab(void)
 	bool fired = slab_has_failed();
 	struct pmemu_machine machine;
 
-	if (!fired && !load_module())
-		configure();
+	/* A reload has given the family another number. */
+	if (!fired)
+		connect_client();
 	while (!slab_has_failed())
-		pmemu_client_get_machine(client, &machine, &error);
+		if (pmemu_client_get_machine(client, &machine, &error) &&
+		    !slab_has_failed())
+			die("cannot use up the fault: %s", error.message);
 	MUST_SYS(write_file(FAILSLAB "probability", "0"));
 	return fired;
 }
