@@ -6,15 +6,30 @@
 #include <linux/sched/signal.h>
 
 #include "choice.h"
+#include "members.h"
 #include "quota.h"
 #include "refuse.h"
 
 /* Those that run, by path. Guarded by pmemu_members_lock. */
 static DEFINE_HASHTABLE(cgroup_targets, 8);
 static unsigned int nr_cgroup_targets;
+/* No target's cgroup is deeper. */
+static int deepest_level;
+
+static int level_of(const char *path)
+{
+	int level = 0;
+
+	for (; *path; path++)
+		level += *path == '/';
+	return level;
+}
 
 void pmemu_choice_add_cgroup(struct pmemu_target *target)
 {
+	if (!nr_cgroup_targets)
+		deepest_level = 0;
+	deepest_level = max(deepest_level, level_of(target->cgroup));
 	hash_add(cgroup_targets, &target->cgroup_link,
 		 jhash(target->cgroup, strlen(target->cgroup), 0));
 	WRITE_ONCE(nr_cgroup_targets, nr_cgroup_targets + 1);
@@ -54,16 +69,23 @@ static struct pmemu_target *cgroup_target_at(const char *path)
 /* By path, so that a target outlives its cgroup when a unit restarts. */
 static struct pmemu_target *cgroup_target_of(struct task_struct *task)
 {
-	/* Guarded by the lock. A longer path is cut, after all that can match. */
+	/* A longer path is cut, after all that can match. */
 	static char path[PMEMU_CGROUP_PATH_MAX + 2];
 	struct pmemu_target *target;
+	struct cgroup *cgroup;
 	char *slash;
+
+	/* It guards @path too. */
+	lockdep_assert_held(&pmemu_members_lock);
 
 	if (!nr_cgroup_targets)
 		return NULL;
 
+	/* A path costs the square of its depth, and any user can nest cgroups. */
 	rcu_read_lock();
-	cgroup_path(task_dfl_cgroup(task), path, sizeof(path));
+	cgroup = task_dfl_cgroup(task);
+	cgroup_path(cgroup_ancestor(cgroup, deepest_level) ?: cgroup, path,
+		    sizeof(path));
 	rcu_read_unlock();
 
 	/* The deepest wins. */

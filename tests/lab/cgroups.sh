@@ -76,6 +76,13 @@ occupy within /again occupant
 check_threads "and takes the next one of that name" "$id" "$pid"
 check "stop finds it by path" pmemuctl stop --cgroup /again
 
+abyss=/shaft$(printf '/d%.0s' {1..100})
+must mkdir -p "$root$abyss"
+occupy within "$abyss" occupant
+start_target pmemuctl start --cgroup /shaft
+check_threads "a target takes a task that is 100 levels below it" "$id" "$pid"
+must ask-module stop "$id"
+
 start_target pmemuctl start --cgroup /a/b
 b=$id
 check_threads "the deeper cgroup's target wins" "$b" "${deep[@]}"
