@@ -16,8 +16,9 @@
 
 static struct genl_family family;
 
-/* Guarded by pmemu_mutex; only on_netlink_event() peeks without it. */
+/* Changed under both pmemu_mutex and this lock, which has none inside it. */
 static LIST_HEAD(sessions);
+static DEFINE_SPINLOCK(sessions_lock);
 
 static void watch(struct work_struct *work)
 {
@@ -121,7 +122,9 @@ static int add_session(struct pmemu_session *session,
 
 	session->sk = NETLINK_CB(request).sk;
 	sock_hold(session->sk);
+	spin_lock(&sessions_lock);
 	list_add(&session->link, &sessions);
+	spin_unlock(&sessions_lock);
 	queue_delayed_work(system_dfl_wq, &watching, WATCH_PERIOD);
 	return 0;
 }
@@ -149,7 +152,9 @@ static void end_sessions(bool all)
 	list_for_each_entry_safe(session, next, &sessions, link) {
 		if (!all && !sock_flag(session->sk, SOCK_DEAD))
 			continue;
+		spin_lock(&sessions_lock);
 		list_del(&session->link);
+		spin_unlock(&sessions_lock);
 		pmemu_session_stop(session);
 		sock_put(session->sk);
 		kfree(session);
@@ -157,15 +162,29 @@ static void end_sessions(bool all)
 	mutex_unlock(&pmemu_mutex);
 }
 
-/* Runs in close(), so the registers are restored by the time that it returns. */
+static bool any_socket_is_closing(void)
+{
+	const struct pmemu_session *session;
+	bool any = false;
+
+	spin_lock(&sessions_lock);
+	list_for_each_entry(session, &sessions, link)
+		any |= sock_flag(session->sk, SOCK_DEAD);
+	spin_unlock(&sessions_lock);
+	return any;
+}
+
+/*
+ * Runs in close(), so the registers are restored by the time that it returns. But
+ * it runs for every program's sockets, which must not wait for pmemu_mutex.
+ */
 static int on_netlink_event(struct notifier_block *block, unsigned long event,
 			    void *data)
 {
 	const struct netlink_notify *notify = data;
 
-	/* A socket's own session was listed before its request returned. */
 	if (event == NETLINK_URELEASE && notify->protocol == NETLINK_GENERIC &&
-	    !list_empty(&sessions))
+	    any_socket_is_closing())
 		end_sessions(false);
 	return NOTIFY_DONE;
 }
