@@ -122,13 +122,8 @@ static void check_progress(struct meter *cpu, const struct pmemu_thread *thread)
 		pmemu_target_degrade(thread->target, PMEMU_FAULT_COUNTS);
 }
 
-static void arm_timer(struct meter *cpu, const struct pmemu_thread *thread,
-		      u64 now_ns)
+static void arm_timer(struct meter *cpu, u64 now_ns, u64 wait_ns)
 {
-	/* The epoch begins once the debt is paid. */
-	u64 wait_ns = pmemu_epoch_owed_ns(thread) +
-		      pmemu_pace_next_ns(&thread->pace, now_ns);
-
 	if (cpu->timer_due_ns && cpu->timer_due_ns <= now_ns + 2 * wait_ns)
 		return;
 	cpu->timer_due_ns = now_ns + wait_ns;
@@ -171,7 +166,7 @@ void pmemu_meter_switch_to(const struct task_struct *next)
 	struct pmemu_thread *leaving = __this_cpu_read(pmemu_current_thread);
 	struct meter *cpu = this_cpu_ptr(&meter);
 	struct pmemu_thread *thread;
-	u64 now_ns;
+	u64 now_ns, paying_ns;
 
 	if (!cpu->backend)
 		return;
@@ -190,9 +185,12 @@ void pmemu_meter_switch_to(const struct task_struct *next)
 
 	pmemu_epoch_move(thread, pmemu_pmu_core_type());
 	/* A resync's interrupt may have cut into KVM's use of the notifier list. */
-	if (pmemu_epoch_owed_ns(thread) && in_task())
+	paying_ns = in_task() ? pmemu_epoch_owed_ns(thread) : 0;
+	if (paying_ns)
 		pmemu_pay_on_return(0);
-	arm_timer(cpu, thread, now_ns);
+	/* The epoch begins once the debt is paid. */
+	arm_timer(cpu, now_ns,
+		  paying_ns + pmemu_pace_next_ns(&thread->pace, now_ns));
 }
 
 void pmemu_meter_resync(void)
