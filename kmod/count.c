@@ -9,7 +9,7 @@
 #include "count_message.h"
 #include "dump.h"
 #include "refuse.h"
-#include "target.h"
+#include "lock.h"
 
 /* The narrowest core counters take minutes to wrap. */
 #define WATCH_PERIOD HZ

@@ -3,11 +3,14 @@
 
 #include "control.h"
 #include "count.h"
+#include "lock.h"
 #include "netlink.h"
 #include "pmu.h"
 #include "thread.h"
 #include "uncore.h"
 #include "version.h"
+
+DEFINE_MUTEX(pmemu_mutex);
 
 static int __init pmemu_init(void)
 {

@@ -55,8 +55,8 @@ static void join(struct task_struct *task, struct pmemu_target *target)
 
 	set_paused(thread, target->paused);
 	pmemu_thread_hash(thread);
-	target->nr_threads++;
-	target->nr_threads_seen++;
+	WRITE_ONCE(target->nr_threads, target->nr_threads + 1);
+	WRITE_ONCE(target->nr_threads_seen, target->nr_threads_seen + 1);
 	return;
 
 err_free:
@@ -77,7 +77,8 @@ static void leave(struct pmemu_thread *thread)
 	if (++nr_leavers == LEAVERS_BATCH)
 		pmemu_control_kick();
 
-	if (!--target->nr_threads && target->pid &&
+	WRITE_ONCE(target->nr_threads, target->nr_threads - 1);
+	if (!target->nr_threads && target->pid &&
 	    pmemu_target_is_running(target)) {
 		WRITE_ONCE(target->state, PMEMU_TARGET_ENDED);
 		pmemu_control_kick();

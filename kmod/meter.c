@@ -28,8 +28,9 @@
 #define UNCOUNTED_TICK_MAX_NS (UNCOUNTED_MAX_NS / 10)
 
 /**
- * struct meter - one CPU's state; touched only there, with interrupts off
- * @backend: NULL while the CPU is not counting. Every hook tests this first.
+ * struct meter - one CPU's state; touched only there
+ * @backend: NULL while the CPU is not counting. Every hook tests this first. While
+ *	it is set, all but @off_plan need interrupts off.
  * @off_plan: the last plan could not be programmed. It changes under
  *	pmemu_mutex or the hotplug lock, which keep the checks away.
  * @nr_metered: the programmed plan's taps for targets

@@ -6,7 +6,7 @@
 #include "attr.h"
 #include "engine.h"
 #include "refuse.h"
-#include "target.h"
+#include "lock.h"
 
 static const struct nla_policy event_policy[PMEMU_CPU_EVENT_A_MAX + 1] = {
 	[PMEMU_CPU_EVENT_A_SIGNAL] = PMEMU_STRING_POLICY(PMEMU_CPU_KEY_MAX),

@@ -4,7 +4,6 @@
 #include "target.h"
 #include "thread.h"
 
-DEFINE_MUTEX(pmemu_mutex);
 DEFINE_XARRAY(pmemu_targets);
 
 static const char *const fault_reasons[PMEMU_NR_FAULTS] = {

@@ -2,11 +2,11 @@
 #ifndef PMEMU_TARGET_H
 #define PMEMU_TARGET_H
 
-#include <linux/mutex.h>
 #include <linux/pid.h>
 #include <linux/xarray.h>
 
 #include "accounts.h"
+#include "lock.h"
 #include "setup.h"
 
 /* Why a target's figures cannot be trusted, the gravest first. */
@@ -51,7 +51,8 @@ enum pmemu_fault {
  * @final_link: once the report is final, in the list of those to be collected
  *
  * Up to @label, all is constant once it runs. pmemu_members_lock guards from
- * @state to @cgroup_link, and pmemu_mutex guards @retired and @final_link.
+ * @state to @cgroup_link; of those, @state, @nr_threads and @nr_threads_seen may be
+ * read without it by READ_ONCE(). pmemu_mutex guards @retired and @final_link.
  */
 struct pmemu_target {
 	u32 id;
@@ -79,17 +80,6 @@ struct pmemu_target {
 	struct pmemu_accounts retired;
 	struct list_head final_link;
 };
-
-/*
- * Serialises the requests of both netlink families, and the works that look after
- * targets and sessions. It guards pmemu_targets, the life of every target, thread
- * and session, the settings, the CPU's description and the engine.
- *
- * It is pmemu's outermost lock. Inside it nest cpus_read_lock(), then uncore_mutex;
- * pmemu_members_lock; and a lineage's lock. Its holder waits for the hooks, the
- * hotplug callbacks and the write-back worker, so none of those may take it.
- */
-extern struct mutex pmemu_mutex;
 
 /* Running and ended targets, by id. */
 extern struct xarray pmemu_targets;

@@ -2,7 +2,7 @@
 /* The count of memory writes that all targets with a write latency share. */
 #include <linux/topology.h>
 
-#include "target.h"
+#include "lock.h"
 #include "uncore.h"
 
 /* Changed under pmemu_mutex, and only while the write-back worker is stopped. */

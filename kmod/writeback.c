@@ -12,7 +12,7 @@
 #include <linux/workqueue.h>
 
 #include "arch/arith.h"
-#include "target.h"
+#include "lock.h"
 #include "uncore.h"
 #include "writeback.h"
 
