@@ -12,6 +12,7 @@
 #include <linux/xarray.h>
 
 #include "count_threads.h"
+#include "descent.h"
 #include "hooks.h"
 #include "meter.h"
 #include "pmu.h"
@@ -19,8 +20,6 @@
 #include "quota.h"
 #include "refuse.h"
 #include "uapi/pmemu_count.h"
-
-#define ATTACH_PASSES_MAX 64
 
 /* No event comes near 1024 counts in a nanosecond. */
 #define COUNTS_PER_NS_MAX_SHIFT 10
@@ -254,51 +253,28 @@ static void on_exit(struct pmemu_watcher *watcher)
 	spin_unlock(&lineage->lock);
 }
 
-/* Its leader may have exited before the other threads. */
-static bool is_followed(struct pmemu_lineage *lineage,
-			struct task_struct *process)
+static bool is_followed(void *lineage, const struct task_struct *task)
 {
-	struct task_struct *task;
-
-	for_each_thread(process, task)
-		if (find(lineage, task))
-			return true;
-	return false;
+	return find(lineage, task);
 }
 
-/* Returns whether it added a task that may have forked unseen. */
-static bool attach_pass(struct pmemu_lineage *lineage, const struct pid *root)
+static bool follow(void *lineage, struct task_struct *task)
 {
-	struct task_struct *process, *task;
-	bool again = false;
-
-	rcu_read_lock();
-	for_each_process(process) {
-		if (task_tgid(process) != root &&
-		    !is_followed(lineage, process) &&
-		    !find(lineage, rcu_dereference(process->real_parent)))
-			continue;
-		for_each_thread(process, task) {
-			spin_lock(&lineage->lock);
-			again |= join(lineage, task) &&
-				 READ_ONCE(task->__state) != TASK_NEW;
-			spin_unlock(&lineage->lock);
-		}
-	}
-	rcu_read_unlock();
-	return again;
+	return join(lineage, task);
 }
 
-/* As a target does: either the fork hook or a later pass sees each child. */
 static void attach(struct pmemu_lineage *lineage, const struct pid *root)
 {
-	unsigned int passes;
+	const struct pmemu_descent descent = {
+		.root = root,
+		.set = lineage,
+		.lock = &lineage->lock,
+		.has = is_followed,
+		.add = follow,
+	};
 
-	for (passes = 0; passes < ATTACH_PASSES_MAX; passes++) {
-		if (!attach_pass(lineage, root))
-			return;
-		cond_resched();
-	}
+	if (pmemu_descent_attach(&descent))
+		return;
 	spin_lock(&lineage->lock);
 	lineage->faults |= PMEMU_COUNT_MISSED;
 	spin_unlock(&lineage->lock);

@@ -9,6 +9,7 @@
 
 #include "choice.h"
 #include "control.h"
+#include "descent.h"
 #include "engine.h"
 #include "epoch.h"
 #include "members.h"
@@ -17,7 +18,7 @@
 
 /* So many leavers wake the reaper before its next round. */
 #define LEAVERS_BATCH 1024
-#define PASSES_MAX 64
+#define PAUSE_PASSES_MAX 64
 
 DEFINE_SPINLOCK(pmemu_members_lock);
 
@@ -168,57 +169,28 @@ static void place_all(void)
 	pmemu_engine_resync();
 }
 
-static bool descends(struct task_struct *process,
-		     const struct pmemu_target *target)
+static bool is_member(void *target, const struct task_struct *task)
 {
-	bool found;
-
-	spin_lock(&pmemu_members_lock);
-	found = task_tgid(process) == target->pid ||
-		pmemu_target_of(process) == target ||
-		pmemu_target_of(rcu_dereference(process->real_parent)) ==
-			target;
-	spin_unlock(&pmemu_members_lock);
-	return found;
+	return pmemu_target_of(task) == target;
 }
 
-/* Returns whether it added a task that may have forked unseen. */
-static bool attach_pass(struct pmemu_target *target)
+static bool claim_task(void *target, struct task_struct *task)
 {
-	struct task_struct *process, *task;
-	bool again = false;
-
-	rcu_read_lock();
-	for_each_process(process) {
-		if (!descends(process, target))
-			continue;
-		for_each_thread(process, task) {
-			spin_lock(&pmemu_members_lock);
-			if (place(task, target) &&
-			    READ_ONCE(task->__state) != TASK_NEW)
-				again = true;
-			spin_unlock(&pmemu_members_lock);
-		}
-	}
-	rcu_read_unlock();
-	return again;
+	return place(task, target);
 }
 
-/*
- * tasklist_lock is not exported. But a child is in the task list before the fork
- * hook looks at its parent, so either the hook or a later pass sees it.
- */
 static void attach_process(struct pmemu_target *target)
 {
-	unsigned int passes = 0;
+	const struct pmemu_descent descent = {
+		.root = target->pid,
+		.set = target,
+		.lock = &pmemu_members_lock,
+		.has = is_member,
+		.add = claim_task,
+	};
 
-	while (attach_pass(target)) {
-		if (++passes == PASSES_MAX) {
-			pmemu_target_degrade(target, PMEMU_FAULT_UNSETTLED);
-			break;
-		}
-		cond_resched();
-	}
+	if (!pmemu_descent_attach(&descent))
+		pmemu_target_degrade(target, PMEMU_FAULT_UNSETTLED);
 	/* The first thread to join has ended it, before the next could. */
 	if (!pmemu_target_is_running(target) &&
 	    pmemu_process_lives(target->pid) &&
@@ -303,7 +275,7 @@ void pmemu_members_pause(struct pmemu_target *target, const struct pid *process,
 	spin_unlock(&pmemu_members_lock);
 
 	while (pause_pass(target, process, paused)) {
-		if (++passes == PASSES_MAX) {
+		if (++passes == PAUSE_PASSES_MAX) {
 			pmemu_target_degrade(target, PMEMU_FAULT_UNSETTLED);
 			break;
 		}
