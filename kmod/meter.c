@@ -20,8 +20,10 @@
 #include "pay.h"
 #include "target.h"
 
-/* For a clock ratio that is stale, as it is over a very short stretch. */
+/* The TSC is read a moment after the counters. */
 #define TSC_SLACK BIT(17)
+/* No core's clock is four times the TSC's. */
+#define TURBO_MAX 4
 
 /* A tick can find a thread that has only just returned to user mode; ten cannot. */
 #define UNCOUNTED_MAX_NS (10 * NSEC_PER_MSEC)
@@ -60,30 +62,33 @@ struct meter {
 
 static DEFINE_PER_CPU(struct meter, meter);
 
-static void derive_clock(struct meter *cpu, u64 *cycles, u64 *ref_cycles)
+/* Returns false if the ratio cannot be had. */
+static bool derive_clock(struct meter *cpu, u64 *cycles, u64 *ref_cycles)
 {
 	struct pmemu_clock_ratio *ratio = &cpu->ratio;
+	bool sound = pmemu_clock_ratio_update(ratio);
 
-	pmemu_clock_ratio_update(ratio);
 	if (cpu->clock == PMEMU_CLOCK_CYCLES)
 		*ref_cycles = pmemu_scale(*cycles, ratio->ref_cycles,
 					  ratio->cycles);
 	else
 		*cycles = pmemu_scale(*ref_cycles, ratio->cycles,
 				      ratio->ref_cycles);
+	return sound;
 }
 
-/* Returns false if reference cycles, which tick with the TSC, have outrun it. */
+/* Returns false if a clock has failed, or the one that is counted has outrun the TSC. */
 static bool read_metered(struct meter *cpu, struct pmemu_reading *sum)
 {
 	const u64 had_cycles = sum->cycles, had_ref_cycles = sum->ref_cycles;
 	u64 cycles, ref_cycles, ticks;
+	bool sound = true;
 
 	cpu->backend->cpu_read(0, cpu->nr_metered, sum->slot);
 	cycles = sum->cycles - had_cycles;
 	ref_cycles = sum->ref_cycles - had_ref_cycles;
 	if (cpu->clock != PMEMU_CLOCK_BOTH) {
-		derive_clock(cpu, &cycles, &ref_cycles);
+		sound = derive_clock(cpu, &cycles, &ref_cycles);
 		sum->cycles = had_cycles + cycles;
 		sum->ref_cycles = had_ref_cycles + ref_cycles;
 	}
@@ -92,7 +97,9 @@ static bool read_metered(struct meter *cpu, struct pmemu_reading *sum)
 
 	ticks = rdtsc() - cpu->read_at_tsc;
 	cpu->read_at_tsc += ticks;
-	return ref_cycles <= 2 * ticks + TSC_SLACK;
+	if (cpu->clock == PMEMU_CLOCK_CYCLES)
+		return sound && cycles <= TURBO_MAX * ticks + TSC_SLACK;
+	return sound && ref_cycles <= 2 * ticks + TSC_SLACK;
 }
 
 /* Gives the counts since the last reading to @thread, or to nobody. */

@@ -137,11 +137,19 @@ static void set_smi(void *data)
 		request->pmu->smi_us = request->argument[0];
 }
 
+static void break_clocks(void *data)
+{
+	struct request *request = data;
+
+	request->pmu->clock_faults = request->argument[0];
+}
+
 static struct command commands[] = {
 	{ "wrmsr", 2, .on_cpu = write_register },
 	{ "step", 1, .on_cpu = set_step },
 	{ "jump", 1, .on_cpu = jump },
 	{ "smi", 1, .on_cpu = set_smi },
+	{ "clocks", 1, .on_cpu = break_clocks },
 	{ "pinned", 1, .sleeping = lab_pin_events },
 	{ "steal", 1, .sleeping = lab_steal_counters },
 };

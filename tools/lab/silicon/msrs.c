@@ -136,19 +136,29 @@ static int read_intel_only(struct lab_pmu *pmu, u32 msr, u64 *value)
 	return -EIO;
 }
 
+static int read_clock(struct lab_pmu *pmu, bool aperf, u64 *value)
+{
+	if (pmu->clock_faults & LAB_CLOCKS_FAULT)
+		return -EIO;
+	if (aperf && pmu->smi_us && pmu->aperf_reads++ % 2)
+		udelay(pmu->smi_us);
+
+	if (pmu->clock_faults & (aperf ? LAB_APERF_STANDS : LAB_MPERF_STANDS))
+		*value = 1;
+	else
+		*value = lab_signal_read(pmu->cpu,
+					 aperf ? LAB_CYCLES : LAB_REF_CYCLES,
+					 LAB_RING_ANY, pmu->core->rate);
+	return 0;
+}
+
 int lab_pmu_read(struct lab_pmu *pmu, u32 msr, u64 *value)
 {
 	const u64 *reg;
 	u64 valid;
 
-	if (msr == APERF && pmu->smi_us && pmu->aperf_reads++ % 2)
-		udelay(pmu->smi_us);
-	if (msr == APERF || msr == MPERF) {
-		*value = lab_signal_read(
-			pmu->cpu, msr == APERF ? LAB_CYCLES : LAB_REF_CYCLES,
-			LAB_RING_ANY, pmu->core->rate);
-		return 0;
-	}
+	if (msr == APERF || msr == MPERF)
+		return read_clock(pmu, msr == APERF, value);
 
 	reg = storage(pmu, msr, &valid);
 	if (!reg)

@@ -45,6 +45,12 @@ struct lab_counter {
 	bool interrupts;
 };
 
+enum lab_clock_fault {
+	LAB_MPERF_STANDS = BIT(0),
+	LAB_APERF_STANDS = BIT(1),
+	LAB_CLOCKS_FAULT = BIT(2),
+};
+
 /**
  * struct lab_pmu - one CPU's registers
  * @core: its kind
@@ -53,6 +59,7 @@ struct lab_counter {
  * @step: what an event adds to a counter: 1, unless a test breaks it
  * @smi_us: how long the firmware takes the CPU, before every other read of APERF
  * @aperf_reads: tells which those are
+ * @clock_faults: enum lab_clock_fault bits
  * @select: the event selects
  * @offcore: the offcore response filters
  * @fixed_ctrl: four bits for each fixed counter, with the rings at the bottom
@@ -68,7 +75,7 @@ struct lab_pmu {
 	unsigned int cpu;
 	struct lab_pmu *victim;
 	s64 step;
-	unsigned int smi_us, aperf_reads;
+	unsigned int smi_us, aperf_reads, clock_faults;
 	u64 select[LAB_MAX_GENERAL], offcore[LAB_NR_OFFCORE];
 	u64 fixed_ctrl, global_ctrl, global_status;
 	struct lab_counter general[LAB_MAX_GENERAL], fixed[LAB_MAX_FIXED];
