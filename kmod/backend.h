@@ -33,8 +33,8 @@ struct pmemu_reading {
  * @cpu_read: for the plan's taps from @first up to @end, add the counts since
  *	their last reading, or @cpu_program, to their slots in @sum. This is on
  *	the context-switch path, and writes no register.
- * @cpu_check: 0 if the plan is still being counted, -EIO if a control register
- *	has changed, -EBUSY if another user has taken a counter
+ * @cpu_check: 0 if those taps are still being counted, -EIO if a control register
+ *	has changed, -EBUSY if another user has taken a counter. It may look at more.
  *
  * The cpu_ calls act on the calling CPU. @cpu_open and @cpu_close may sleep and
  * need the CPU hotplug lock; the others need interrupts off.
@@ -49,7 +49,7 @@ struct pmemu_backend {
 	void (*cpu_close)(void);
 	void (*cpu_release)(void);
 	void (*cpu_read)(unsigned int first, unsigned int end, u64 *sum);
-	int (*cpu_check)(void);
+	int (*cpu_check)(unsigned int first, unsigned int end);
 };
 
 extern const struct pmemu_backend pmemu_direct_backend;

@@ -113,12 +113,14 @@ void pmemu_session_stop(struct pmemu_session *session)
 void pmemu_session_update(struct pmemu_session *session)
 {
 	unsigned int i;
+	u32 spoiled;
 
 	if (!session->lineage)
 		return;
 	session->faults |= pmemu_lineage_update(session->lineage);
+	spoiled = pmemu_engine_spoiled_events();
 	for (i = 0; i < session->nr_events; i++)
 		if (session->events[i].handle >= 0 &&
-		    !pmemu_engine_event_intact(session->events[i].handle))
+		    spoiled & BIT(session->events[i].handle))
 			session->faults |= PMEMU_COUNT_DISTURBED;
 }

@@ -150,7 +150,8 @@ static int direct_cpu_claim(void)
 	return err;
 }
 
-static int direct_cpu_check(void)
+/* All of them: whoever has rewritten one is not to be trusted with the rest. */
+static int direct_cpu_check(unsigned int first, unsigned int end)
 {
 	const struct direct_cpu *cpu = this_cpu_ptr(&direct_cpu);
 	const struct control *control;
@@ -283,7 +284,7 @@ static int direct_cpu_program(const struct pmemu_plan *plan)
 			plan->tap[i].slot);
 
 	/* Reading back catches a write that a hypervisor ignored. */
-	return written ? direct_cpu_check() : -EIO;
+	return written ? direct_cpu_check(0, plan->nr_taps) : -EIO;
 }
 
 /* On Intel, writes through the older address keep only 32 bits. */

@@ -110,7 +110,7 @@ static void note_faults(void *unused)
 	unsigned long now = pmemu_meter_faults();
 
 	atomic_long_or(now, &faults);
-	if (now)
+	if (now || !pmemu_meter_events_intact())
 		atomic_long_set(&spoiled, -1L);
 }
 
@@ -219,14 +219,6 @@ static int start(struct netlink_ext_ack *extack)
 		err = refuse_for_cpu(err, extack);
 		goto err_cpus;
 	}
-
-	err = pmemu_hooks_register();
-	if (err) {
-		pmemu_refuse(
-			extack, err,
-			"the scheduler's tracepoints could not be hooked; try again when more memory is free");
-		goto err_cpus;
-	}
 	atomic_long_set(&faults, 0);
 	return 0;
 
@@ -240,21 +232,30 @@ err_release:
 
 static void stop(void)
 {
-	/* A stopped meter ignores the hooks, so none can arm a timer again. */
 	cpuhp_remove_state(hotplug_state);
-	pmemu_hooks_unregister();
 	release(in_force.backend);
 	memset(&in_force, 0, sizeof(in_force));
 }
 
-/* Runs @step, which may sleep, on each CPU until it fails. Needs cpus_read_lock(). */
-static int on_cpus_in_turn(int (*step)(void *), struct schedule *schedule)
+/*
+ * Runs @step, which may sleep, on each CPU up to *@last. Where it fails it stops, and
+ * sets *@last to that CPU. Needs cpus_read_lock().
+ */
+static int on_cpus_in_turn(int (*step)(void *), struct schedule *schedule,
+			   int *last)
 {
-	int cpu, err = 0;
+	int cpu, err;
 
-	for_each_online_cpu(cpu)
-		err = err ?: smp_call_on_cpu(cpu, step, schedule, false);
-	return err;
+	for_each_online_cpu(cpu) {
+		if (cpu > *last)
+			break;
+		err = smp_call_on_cpu(cpu, step, schedule, false);
+		if (err) {
+			*last = cpu;
+			return err;
+		}
+	}
+	return 0;
 }
 
 static int replan_cpu(void *schedule)
@@ -272,12 +273,13 @@ static int revert_cpu(void *schedule)
 
 static int replan(struct netlink_ext_ack *extack)
 {
-	int err;
+	int last = INT_MAX, err;
 
 	cpus_read_lock();
-	err = on_cpus_in_turn(replan_cpu, &draft);
+	err = on_cpus_in_turn(replan_cpu, &draft, &last);
+	/* On the CPUs after that, it would wipe out a fault that nobody has noted. */
 	if (err)
-		on_cpus_in_turn(revert_cpu, &in_force);
+		on_cpus_in_turn(revert_cpu, &in_force, &last);
 	else
 		in_force = draft;
 	cpus_read_unlock();
@@ -337,7 +339,7 @@ static int try_on_cpu(void *arg)
 int pmemu_engine_check(u32 signals, struct netlink_ext_ack *extack)
 {
 	enum pmemu_misfit misfit;
-	int err;
+	int last = INT_MAX, err;
 
 	if (is_counting(signals))
 		return 0;
@@ -350,7 +352,7 @@ int pmemu_engine_check(u32 signals, struct netlink_ext_ack *extack)
 
 	/* Only perf knows who else holds counters, and on which CPUs. */
 	cpus_read_lock();
-	err = on_cpus_in_turn(try_on_cpu, &draft);
+	err = on_cpus_in_turn(try_on_cpu, &draft, &last);
 	cpus_read_unlock();
 	return err ? refuse_for_cpu(err, extack) : 0;
 }
@@ -365,16 +367,31 @@ int pmemu_engine_fits(u32 signals)
 
 int pmemu_engine_count(u32 signals, struct netlink_ext_ack *extack)
 {
+	bool hooked = in_force.demand[0].metered;
+	int err;
+
 	if (is_counting(signals))
 		return 0;
 	draft_signals(true, signals);
-	return commit(extack);
+	err = commit(extack);
+	if (err || hooked)
+		return err;
+
+	err = pmemu_hooks_register();
+	if (!err)
+		return 0;
+	draft_signals(false, 0);
+	commit_less();
+	return pmemu_refuse(
+		extack, err,
+		"the scheduler's tracepoints could not be hooked; try again when more memory is free");
 }
 
 void pmemu_engine_stop(void)
 {
 	if (!in_force.demand[0].metered)
 		return;
+	pmemu_hooks_unregister();
 	draft_signals(false, 0);
 	commit_less();
 }
@@ -419,12 +436,12 @@ void pmemu_engine_remove_event(int handle)
 	commit_less();
 }
 
-bool pmemu_engine_event_intact(int handle)
+u32 pmemu_engine_spoiled_events(void)
 {
 	lockdep_assert_held(&pmemu_mutex);
 
 	note_all_faults();
-	return !(atomic_long_read(&spoiled) & BIT(handle));
+	return atomic_long_read(&spoiled);
 }
 
 const struct pmemu_backend *pmemu_engine_backend(void)

@@ -17,7 +17,7 @@ int pmemu_engine_check(u32 signals, struct netlink_ext_ack *extack);
 /* Counts exactly @signals for targets from now on. A refusal changes nothing. */
 int pmemu_engine_count(u32 signals, struct netlink_ext_ack *extack);
 
-/* Ends the targets' need. The engine stops unless raw events remain. */
+/* Ends the targets' need, once they have no thread. The engine stops unless raw events remain. */
 void pmemu_engine_stop(void);
 
 /*
@@ -29,8 +29,8 @@ int pmemu_engine_add_event(
 	struct netlink_ext_ack *extack);
 void pmemu_engine_remove_event(int handle);
 
-/* Whether every CPU has been counting since the event was added. */
-bool pmemu_engine_event_intact(int handle);
+/* A mask of the handles that some CPU has not counted all the time since their adding. */
+u32 pmemu_engine_spoiled_events(void);
 
 /* Says what @misfit means, and returns its errno. */
 int pmemu_engine_refuse(enum pmemu_misfit misfit,

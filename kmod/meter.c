@@ -259,11 +259,19 @@ unsigned long pmemu_meter_faults(void)
 
 	if (!cpu->backend || cpu->off_plan)
 		return BIT(PMEMU_FAULT_CPU);
-	err = cpu->backend->cpu_check();
+	err = cpu->backend->cpu_check(0, cpu->nr_metered);
 	if (!err)
 		return 0;
 	return BIT(err == -EBUSY ? PMEMU_FAULT_COUNTER_LOST :
 				   PMEMU_FAULT_REGISTERS);
+}
+
+bool pmemu_meter_events_intact(void)
+{
+	const struct meter *cpu = this_cpu_ptr(&meter);
+
+	return cpu->nr_taps == cpu->nr_metered ||
+	       !cpu->backend->cpu_check(cpu->nr_metered, cpu->nr_taps);
 }
 
 /* What the earlier plan has counted goes where it belongs first. */

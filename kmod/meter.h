@@ -21,8 +21,10 @@ void pmemu_meter_switch_to(const struct task_struct *next);
  * first reading may hold what the handle's last owner left.
  */
 void pmemu_meter_read_events(u32 handles, u64 sum[PMEMU_MAX_RAW_EVENTS]);
-/* BIT(enum pmemu_fault) for what is wrong with the counters now. */
+/* BIT(enum pmemu_fault) for what is wrong with the targets' counters now. */
 unsigned long pmemu_meter_faults(void);
+/* If nothing is, whether the raw events' are sound too. */
+bool pmemu_meter_events_intact(void);
 
 /* Looks the current task up afresh, after it has joined or left a target. */
 void pmemu_meter_resync(void);

@@ -300,12 +300,12 @@ static bool is_programmed(const struct hw_perf_event *hw)
 			       hw->config | ARCH_PERFMON_EVENTSEL_ENABLE);
 }
 
-static int perf_cpu_check(void)
+static int perf_cpu_check(unsigned int first, unsigned int end)
 {
 	const struct perf_cpu *cpu = this_cpu_ptr(&perf_cpu);
 	unsigned int i;
 
-	for (i = 0; i < cpu->nr_taps; i++) {
+	for (i = first; i < end; i++) {
 		const struct open_event *open = cpu->tap[i].open;
 
 		if (!is_whole(open))
