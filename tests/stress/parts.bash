@@ -55,8 +55,15 @@ sabotages() {
 	trial "counters run backwards" sabotage reverse
 	trial "counters jump ahead" sabotage jump-ahead
 	trial "counters jump back" sabotage jump-back
-	[[ $backend != perf ]] ||
-		trial "the firmware takes the CPU amid a reading" sabotage smi
+	if [[ $backend == direct ]]; then
+		trial "a request is refused after a rewrite" sabotage select-and-refuse
+		return
+	fi
+	trial "the firmware takes the CPU amid a reading" sabotage smi
+	trial "MPERF stops" sabotage stop-mperf
+	trial "APERF stops" sabotage stop-aperf
+	trial "both fault" sabotage fault-clocks
+	trial "a session loses its counter" sabotage steal
 }
 
 # bad_requests COUNT
