@@ -83,8 +83,31 @@ static bool disarm_slab(void)
 	return fired;
 }
 
+/* No allocation fails below this function of the kernel. kallsyms is in order. */
+static void spare(const char *function)
+{
+	FILE *symbols = fopen("/proc/kallsyms", "re");
+	char address[17], name[128];
+	bool found = false;
+
+	if (!symbols)
+		die("/proc/kallsyms: %m");
+	while (!found &&
+	       fscanf(symbols, "%16s %*c %127[^\n]", address, name) == 2)
+		found = !strcmp(name, function);
+	if (!found)
+		die("the kernel has no %s", function);
+	MUST_SYS(write_file(FAILSLAB "reject-start", "0x%s", address));
+	if (fscanf(symbols, "%16s", address) != 1)
+		die("nothing follows %s", function);
+	MUST_SYS(write_file(FAILSLAB "reject-end", "0x%s", address));
+	fclose(symbols);
+}
+
 static void set_up_failslab(void)
 {
+	/* Where that fails, Linux 6.12 leaks its own copy of the cache's name. */
+	spare("sysfs_slab_add");
 	slab_count = number_in(FAILSLAB "interval");
 	MUST_SYS(write_file(FAILSLAB "verbose", "0"));
 	MUST_SYS(write_file(FAILSLAB "ignore-gfp-wait", "N"));
