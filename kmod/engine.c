@@ -394,6 +394,8 @@ void pmemu_engine_stop(void)
 	pmemu_hooks_unregister();
 	draft_signals(false, 0);
 	commit_less();
+	/* What that has found concerns no later target. */
+	atomic_long_set(&faults, 0);
 }
 
 /* With no @event, frees the handle. */
