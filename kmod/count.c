@@ -121,6 +121,7 @@ static int add_session(struct pmemu_session *session,
 		return err;
 
 	session->sk = NETLINK_CB(request).sk;
+	session->portid = NETLINK_CB(request).portid;
 	sock_hold(session->sk);
 	spin_lock(&sessions_lock);
 	list_add(&session->link, &sessions);
@@ -152,26 +153,28 @@ static void end_sessions(bool all)
 	list_for_each_entry_safe(session, next, &sessions, link) {
 		if (!all && !sock_flag(session->sk, SOCK_DEAD))
 			continue;
+		/* While it is listed, its own close() waits for this. */
+		pmemu_session_stop(session);
 		spin_lock(&sessions_lock);
 		list_del(&session->link);
 		spin_unlock(&sessions_lock);
-		pmemu_session_stop(session);
 		sock_put(session->sk);
 		kfree(session);
 	}
 	mutex_unlock(&pmemu_mutex);
 }
 
-static bool any_socket_is_closing(void)
+static bool ends_session(u32 portid)
 {
 	const struct pmemu_session *session;
-	bool any = false;
+	bool ends = false;
 
 	spin_lock(&sessions_lock);
 	list_for_each_entry(session, &sessions, link)
-		any |= sock_flag(session->sk, SOCK_DEAD);
+		ends |= session->portid == portid &&
+			sock_flag(session->sk, SOCK_DEAD);
 	spin_unlock(&sessions_lock);
-	return any;
+	return ends;
 }
 
 /*
@@ -184,7 +187,7 @@ static int on_netlink_event(struct notifier_block *block, unsigned long event,
 	const struct netlink_notify *notify = data;
 
 	if (event == NETLINK_URELEASE && notify->protocol == NETLINK_GENERIC &&
-	    any_socket_is_closing())
+	    ends_session(notify->portid))
 		end_sessions(false);
 	return NOTIFY_DONE;
 }

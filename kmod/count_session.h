@@ -30,6 +30,7 @@ struct pmemu_session_event {
  * struct pmemu_session - what one socket counts
  * @link: among all sessions
  * @sk: that socket, with a reference
+ * @portid: its port id
  * @owner: who opened it
  * @per_thread: readings list each thread
  * @started_ns: when counting began
@@ -41,6 +42,7 @@ struct pmemu_session_event {
 struct pmemu_session {
 	struct list_head link;
 	struct sock *sk;
+	u32 portid;
 	struct pmemu_caller owner;
 	bool per_thread;
 	u64 started_ns;
