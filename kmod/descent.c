@@ -8,19 +8,23 @@
 
 #define PASSES_MAX 64
 
+/* @task itself may be exiting, and so have left, before its siblings. */
+static bool has_process(const struct pmemu_descent *descent,
+			struct task_struct *task)
+{
+	task = pmemu_process_live_thread(task_tgid(task));
+	return task && descent->has(descent->set, task);
+}
+
 static bool descends(const struct pmemu_descent *descent,
 		     struct task_struct *process)
 {
-	const struct task_struct *task =
-		pmemu_process_live_thread(task_tgid(process));
+	struct task_struct *parent = rcu_dereference(process->real_parent);
 	bool found;
 
-	if (!task)
-		return false;
 	spin_lock(descent->lock);
 	found = task_tgid(process) == descent->root ||
-		descent->has(descent->set, task) ||
-		descent->has(descent->set, rcu_dereference(task->real_parent));
+		has_process(descent, process) || has_process(descent, parent);
 	spin_unlock(descent->lock);
 	return found;
 }
