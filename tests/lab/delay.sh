@@ -126,7 +126,7 @@ report=$(<"$tmp/report")
 check_near "run slows a command from its start" "$(got computed_ns)" \
 	$((($(misses) - before) * 10)) 10
 
-hold load 500000 gate "$tmp/user" syscalls 3000 gate "$tmp/kernel"
+hold load 500000 gate "$tmp/user" syscalls 20000 gate "$tmp/kernel"
 slow "$pid" 100
 release "$held"
 reach user
