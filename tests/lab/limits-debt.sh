@@ -4,7 +4,8 @@
 # when: full
 # debug: no
 #
-# A thread owes at most 10 s. Only the longest epoch and latency can earn that.
+# A thread owes at most 10 s. Only the longest epoch and latency can earn that. And a
+# debt so long outlasts a pause.
 
 # shellcheck source=tests/lab/core.bash
 . tests/lab/core.bash
@@ -20,6 +21,25 @@ check_range "10 s of it are owed or paid" $(($(got owed_ns) + $(got paid_ns) + $
 	10000000000 10100000000
 check_identity "the rest is dropped"
 check_match "which degrades the target" "$(got degraded)" dropped
+finish_off "$pid"
+
+epoch_ns=5000000
+echo "epoch = { min = \"${epoch_ns}ns\"; max = \"${epoch_ns}ns\"; };" >"$PMEMU_CONFIG"
+hold forever
+# Any context switch would make it pay too.
+must chrt --fifo --pid 50 "$pid"
+slow "$pid" 100000
+release "$held"
+must wait_until exceeds "$pid" owed_ns 2000000000
+must pmemuctl pause --pid "$pid" >/dev/null
+look "$pid"
+check_range "a paused thread keeps its debt" "$(got owed_ns)" 1000000000 10000000000
+paid=$(got paid_ns)
+must pmemuctl resume --pid "$pid" >/dev/null
+before=$(misses)
+must wait_until exceeds "$pid" paid_ns "$paid"
+check_range "resumed, it pays within two epochs' misses" \
+	$(($(misses) - before)) 0 $((2 * epoch_ns / dram_ns))
 finish_off "$pid"
 
 finish
