@@ -89,11 +89,13 @@ check_near "and beyond it, their time" "$(got write_bandwidth_delay_ns)" 1024000
 
 # A kprobe sees whether the scheduler calls the module, whatever the module says.
 tracing=/sys/kernel/tracing
+
+# calls_in_some_switches [COMMAND...], which runs the program that makes them
 calls_in_some_switches() {
 	local before after
 
 	read -r _ before _ <"$tracing/kprobe_profile"
-	workload switches 20
+	must "$@" workload switches 20
 	read -r _ after _ <"$tracing/kprobe_profile"
 	echo $((after - before))
 }
@@ -105,6 +107,8 @@ if [[ -e $tracing/kprobe_events ]]; then
 	check_range "with a target the scheduler calls the module" "$(calls_in_some_switches)" 1 1000000
 	collect "$pid"
 	check_eq "with none it does not" "$(calls_in_some_switches)" 0
+	check_eq "and a counting session needs no hook of the targets'" \
+		"$(calls_in_some_switches pmemuctl stat -e cpu/event=0xc0/ -o /dev/null --)" 0
 else
 	skip "no hook with no target" "this kernel has no kprobes"
 fi
