@@ -34,6 +34,9 @@ add_cpus() {
 	identity=$(awk -v name="$cpu" '$1 == name {
 		printf "vendor=%s,family=%s,model=%s,stepping=%s", $2, $3, $4, $5
 	}' "$lab/host/cpus")
+	# QEMU 7.2 can leave garbage in the flags after CMPXCHG16B. An interrupt just then
+	# crashes the guest, and that is common as it wakes.
+	((!suspend)) || identity+=,-cx16
 	qemu+=(
 		-accel "tcg,thread=multi"
 		-cpu "Nehalem,$identity,+rdtscp,+rdrand,model-id=pmemu lab ($cpu)"
@@ -69,10 +72,13 @@ add_ports() {
 
 	qemu+=(-serial file:console -device "virtio-serial-pci,max_ports=4,ioeventfd=off")
 	for name in stdout stderr result; do
-		qemu+=(
-			-chardev "file,id=$name,path=$name,append=on"
-			-device "virtserialport,chardev=$name,nr=$((++number))"
-		)
+		qemu+=(-chardev "file,id=$name,path=$name,append=on")
+		# Under Linux 7.3 the faster port takes no output after a suspend.
+		if ((suspend)); then
+			qemu+=(-serial "chardev:$name")
+		else
+			qemu+=(-device "virtserialport,chardev=$name,nr=$((++number))")
+		fi
 	done
 }
 
