@@ -3,8 +3,8 @@
  * scale THREADS TARGETS
  *
  * Times start, status and stop on a machine with so many threads and targets, and
- * on one with a tenth of each. It times the requests, since starting pmemuctl
- * would hide their growth. The status is 1 if one grows over LIMIT times.
+ * on one with a tenth of each, in turns. It times the requests, since starting
+ * pmemuctl would hide their growth. The status is 1 if one grows over LIMIT times.
  */
 #include <pthread.h>
 #include <stdio.h>
@@ -15,7 +15,8 @@
 #include "tools/lib/samples.h"
 
 #define LIMIT 12
-#define ROUNDS 15
+#define TURNS 9
+#define ROUNDS 7
 #define STACK_SIZE 32768
 
 enum step {
@@ -30,7 +31,13 @@ enum shape {
 	ONE_TARGET,
 	NR_SHAPES
 };
+enum size {
+	TENTH,
+	WHOLE,
+	NR_SIZES
+};
 
+static const char *const step_names[] = { "start", "status", "stop" };
 static const char *const shape_names[] = {
 	[PROCESSES] = "a target for each process",
 	[CGROUP_EACH] = "a target for each cgroup",
@@ -39,6 +46,7 @@ static const char *const shape_names[] = {
 
 static pid_t *pids;
 static unsigned int nr_processes;
+static double turn_ms[TURNS][NR_SIZES][NR_SHAPES][NR_STEPS];
 
 static void *sleep_forever(void *unused __attribute__((unused)))
 {
@@ -86,8 +94,10 @@ static struct pmemu_target request_for(enum shape shape, unsigned int index)
 	return target;
 }
 
-static void grow_to(unsigned int wanted, unsigned int threads_each)
+static void resize(unsigned int wanted, unsigned int threads_each)
 {
+	while (nr_processes > wanted)
+		kill_and_reap(pids[--nr_processes]);
 	for (; nr_processes < wanted; nr_processes++) {
 		pids[nr_processes] = start_process(threads_each);
 		move_to_cgroup(
@@ -144,11 +154,30 @@ static void measure(enum shape shape, unsigned int nr_threads,
 	stop_everything();
 }
 
+/* Returns whether the ratio is within the limit. */
+static bool print_row(enum shape shape, enum step step)
+{
+	double tenth[TURNS], whole[TURNS], ratios[TURNS];
+	struct pmemu_summary ratio;
+
+	for (int turn = 0; turn < TURNS; turn++) {
+		tenth[turn] = turn_ms[turn][TENTH][shape][step];
+		whole[turn] = turn_ms[turn][WHOLE][shape][step];
+		ratios[turn] = whole[turn] / tenth[turn];
+	}
+	ratio = pmemu_summarize(ratios, TURNS);
+	printf("| %s | %s | %.2f | %.2f | %.1f%s | %.0f%% |\n",
+	       shape_names[shape], step_names[step],
+	       pmemu_summarize(whole, TURNS).median,
+	       pmemu_summarize(tenth, TURNS).median, ratio.median,
+	       ratio.median > LIMIT ? ", over the limit" : "",
+	       100 * ratio.noise);
+	return ratio.median <= LIMIT;
+}
+
 int main(int argc, char **argv)
 {
-	static const char *const step_names[] = { "start", "status", "stop" };
 	unsigned int nr_targets, threads_each;
-	double ms[2][NR_SHAPES][NR_STEPS];
 	bool within = true;
 
 	if (argc != 3 || parse_number(argv[2]) < 10 ||
@@ -159,25 +188,22 @@ int main(int argc, char **argv)
 	pids = calloc(nr_targets, sizeof(*pids));
 	configure();
 
-	for (int whole = 0; whole < 2; whole++) {
-		grow_to(whole ? nr_targets : nr_targets / 10, threads_each);
-		for (int shape = 0; shape < NR_SHAPES; shape++)
-			measure(shape, nr_processes * threads_each,
-				ms[whole][shape]);
-	}
-
-	printf("| Targets | Request | %u threads in %u processes, ms | A tenth, ms | Ratio |\n|---|---|---|---|---|\n",
-	       nr_targets * threads_each, nr_targets);
-	for (int shape = 0; shape < NR_SHAPES; shape++) {
-		for (int step = 0; step < NR_STEPS; step++) {
-			double ratio = ms[1][shape][step] / ms[0][shape][step];
-
-			printf("| %s | %s | %.2f | %.2f | %.1f%s |\n",
-			       shape_names[shape], step_names[step],
-			       ms[1][shape][step], ms[0][shape][step], ratio,
-			       ratio > LIMIT ? ", over the limit" : "");
-			within &= ratio <= LIMIT;
+	for (int turn = 0; turn < TURNS; turn++) {
+		for (int size = 0; size < NR_SIZES; size++) {
+			resize(size == WHOLE ? nr_targets : nr_targets / 10,
+			       threads_each);
+			/* Freeing dead tasks would slow the small case. */
+			sleep(2);
+			for (int shape = 0; shape < NR_SHAPES; shape++)
+				measure(shape, nr_processes * threads_each,
+					turn_ms[turn][size][shape]);
 		}
 	}
+
+	printf("| Targets | Request | %u threads in %u processes, ms | A tenth, ms | Ratio | Noise |\n|---|---|---|---|---|---|\n",
+	       nr_targets * threads_each, nr_targets);
+	for (int shape = 0; shape < NR_SHAPES; shape++)
+		for (int step = 0; step < NR_STEPS; step++)
+			within &= print_row(shape, step);
 	return !within;
 }
