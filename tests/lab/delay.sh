@@ -37,8 +37,7 @@ release "$held"
 reach loaded
 look "$pid"
 check_near "load stalls are counted as such" "$(got load_stall_ns)" $((30000 * 67)) 5
-check_near "the delay is paid or credited" $(($(got paid_ns) + $(got credited_ns))) \
-	"$(got computed_ns)" 2
+check_paid "the delay is paid or credited" "$pid"
 check_eq "none is dropped, and the target is sound" "$(got dropped_ns) $(got degraded)" "0 null"
 check_range "the timer ends epochs" "$(got interrupts)" 3 1000000
 finish_off "$pid"

@@ -20,7 +20,7 @@ release "$held"
 reach loaded
 look "$pid"
 check_delay "the delay is computed" $(($(misses) - before)) 10000
-check_near "and paid" $(($(got paid_ns) + $(got credited_ns))) "$(got computed_ns)" 2
+check_paid "and paid" "$pid"
 finish_off "$pid"
 
 finish
