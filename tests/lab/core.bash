@@ -103,13 +103,9 @@ finish_off() {
 # check_delay NAME MISSES LATENCY_NS: each miss costs the difference from DRAM.
 check_delay() { check_near "$1" "$(got computed_ns)" $(($2 * ($3 - dram_ns))) 2; }
 
-has_paid() {
-	look "$1" && ((100 * ($(got paid_ns) + $(got credited_ns)) >= 98 * $(got computed_ns)))
-}
-
 # check_paid NAME PID. A gate appears while the epoch before it may still be owed.
 check_paid() {
-	wait_until has_paid "$2"
+	wait_until reports "$2" owed_ns 0
 	check_near "$1" $(($(got paid_ns) + $(got credited_ns))) "$(got computed_ns)" 2
 }
 
