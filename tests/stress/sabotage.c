@@ -166,7 +166,6 @@ static void steal_from_session(void)
 static void suspend(void)
 {
 	MUST_SYS(write_file("/sys/power/mem_sleep", "deep"));
-	MUST_SYS(write_file("/sys/class/rtc/rtc0/wakealarm", "+5"));
 	MUST_SYS(write_file("/sys/power/state", "mem"));
 }
 

@@ -71,6 +71,7 @@ add_ports() {
 	local name number=0
 
 	qemu+=(-serial file:console -device "virtio-serial-pci,max_ports=4,ioeventfd=off")
+	((!suspend)) || qemu+=(-qmp pipe:monitor)
 	for name in stdout stderr result; do
 		qemu+=(-chardev "file,id=$name,path=$name,append=on")
 		# Under Linux 7.3 the faster port takes no output after a suspend.
