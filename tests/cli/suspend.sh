@@ -10,7 +10,7 @@
 for backend in direct perf; do
 	check "under $backend, the target ends and the next one is sound" \
 		tools/lab/pmemu-lab run --no-spin --speed 1 --nodes 2 --kernel 6.12 --suspend \
-		--backend $backend -- sabotage 1 $backend suspend
+		--backend $backend --timeout 150 -- sabotage 1 $backend suspend
 	check_match "the first is degraded, with the reason" "$stdout" 'a suspend, rewrote'
 done
 
