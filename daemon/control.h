@@ -6,7 +6,7 @@
 #ifndef PMEMUD_CONTROL_H
 #define PMEMUD_CONTROL_H
 
-#include "tools/lib/host.h"
+#include "tools/lib/host/host.h"
 
 struct control {
 	int lock;

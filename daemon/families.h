@@ -5,7 +5,7 @@
 
 #include <netlink/socket.h>
 
-#include "tools/lib/error.h"
+#include "tools/lib/base/error.h"
 #include "types.h"
 
 /* Poll its descriptor for reading, and free it with nl_socket_free(). */

@@ -10,7 +10,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
-#include "tools/lib/text.h"
+#include "tools/lib/base/text.h"
 #include "types.h"
 
 static bool to_journal;

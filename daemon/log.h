@@ -3,7 +3,7 @@
 #ifndef PMEMUD_LOG_H
 #define PMEMUD_LOG_H
 
-#include "tools/lib/error.h"
+#include "tools/lib/base/error.h"
 
 #define LOG_LINE_SIZE 4096
 

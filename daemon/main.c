@@ -13,7 +13,7 @@
 #include "daemon/families.h"
 #include "daemon/log.h"
 #include "daemon/service.h"
-#include "tools/lib/tsc.h"
+#include "tools/lib/base/tsc.h"
 #include "version.h"
 
 #define EXIT_USAGE 2

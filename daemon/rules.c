@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "daemon/log.h"
-#include "tools/lib/report.h"
-#include "tools/lib/trial_tune.h"
+#include "tools/lib/report/report.h"
+#include "tools/lib/trial/tune.h"
 
 #define LABEL "pmemud"
 

@@ -6,7 +6,7 @@
 #ifndef PMEMUD_RULES_H
 #define PMEMUD_RULES_H
 
-#include "tools/lib/config.h"
+#include "tools/lib/config/config.h"
 
 /*
  * Makes the targets match the rules, each with its own of tunings. A rule that

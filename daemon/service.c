@@ -13,12 +13,12 @@
 #include "daemon/log.h"
 #include "daemon/rules.h"
 #include "daemon/watchdog.h"
-#include "tools/lib/config_syntax.h"
-#include "tools/lib/device.h"
-#include "tools/lib/measure.h"
-#include "tools/lib/placement.h"
-#include "tools/lib/store.h"
-#include "tools/lib/trial_tune.h"
+#include "tools/lib/config/syntax.h"
+#include "tools/lib/device/device.h"
+#include "tools/lib/calibration/measure.h"
+#include "tools/lib/host/placement.h"
+#include "tools/lib/calibration/store.h"
+#include "tools/lib/trial/tune.h"
 
 static void disconnect(struct service *service)
 {

@@ -3,7 +3,7 @@
 #ifndef PMEMUD_SERVICE_H
 #define PMEMUD_SERVICE_H
 
-#include "tools/lib/config.h"
+#include "tools/lib/config/config.h"
 
 struct service {
 	const char *config_path;

@@ -3,7 +3,7 @@
 #ifndef PMEMUD_WATCHDOG_H
 #define PMEMUD_WATCHDOG_H
 
-#include "tools/lib/error.h"
+#include "tools/lib/base/error.h"
 #include "types.h"
 
 /* Whether this daemon, or one before it, has turned the watchdog off. */

@@ -16,8 +16,8 @@
 #include "tests/bench/cost_symbols.h"
 #include "tests/bench/cost_team.h"
 #include "tools/lab/labctl/setup.h"
-#include "tools/lib/chase.h"
-#include "tools/lib/units.h"
+#include "tools/lib/calibration/chase.h"
+#include "tools/lib/base/units.h"
 
 #define LATENCY_NS 300
 /* Long enough that every payment takes several whole slices. */

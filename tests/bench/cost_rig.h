@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "tools/lab/labctl/map.h"
-#include "tools/lib/client.h"
+#include "tools/lib/netlink/client.h"
 
 /* Only this CPU's counts are read, and only the measured work runs on it. */
 #define MEASURED_CPU 1

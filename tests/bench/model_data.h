@@ -3,7 +3,7 @@
 #ifndef PMEMU_BENCH_MODEL_DATA_H
 #define PMEMU_BENCH_MODEL_DATA_H
 
-#include "tools/lib/perf_stat_run.h"
+#include "tools/pmemuctl/predict/perf_stat_run.h"
 
 #define DRAM_LATENCY_NS 90
 #define REMOTE_LATENCY_NS 190

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "tests/stress/rig.h"
-#include "tools/lib/samples.h"
+#include "tools/lib/base/samples.h"
 
 #define LIMIT 12
 #define TURNS 9

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A config file that loads prints as one that loads, and prints the same. */
-#include "tools/lib/config.h"
+#include "tools/lib/config/config.h"
 
 #include <sanitizer/lsan_interface.h>
 #include <stdlib.h>

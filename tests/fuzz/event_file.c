@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An event file that loads is JSON, and each entry can be shown and asked for. */
-#include "tools/lib/event_file.h"
+#include "tools/lib/events/event_file.h"
 
 #include "tests/fuzz/fuzz.h"
-#include "tools/lib/entry_report.h"
-#include "tools/lib/text_file.h"
+#include "tools/pmemuctl/events/entry_report.h"
+#include "tools/lib/base/text_file.h"
 
 static void use_entries(const struct pmemu_catalog *catalog)
 {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/countable.h"
+#include "tools/lib/events/countable.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 

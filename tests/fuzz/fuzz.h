@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "tools/lib/catalog.h"
+#include "tools/lib/events/catalog.h"
 
 /* text may be cut up. It ends in a zero byte, and may have more before size. */
 void fuzz(char *text, size_t size);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A mapfile gives rows with paths, or an error with its name. */
-#include "tools/lib/mapfile.h"
+#include "tools/lib/events/mapfile.h"
 
 #include <string.h>
 

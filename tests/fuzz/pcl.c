@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The corrected list of any data.pcl is within PCL's limit, and fits. */
 #include "tests/fuzz/fuzz.h"
-#include "tools/lib/pcl_check.h"
+#include "tools/pmemuctl/pcl/verdict.h"
 
 void fuzz(char *text, size_t size)
 {

@@ -2,8 +2,8 @@
 /* No count that is accepted is far above the cycles, as a wrapped one would be. */
 #include "arch/cpus/cpus.h"
 #include "tests/fuzz/fuzz.h"
-#include "tools/lib/perf_stat_event.h"
-#include "tools/lib/perf_stat_run.h"
+#include "tools/pmemuctl/predict/perf_stat_event.h"
+#include "tools/pmemuctl/predict/perf_stat_run.h"
 
 void fuzz(char *text, size_t size)
 {

@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 #include "tests/fuzz/fuzz.h"
-#include "tools/lib/units.h"
+#include "tools/lib/base/units.h"
 
 static void round_trip(const char *text,
 		       int (*parse)(const char *text, uint64_t *value,

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "tests/stress/requests.h"
-#include "tools/lib/message.h"
+#include "tools/lib/netlink/message.h"
 
 #define OUTSIDER_ID 60003
 /* So many requests meet one state of the machine, and what they make of it. */

@@ -17,7 +17,7 @@
 #include <x86intrin.h>
 
 #include "tools/lab/labctl/map.h"
-#include "tools/lib/text_file.h"
+#include "tools/lib/base/text_file.h"
 
 #define L3_STALL_NS 67
 #define FIXED_INSTRUCTIONS 0x100

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "tools/lib/count.h"
+#include "tools/lib/netlink/count.h"
 
 #define SILICON "/sys/kernel/debug/pmemu_lab/"
 #define CGROUPS "/sys/fs/cgroup"

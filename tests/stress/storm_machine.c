@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "tests/stress/storm.h"
-#include "tools/lib/samples.h"
+#include "tools/lib/base/samples.h"
 
 /* No other storm's targets have a flush latency. */
 #define CLIENTS_FLUSH_NS 777

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/calibration.h"
-#include "tools/lib/store.h"
-#include "tools/lib/tsc.h"
+#include "tools/lib/calibration/calibration.h"
+#include "tools/lib/calibration/store.h"
+#include "tools/lib/base/tsc.h"
 
 static struct pmemu_host host = {
 	.identity.hardware = { "GenuineIntel-6-55-4", "Xeon", 256, 2, 64000,

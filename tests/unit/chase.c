@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/unit/unit.h"
-#include "tools/lib/chase.h"
-#include "tools/lib/samples.h"
+#include "tools/lib/calibration/chase.h"
+#include "tools/lib/base/samples.h"
 
 #define MIB (1UL << 20)
 

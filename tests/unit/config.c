@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/config.h"
+#include "tools/lib/config/config.h"
 
 #include <limits.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From a survey of a made-up machine to its routes, and on to a confinement. */
 #include "tests/unit/unit.h"
-#include "tools/lib/confinement.h"
+#include "tools/pmemuctl/target/confinement.h"
 
 #define CPUS_PER_NODE 4
 #define FAR PMEMU_SIGNAL(FAR_FILLS)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/unit/unit.h"
-#include "tools/lib/count.h"
+#include "tools/lib/netlink/count.h"
 
 TEST(a_difference_pairs_up_sockets_and_threads_that_came_in_between)
 {

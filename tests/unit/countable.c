@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/countable.h"
+#include "tools/lib/events/countable.h"
 
 #include <math.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/event_file.h"
-#include "tools/lib/pcl.h"
+#include "tools/lib/events/event_file.h"
+#include "tools/lib/events/pcl.h"
 
 #define SKYLAKE "GenuineIntel-6-55-4"
 #define METRIC(name, formula) \

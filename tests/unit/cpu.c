@@ -4,7 +4,7 @@
 #include "arch/cpu.h"
 #include "arch/model.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/identity.h"
+#include "tools/lib/sys/identity.h"
 
 /* From Intel's and Linux's mapfile.csv: each model, and both ends of each range. */
 static const struct {

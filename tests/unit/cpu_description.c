@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/config.h"
+#include "tools/lib/config/config.h"
 
 static struct pmemu_config config;
 static char complaint[2048];

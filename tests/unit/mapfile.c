@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/mapfile.h"
+#include "tools/lib/events/mapfile.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #include <netlink/genl/genl.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/message.h"
+#include "tools/lib/netlink/message.h"
 
 static struct nl_msg *new_message(void)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/metric.h"
+#include "tools/pmemuctl/sweep/metric.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 
 #include "arch/cpus/cpus.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/perf_stat_run.h"
+#include "tools/pmemuctl/predict/perf_stat_run.h"
 
 #define L3 "CYCLE_ACTIVITY.STALLS_L3_MISS"
 #define STORES "EXE_ACTIVITY.BOUND_ON_STORES"

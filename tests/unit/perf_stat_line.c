@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/perf_stat_line.h"
+#include "tools/pmemuctl/predict/perf_stat_line.h"
 #include "tests/unit/unit.h"
 #include "types.h"
 

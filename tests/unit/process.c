@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/process.h"
+#include "tools/lib/sys/process.h"
 
 TEST(name_cannot_pass_for_other_fields)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/quartz.h"
+#include "tools/lib/quartz/quartz.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

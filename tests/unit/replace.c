@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A limit on file sizes fails a write halfway, or kills the writer there. */
-#include "tools/lib/replace.h"
+#include "tools/lib/base/replace.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/text_file.h"
+#include "tools/lib/base/text_file.h"
 
 #define DRAFT "file" PMEMU_DRAFT_SUFFIX
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/report.h"
+#include "tools/lib/report/report.h"
 
 static const struct pmemu_host host = { .identity.kernel = "6.1.0" };
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/setting.h"
+#include "tools/lib/device/setting.h"
 
 #include "tests/unit/unit.h"
-#include "tools/lib/series.h"
+#include "tools/pmemuctl/sweep/series.h"
 
 #define LATENCY PMEMU_DEVICE_A_READ_LATENCY_NS
 #define BANDWIDTH PMEMU_DEVICE_A_READ_KBPS

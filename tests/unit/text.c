@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/device.h"
-#include "tools/lib/suggest.h"
-#include "tools/lib/text.h"
-#include "tools/lib/text_file.h"
+#include "tools/lib/device/device.h"
+#include "tools/lib/base/suggest.h"
+#include "tools/lib/base/text.h"
+#include "tools/lib/base/text_file.h"
 
 static const struct {
 	const char *bytes, *text;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/unit/unit.h"
-#include "tools/lib/trial_judge.h"
+#include "tools/lib/trial/judge.h"
 
 #define SIGNAL(name) PMEMU_SIGNAL_##name
 #define LOOP(name) PMEMU_LOOP_##name

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/unit/unit.h"
-#include "tools/lib/device.h"
-#include "tools/lib/units.h"
+#include "tools/lib/device/device.h"
+#include "tools/lib/base/units.h"
 
 static const struct {
 	const char *text;

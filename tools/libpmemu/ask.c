@@ -14,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/lib/message.h"
+#include "tools/lib/netlink/message.h"
 
 union message {
 	struct {

@@ -2,7 +2,7 @@
 #ifndef LIBPMEMU_ASK_H
 #define LIBPMEMU_ASK_H
 
-#include "tools/lib/client.h"
+#include "tools/lib/netlink/client.h"
 
 /*
  * Sends a command about the calling thread. Returns 0, or the error: ENOENT with

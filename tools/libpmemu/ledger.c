@@ -13,7 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "tools/lib/tsc.h"
+#include "tools/lib/base/tsc.h"
 #include "uapi/pmemu_netlink.h"
 
 /* The module lets write bandwidth go unused for twice this long. */

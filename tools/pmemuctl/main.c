@@ -4,11 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/lib/suggest.h"
-#include "tools/pmemuctl/child.h"
-#include "tools/pmemuctl/command.h"
-#include "tools/pmemuctl/config.h"
-#include "tools/pmemuctl/output.h"
+#include "tools/lib/base/suggest.h"
+#include "tools/pmemuctl/cli/child.h"
+#include "tools/pmemuctl/cli/command.h"
+#include "tools/pmemuctl/cli/config.h"
+#include "tools/pmemuctl/cli/output.h"
 #include "version.h"
 
 static const struct command *const commands[] = {

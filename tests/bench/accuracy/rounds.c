@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/samples.h"
+#include "tools/lib/base/samples.h"
 
 #define NATIVE_RUNS 3
 /* For normal samples, a median's standard error is this times IQR / sqrt(n). */

@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 #include "tools/lab/labctl/map.h"
-#include "tools/lib/calibration.h"
-#include "tools/lib/measure.h"
-#include "tools/lib/store.h"
+#include "tools/lib/calibration/calibration.h"
+#include "tools/lib/calibration/measure.h"
+#include "tools/lib/calibration/store.h"
 
 /* Forked and waiting, so that starting a target is not part of its time. */
 struct child {

@@ -4,7 +4,7 @@
 #define BENCH_TRIAL_H
 
 #include "tools/lab/labctl/setup.h"
-#include "tools/lib/host.h"
+#include "tools/lib/host/host.h"
 
 #define MAX_FIGURES 3
 #define MAX_NEIGHBOURS 2

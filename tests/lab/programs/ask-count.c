@@ -18,7 +18,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/lib/count.h"
+#include "tools/lib/netlink/count.h"
 
 #define SILICON "/sys/kernel/debug/pmemu_lab/"
 #define CHA_READS 0x0350

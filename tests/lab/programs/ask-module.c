@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/client.h"
-#include "tools/lib/transport.h"
+#include "tools/lib/netlink/client.h"
+#include "tools/lib/netlink/transport.h"
 
 static struct pmemu_client *client;
 static struct pmemu_error err;

@@ -3,8 +3,8 @@
 #include <err.h>
 #include <stdlib.h>
 
-#include "tools/lib/measure.h"
-#include "tools/lib/tsc.h"
+#include "tools/lib/calibration/measure.h"
+#include "tools/lib/base/tsc.h"
 
 int main(int argc, char **argv)
 {

@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/transport.h"
+#include "tools/lib/netlink/transport.h"
 
 static int put_letters(struct nl_msg *msg, int type, int length)
 {

@@ -33,7 +33,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/lib/chase.h"
+#include "tools/lib/calibration/chase.h"
 
 /* Eight times the lab's cache. */
 #define CHASE_SIZE (2 << 20)

@@ -18,7 +18,7 @@
 #include "tools/lab/labctl/labctl.h"
 #include "tools/lab/labctl/map.h"
 #include "tools/lab/labctl/setup.h"
-#include "tools/lib/placement.h"
+#include "tools/lib/host/placement.h"
 
 #define DEFAULT_RUNS 5
 #define MAX_RUNS 1000

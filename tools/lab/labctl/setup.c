@@ -7,7 +7,7 @@
 
 #include "tools/lab/labctl/labctl.h"
 #include "tools/lab/labctl/map.h"
-#include "tools/lib/config.h"
+#include "tools/lib/config/config.h"
 
 static const struct {
 	const char *option;

@@ -6,7 +6,7 @@
 #include <getopt.h>
 
 #include "tools/lab/panel.h"
-#include "tools/lib/setting.h"
+#include "tools/lib/device/setting.h"
 
 #define SETUP_OPTION 256
 #define SETUP_MAX_WORDS 32

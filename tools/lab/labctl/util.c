@@ -8,7 +8,7 @@
 
 #include "tools/lab/labctl/labctl.h"
 #include "tools/lab/panel.h"
-#include "tools/lib/units.h"
+#include "tools/lib/base/units.h"
 
 uint64_t parse_latency_ns(const char *text)
 {

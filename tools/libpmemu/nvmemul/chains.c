@@ -8,8 +8,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "tools/lib/placement.h"
-#include "tools/lib/tsc.h"
+#include "tools/lib/host/placement.h"
+#include "tools/lib/base/tsc.h"
 #include "tools/libpmemu/nvmemul/start.h"
 #include "tools/libpmemu/nvmemul/threads.h"
 

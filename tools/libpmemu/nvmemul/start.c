@@ -11,15 +11,15 @@
 
 #include "nvmemul/model.h"
 #include "pmemu.h"
-#include "tools/lib/device.h"
-#include "tools/lib/figures.h"
-#include "tools/lib/measure.h"
-#include "tools/lib/quartz.h"
-#include "tools/lib/setting.h"
-#include "tools/lib/store.h"
-#include "tools/lib/text.h"
-#include "tools/lib/trial_tune.h"
-#include "tools/lib/tsc.h"
+#include "tools/lib/device/device.h"
+#include "tools/lib/report/figures.h"
+#include "tools/lib/calibration/measure.h"
+#include "tools/lib/quartz/quartz.h"
+#include "tools/lib/device/setting.h"
+#include "tools/lib/calibration/store.h"
+#include "tools/lib/base/text.h"
+#include "tools/lib/trial/tune.h"
+#include "tools/lib/base/tsc.h"
 
 #define EXIT_QUARTZ_ERROR 255
 

@@ -2,7 +2,7 @@
 #ifndef NVMEMUL_START_H
 #define NVMEMUL_START_H
 
-#include "tools/lib/client.h"
+#include "tools/lib/netlink/client.h"
 
 /* The process's target as it was before main(). All 0 in a sweep's native run. */
 extern struct pmemu_target first_target;

@@ -6,8 +6,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "tools/lib/quartz.h"
-#include "tools/lib/tsc.h"
+#include "tools/lib/quartz/quartz.h"
+#include "tools/lib/base/tsc.h"
 #include "tools/libpmemu/nvmemul/start.h"
 
 /* In ns, from a thread's first thread_self() on. */

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/base/text_file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Takes over bytes. The byte order mark stays, as UTF-8's. */
+static char *from_utf16(char *bytes, size_t *length, const char *encoding)
+{
+	iconv_t converter = iconv_open("UTF-8", encoding);
+	size_t left = *length, room = 2 * left;
+	char *text, *in = bytes, *out;
+
+	if (converter == (iconv_t)-1)
+		return bytes;
+	out = text = malloc(room + 1);
+	if (text && iconv(converter, &in, &left, &out, &room) != (size_t)-1) {
+		free(bytes);
+		bytes = text;
+		*length = out - text;
+	} else {
+		free(text);
+	}
+	iconv_close(converter);
+	return bytes;
+}
+
+char *pmemu_text_read(FILE *file, const char *name, size_t max_bytes,
+		      struct pmemu_error *err)
+{
+	char *text = malloc(max_bytes + 1);
+	size_t length = text ? fread(text, 1, max_bytes + 1, file) : 0;
+
+	if (!text || ferror(file)) {
+		pmemu_fail_errno(err, "cannot read %s", name);
+		goto refuse;
+	}
+	if (length > max_bytes) {
+		pmemu_fail(
+			err, EFBIG,
+			"%s is over the limit of %zu KiB; is it the right file?",
+			name, max_bytes / 1024);
+		goto refuse;
+	}
+	if (length >= 2 && !memcmp(text, "\xff\xfe", 2))
+		text = from_utf16(text, &length, "UTF-16LE");
+	else if (length >= 2 && !memcmp(text, "\xfe\xff", 2))
+		text = from_utf16(text, &length, "UTF-16BE");
+	text[length] = '\0';
+	if (strlen(text) == length)
+		return text;
+	pmemu_fail(
+		err, EINVAL,
+		"%s: byte %zu is zero, so this is binary data and not plain text; give text, in UTF-8",
+		name, strlen(text) + 1);
+refuse:
+	free(text);
+	return NULL;
+}
+
+char *pmemu_text_file_read(const char *path, size_t max_bytes,
+			   struct pmemu_error *err)
+{
+	FILE *file = fopen(path, "re");
+	char *text;
+
+	if (!file) {
+		pmemu_fail_errno(err, "cannot open %s", path);
+		return NULL;
+	}
+	text = pmemu_text_read(file, path, max_bytes, err);
+	fclose(file);
+	return text;
+}
+
+size_t pmemu_file_start(const char *path, char *buffer, size_t size)
+{
+	FILE *file = fopen(path, "re");
+	size_t length = 0;
+
+	if (file) {
+		length = fread(buffer, 1, size - 1, file);
+		fclose(file);
+	}
+	buffer[length] = '\0';
+	return length;
+}
+
+int pmemu_file_number(const char *path)
+{
+	char digits[sizeof("999999999")];
+
+	pmemu_file_start(path, digits, sizeof(digits));
+	return isdigit((unsigned char)*digits) ? atoi(digits) : -1;
+}
+
+size_t pmemu_bom_length(const char *text)
+{
+	size_t length = strlen(PMEMU_BOM);
+
+	return strncmp(text, PMEMU_BOM, length) ? 0 : length;
+}
+
+char *pmemu_trim(char *text)
+{
+	char *end = strchr(text, '\0');
+
+	while (end > text && isspace((unsigned char)end[-1]))
+		*--end = '\0';
+	while (isspace((unsigned char)*text))
+		text++;
+	return text;
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A pointer chase. One lap after a flush misses every cache, however large that
+ * is, as it comes to no line twice.
+ */
+#ifndef PMEMU_CHASE_H
+#define PMEMU_CHASE_H
+
+#include <stddef.h>
+
+#include "tools/lib/base/error.h"
+#include "types.h"
+
+/* Two cache lines, as CPUs prefetch a line's neighbour with it. */
+#define PMEMU_CHASE_STRIDE 128
+/* The least that pmemu_chase_create_on() gives. */
+#define PMEMU_CHASE_LEAST_SIZE (8UL << 20)
+
+struct pmemu_chase {
+	char *memory;
+	size_t size;
+	/* Each run goes on from where the last one stopped. */
+	void *position;
+	/* What is left of the lap since the last flush. */
+	u64 cold_steps;
+	/* Without them, page walks add to the latency. */
+	bool huge_pages;
+};
+
+/* A size that spreads over DRAM's banks, going by the last-level cache's. */
+size_t pmemu_chase_size(u32 cache_kib);
+
+/* size is in whole pages. The memory follows the caller's NUMA policy. */
+int pmemu_chase_create(struct pmemu_chase *chase, size_t size,
+		       struct pmemu_error *err);
+
+/*
+ * All of the memory is on node, and is less than size where memory is short.
+ * It fails with ENOMEM rather than have anything killed.
+ */
+int pmemu_chase_create_on(struct pmemu_chase *chase, size_t size, u32 node,
+			  struct pmemu_error *err);
+void pmemu_chase_destroy(struct pmemu_chase *chase);
+
+/* The node that has all of the memory, or -1 if none has. */
+int pmemu_chase_node(const struct pmemu_chase *chase);
+
+/* Flushes if it must, so that so many steps will miss: at most a lap. */
+void pmemu_chase_chill(struct pmemu_chase *chase, u64 steps);
+
+/* The same for enough steps to time, which it returns. Ask before each round. */
+u64 pmemu_chase_round_steps(struct pmemu_chase *chase);
+
+void pmemu_chase_run(struct pmemu_chase *chase, u64 steps);
+
+#endif

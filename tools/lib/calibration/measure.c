@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/calibration/measure.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tools/lib/sys/headroom.h"
+#include "tools/lib/calibration/probe.h"
+#include "tools/lib/base/tsc.h"
+
+#define NS_PER_MS 1000000
+/* So long before the deadline, the child starts nothing new. */
+#define MARGIN_NS (2ULL * NS_PER_S)
+
+/* In memory that the child shares with its parent. */
+struct outcome {
+	bool finished;
+	/* Why the first pair that failed did so. */
+	struct pmemu_error err;
+	struct pmemu_profile profile;
+};
+
+struct job {
+	const struct pmemu_host *host;
+	const struct pmemu_order *order;
+	struct pmemu_probe probe;
+	struct pmemu_profile *profile;
+};
+
+static u32 *interrupt_cost_of(struct pmemu_profile *profile,
+			      enum pmemu_core_type type)
+{
+	return type == PMEMU_CORE_EFFICIENT ?
+		       &profile->e_core_interrupt_cost_ns :
+		       &profile->interrupt_cost_ns;
+}
+
+/* Each pair gets fresh memory, as lines that another socket has read need snoops. */
+static int chase_pair(struct job *job, struct pmemu_node_pair *pair,
+		      struct pmemu_error *err)
+{
+	size_t size = pmemu_chase_size(job->profile->hardware.cache_kib);
+	u32 *cost_ns = interrupt_cost_of(job->profile, pair->core_type);
+	struct pmemu_chase chase;
+	int status;
+
+	if (pmemu_chase_create_on(&chase, size, pair->memory_node, err))
+		return -1;
+	status = pmemu_probe_memory(&job->probe, &chase, pair, err);
+	if (!status && pmemu_node_pair_noise_bp(pair) <= PMEMU_NOISE_LIMIT_BP) {
+		status = pmemu_node_pair_vet(pair, err);
+		if (status)
+			pmemu_error_append(
+				err,
+				"; 'pmemuctl selftest' checks the counters");
+		else if (!*cost_ns &&
+			 pair->memory_node == pmemu_home_node(pair->cpu_node))
+			status = pmemu_probe_interrupt_cost(&job->probe, &chase,
+							    pair, cost_ns, err);
+	}
+	pmemu_chase_destroy(&chase);
+	return status;
+}
+
+static int probe_pair(struct job *job, struct pmemu_node_pair *pair,
+		      struct pmemu_error *err)
+{
+	enum pmemu_stall_need need = job->order->stalls;
+	int status;
+
+	if (pmemu_probe_start(&job->probe, need != PMEMU_STALLS_OPTIONAL, err))
+		return -1;
+	if (need == PMEMU_STALLS_REQUIRED &&
+	    !pmemu_probe_counts_stalls(&job->probe))
+		status = pmemu_fail(err, EOPNOTSUPP, "no stalls are counted");
+	else
+		status = chase_pair(job, pair, err);
+	pmemu_probe_stop(&job->probe);
+	return status;
+}
+
+/* Adds the pair for every type of core that is to be had, or for none. */
+static int add_pair(struct job *job, struct pmemu_nodes nodes,
+		    struct pmemu_error *err)
+{
+	struct pmemu_profile *profile = job->profile;
+	size_t count = profile->nr_pairs;
+
+	if (!pmemu_node_is_allowed(nodes.memory))
+		return pmemu_fail(
+			err, EXDEV,
+			"node %u has no memory that this process may use; run outside the cpuset, or choose another node",
+			nodes.memory);
+	for (int type = 0; type < PMEMU_NR_CORE_TYPES; type++) {
+		if (!pmemu_pin_to_core(nodes.cpu, type))
+			continue;
+		profile->pairs[count] = (struct pmemu_node_pair){
+			.cpu_node = nodes.cpu,
+			.memory_node = nodes.memory,
+			.core_type = type,
+		};
+		if (probe_pair(job, &profile->pairs[count++], err))
+			return -1;
+	}
+	if (count == profile->nr_pairs)
+		return pmemu_fail(
+			err, EXDEV,
+			"node %u has no CPU that this process may choose%s; run outside the cpuset or sandbox",
+			nodes.cpu,
+			*job->host->machine.low_power_cores ?
+				", low-power cores apart" :
+				"");
+	profile->nr_pairs = count;
+	return 0;
+}
+
+static void add_pairs(struct job *job, struct pmemu_error *first_error)
+{
+	const struct pmemu_order *order = job->order;
+	struct pmemu_error err;
+
+	for (size_t i = 0; i < order->nr_pairs; i++) {
+		if (i && pmemu_monotonic_ns() > job->probe.patience_ns)
+			return;
+		if (!add_pair(job, order->pairs[i], &err)) {
+			if (!order->all)
+				return;
+			continue;
+		}
+		if (!first_error->code || err.code == EINTR)
+			*first_error = err;
+		/* Any other fault would meet the next pair too. */
+		if (err.code != EXDEV && err.code != ENOMEM)
+			return;
+	}
+}
+
+static void run_child(struct job *job, struct outcome *outcome)
+{
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	pmemu_be_first_victim();
+	job->profile = &outcome->profile;
+	job->probe.client = pmemu_client_open(&outcome->err);
+	if (job->probe.client)
+		add_pairs(job, &outcome->err);
+	outcome->finished = true;
+	_exit(0);
+}
+
+/* Without those that the caller ignores, as under nohup. */
+static void find_stop_signals(sigset_t *set)
+{
+	static const int signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+
+	sigemptyset(set);
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
+		struct sigaction action;
+
+		if (!sigaction(signals[i], NULL, &action) &&
+		    action.sa_handler != SIG_IGN)
+			sigaddset(set, signals[i]);
+	}
+}
+
+/* The child holds the pipe's other end for as long as it lives. */
+static bool ends_by(int pipe_end, u64 deadline_ns)
+{
+	struct pollfd end = { .fd = pipe_end };
+	int ready;
+
+	do {
+		u64 now_ns = pmemu_monotonic_ns();
+
+		ready = poll(&end, 1,
+			     (MAX(deadline_ns, now_ns) - now_ns) / NS_PER_MS);
+	} while (ready < 0 && errno == EINTR);
+	return ready > 0;
+}
+
+static int await_child(const struct job *job, pid_t child, int pipe_end,
+		       const struct outcome *outcome, struct pmemu_error *err)
+{
+	const struct pmemu_selector selector = { .pid = child };
+	bool in_time = ends_by(pipe_end, job->order->deadline_ns);
+	struct pmemu_target leftover;
+
+	if (!in_time && !outcome->finished)
+		kill(child, SIGKILL);
+	/* ECHILD, where SIGCHLD is ignored, also comes only once it has gone. */
+	while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+		;
+	if (!outcome->finished)
+		pmemu_client_stop(job->host->client, &selector, &leftover, err);
+
+	*err = outcome->err;
+	if (outcome->profile.nr_pairs && err->code != EINTR)
+		return 0;
+	if (outcome->finished)
+		return -1;
+	if (!in_time)
+		return pmemu_fail(
+			err, EAGAIN,
+			"the measuring ran out of time; try again when the machine is quieter");
+	return pmemu_fail(
+		err, ECHILD,
+		"the measuring process was killed, as it is first when memory runs out; free some, and try again");
+}
+
+static int fork_job(struct job *job, struct outcome *outcome,
+		    struct pmemu_error *err)
+{
+	int ends[2], status;
+	pid_t child;
+
+	if (pipe2(ends, O_CLOEXEC))
+		return pmemu_fail_errno(err, "cannot make a pipe");
+	child = fork();
+	if (!child)
+		run_child(job, outcome);
+	status = child < 0 ? pmemu_fail_errno(err, "cannot fork") : 0;
+	close(ends[1]);
+	if (!status)
+		status = await_child(job, child, ends[0], outcome, err);
+	close(ends[0]);
+	return status;
+}
+
+int pmemu_measure(const struct pmemu_host *host,
+		  const struct pmemu_order *order,
+		  struct pmemu_profile *profile, struct pmemu_error *err)
+{
+	struct job job = {
+		.host = host,
+		.order = order,
+		.probe.broken_signals = order->broken_signals,
+		.probe.patience_ns = order->deadline_ns - MARGIN_NS,
+	};
+	sigset_t blocked, old_mask;
+	time_t now = time(NULL);
+	struct outcome *outcome;
+	struct tm today;
+	int status;
+
+	outcome = mmap(NULL, sizeof(*outcome), PROT_READ | PROT_WRITE,
+		       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (outcome == MAP_FAILED)
+		return pmemu_fail_errno(err, "cannot map memory");
+	outcome->profile.hardware = host->identity.hardware;
+	strftime(outcome->profile.date, sizeof(outcome->profile.date), "%F",
+		 gmtime_r(&now, &today));
+
+	find_stop_signals(&job.probe.stop_signals);
+	/* Stopped, the child would hold counters for ever. */
+	blocked = job.probe.stop_signals;
+	sigaddset(&blocked, SIGTSTP);
+	sigprocmask(SIG_BLOCK, &blocked, &old_mask);
+	status = fork_job(&job, outcome, err);
+	sigprocmask(SIG_SETMASK, &old_mask, NULL);
+
+	if (!status)
+		*profile = outcome->profile;
+	munmap(outcome, sizeof(*outcome));
+	return status;
+}

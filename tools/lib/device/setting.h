@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A device's settings one by one, as options and config keys give them. Each
+ * is known by its PMEMU_DEVICE_A_*, and a set of them is a mask of BIT()s.
+ */
+#ifndef PMEMU_SETTING_H
+#define PMEMU_SETTING_H
+
+#include "arch/model.h"
+#include "tools/lib/base/error.h"
+#include "tools/lib/base/units.h"
+
+#define PMEMU_BYTES_PER_KB 1000ULL
+
+/* The figures describe the memory. The other settings say where it applies. */
+#define PMEMU_FIRST_FIGURE PMEMU_DEVICE_A_READ_LATENCY_NS
+#define PMEMU_LAST_FIGURE PMEMU_DEVICE_A_FLUSH_LATENCY_NS
+#define PMEMU_FIGURES (BIT(PMEMU_LAST_FIGURE + 1) - BIT(PMEMU_FIRST_FIGURE))
+
+#define pmemu_for_each_figure(attr)                            \
+	for (enum pmemu_device_attr attr = PMEMU_FIRST_FIGURE; \
+	     attr <= PMEMU_LAST_FIGURE; attr++)
+
+/* A change to a device. A setting that is given as 0 is cleared. */
+struct pmemu_device_edit {
+	struct pmemu_device values;
+	u32 given;
+};
+
+/* "write latency", and "write_latency". */
+const char *pmemu_setting_name(enum pmemu_device_attr attr);
+const char *pmemu_setting_key(enum pmemu_device_attr attr);
+
+bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr);
+
+/* A figure is in ns or in kB/s, and 0 if it is "none" or "unlimited". */
+u32 pmemu_figure_get(const struct pmemu_device *device,
+		     enum pmemu_device_attr attr);
+void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
+		      u32 value);
+int pmemu_figure_parse(enum pmemu_device_attr attr, const char *text,
+		       u32 *value, struct pmemu_error *err);
+struct pmemu_quantity pmemu_figure_format(enum pmemu_device_attr attr,
+					  u32 value);
+
+/* For JSON and CSV: a key that ends in its unit, and the figure in that unit. */
+struct pmemu_quantity pmemu_figure_column(enum pmemu_device_attr attr);
+u64 pmemu_figure_in_column(const struct pmemu_device *device,
+			   enum pmemu_device_attr attr);
+
+/* Sets a figure, the slow node or the share from its text. */
+int pmemu_setting_parse(struct pmemu_device *device,
+			enum pmemu_device_attr attr, const char *text,
+			struct pmemu_error *err);
+
+/* The settings that are not 0. */
+u32 pmemu_device_settings(const struct pmemu_device *device);
+
+/* A named device whose figures this changes gets "(modified)" after its name. */
+void pmemu_device_apply(struct pmemu_device *device,
+			const struct pmemu_device_edit *edit);
+
+/* Once, before a start: leaves kernel_time as it is to be. */
+void pmemu_device_decide_kernel_time(struct pmemu_device *device,
+				     bool by_default);
+bool pmemu_device_same(const struct pmemu_device *a,
+		       const struct pmemu_device *b);
+
+struct pmemu_description {
+	char text[256];
+};
+
+/* The figures that are set: "read latency 300ns, write bandwidth 2GB/s". */
+struct pmemu_description pmemu_device_describe(
+	const struct pmemu_device *device);
+/* "write latency, write bandwidth". */
+struct pmemu_description pmemu_figure_names(u32 mask);
+
+#endif

@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/events/event_file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/event_record.h"
+#include "tools/lib/base/text_file.h"
+
+struct reader {
+	struct pmemu_entry_list *list;
+	const struct pmemu_hw_event *core;
+	const char *path;
+};
+
+static int set_name(struct pmemu_hw_event *event, const char *name,
+		    struct pmemu_error *err)
+{
+	if (!memccpy(event->name, name, '\0', sizeof(event->name)))
+		return pmemu_fail(err, EINVAL,
+				  "its name is longer than %zu characters",
+				  sizeof(event->name) - 1);
+	return 0;
+}
+
+/* It becomes perf's name for the unit, and decides where the fields are. */
+static int check_unit(const char *unit, struct pmemu_error *err)
+{
+	const char *end = unit;
+
+	while (isalnum((u8)*end) || (*end && strchr(" _-", *end)))
+		end++;
+	if (*end || end - unit >= PMEMU_EVENT_UNIT_SIZE)
+		return pmemu_fail(
+			err, EINVAL,
+			"Unit is '%.64s', and should be a name such as CHA, of %d letters at most",
+			unit, PMEMU_EVENT_UNIT_SIZE - 1);
+	return 0;
+}
+
+/* What an event and a metric share. */
+static int describe(const struct reader *reader,
+		    const struct pmemu_record *record,
+		    struct pmemu_entry *entry, struct pmemu_error *err)
+{
+	const char *const *values = record->values;
+
+	if (check_unit(values[KEY_Unit] ?: "", err))
+		return -1;
+	entry->event = *reader->core;
+	if (values[KEY_Unit] && strcmp(values[KEY_Unit], "default_core"))
+		pmemu_hw_event_init(&entry->event, reader->core->layout,
+				    values[KEY_Unit]);
+	entry->description = values[KEY_BriefDescription] ?:
+				     values[KEY_PublicDescription];
+	if (values[KEY_Errata] && strcmp(values[KEY_Errata], "0"))
+		entry->errata = values[KEY_Errata];
+	entry->formula = values[KEY_MetricExpr];
+	entry->scale_unit = values[KEY_ScaleUnit];
+	entry->path = reader->path;
+	return pmemu_record_flag(record, KEY_Deprecated, &entry->deprecated,
+				 err);
+}
+
+/* One filter that a new release brings must not cost all the other events. */
+static int add_filter(const struct reader *reader,
+		      const struct pmemu_record *record,
+		      struct pmemu_entry *entry, struct pmemu_error *err)
+{
+	const char *filter = record->values[KEY_Filter];
+
+	if (filter && strcasestr(filter, "filter") && !strchr(filter, '='))
+		entry->filter = filter;
+	if (!pmemu_record_filter(record, &entry->event, err))
+		return 0;
+	entry->obstacle = pmemu_entries_keep(reader->list, err->message);
+	return entry->obstacle ? 0 : pmemu_fail(err, ENOMEM, "out of memory");
+}
+
+static int add_event(const struct reader *reader,
+		     const struct pmemu_record *record,
+		     struct pmemu_entry entry, struct pmemu_error *err)
+{
+	struct pmemu_hw_event *event = &entry.event;
+
+	if (set_name(event, record->values[KEY_EventName], err) ||
+	    pmemu_record_encode(record, event, err) ||
+	    add_filter(reader, record, &entry, err))
+		return -1;
+	if (event->kind == PMEMU_COUNTER_FREE_RUNNING &&
+	    (u8)event->config != PMEMU_PERF_UNCORE_CODE)
+		entry.obstacle =
+			"it is a free-running counter, which has no select; 'perf list free_running' has perf's name for it";
+	else if (!event->config && pmemu_hw_event_is_core(event) &&
+		 pmemu_layout_is_intel(event->layout))
+		entry.obstacle = "the file gives it no encoding";
+	return pmemu_entries_add(reader->list, &entry, err);
+}
+
+/*
+ * An event may carry a formula. Under a new name that is a metric beside the
+ * event; else it is how the event is counted.
+ */
+static bool defines_metric(const struct reader *reader,
+			   const struct pmemu_record *record)
+{
+	const char *name = record->values[KEY_MetricName];
+	const char *event = record->values[KEY_EventName];
+
+	if (!name || !record->values[KEY_MetricExpr])
+		return false;
+	return !event || (pmemu_name_compare(name, event) &&
+			  !pmemu_entries_have(reader->list, name));
+}
+
+/* The first event of its name is not replaced by another name's formula. */
+static bool borrows_formula(const struct reader *reader,
+			    const struct pmemu_record *record)
+{
+	const char *name = record->values[KEY_MetricName];
+	const char *event = record->values[KEY_EventName];
+
+	return name && event && pmemu_name_compare(name, event) &&
+	       !pmemu_entries_have(reader->list, event);
+}
+
+static int add_record(const struct reader *reader,
+		      const struct pmemu_record *record,
+		      const struct pmemu_scanned *object,
+		      struct pmemu_error *err)
+{
+	const char *const *values = record->values;
+	struct pmemu_entry entry = { .source = object->source };
+
+	/* Linux's files leave out a field that is zero; Intel's do not. */
+	if (object->has_header && values[KEY_EventName] &&
+	    !values[KEY_EventCode])
+		return pmemu_fail(err, EINVAL, "it has no EventCode");
+	if (describe(reader, record, &entry, err))
+		return -1;
+	if (defines_metric(reader, record)) {
+		struct pmemu_entry metric = entry;
+
+		metric.is_metric = true;
+		if (values[KEY_EventName])
+			metric.scale_unit = NULL;
+		if (set_name(&metric.event, values[KEY_MetricName], err) ||
+		    pmemu_entries_add(reader->list, &metric, err))
+			return -1;
+		entry.formula = NULL;
+	} else if (borrows_formula(reader, record)) {
+		entry.formula = NULL;
+	} else if (!values[KEY_EventName]) {
+		/* Lists of counters and the like stand among the events. */
+		if (values[KEY_EventCode] || values[KEY_MetricExpr])
+			return pmemu_fail(err, EINVAL, "it has no name");
+		if (values[KEY_MetricName])
+			return pmemu_fail(err, EINVAL, "it has no MetricExpr");
+	}
+	return values[KEY_EventName] ? add_event(reader, record, entry, err) :
+				       0;
+}
+
+static int add_object(void *context, const struct pmemu_scanned *object,
+		      struct pmemu_error *err)
+{
+	const struct reader *reader = context;
+	struct pmemu_record record;
+	const char *name;
+
+	if (!pmemu_record_read(&record, object, err) &&
+	    !add_record(reader, &record, object, err))
+		return 0;
+	name = record.values[KEY_EventName] ?: record.values[KEY_MetricName];
+	return pmemu_error_prefix(err, "%s: entry %zu (%.160s): ", reader->path,
+				  object->number, name ?: "unnamed");
+}
+
+int pmemu_event_file_parse(struct pmemu_entry_list *list, const char *text,
+			   const char *path, const struct pmemu_hw_event *core,
+			   struct pmemu_error *err)
+{
+	struct reader reader = {
+		.list = list,
+		.core = core,
+		.path = pmemu_entries_keep(list, path),
+	};
+
+	if (!reader.path)
+		return pmemu_fail(err, ENOMEM, "out of memory");
+	return pmemu_event_scan(list, text + pmemu_bom_length(text), path,
+				add_object, &reader, err);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Between the structs of client.h and netlink attributes. For the client only. */
+#ifndef PMEMU_MESSAGE_H
+#define PMEMU_MESSAGE_H
+
+#include <netlink/msg.h>
+
+#include "tools/lib/netlink/client.h"
+
+/* Each returns whether it fitted. */
+bool pmemu_put_selector(struct nl_msg *msg,
+			const struct pmemu_selector *selector);
+bool pmemu_put_tuning(struct nl_msg *msg, const struct pmemu_tuning *tuning);
+bool pmemu_put_target(struct nl_msg *msg, const struct pmemu_target *target);
+bool pmemu_put_epochs(struct nl_msg *msg, struct pmemu_epoch_bounds epochs);
+bool pmemu_put_settings(struct nl_msg *msg,
+			const struct pmemu_settings *settings);
+
+/* Unknown attributes are skipped, and missing ones read as zero. */
+void pmemu_read_machine(struct nlmsghdr *header, struct pmemu_machine *machine);
+void pmemu_read_target(struct nlmsghdr *header, struct pmemu_target *target);
+void pmemu_read_thread(struct nlmsghdr *header, struct pmemu_thread *thread);
+
+/*
+ * Reads the NLMSG_ERROR or NLMSG_DONE that ends an exchange. Returns 0 for
+ * success, else -1 with the code and the extended ack, which may be empty.
+ */
+int pmemu_read_verdict(struct nlmsghdr *header, struct pmemu_error *err);
+
+#endif

@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/report/figures.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define KERNEL_SHARE_LIMIT 0.10
+/* A slow node is all but unused below these: of the misses, and of the time. */
+#define SLOW_MISSES_LIMIT 0.02
+#define SLOW_TIME_LIMIT 0.001
+
+#define TOUCH(name) BIT(PMEMU_TOUCH_##name)
+
+static const char *const state_names[] = {
+	[PMEMU_TARGET_RUNNING] = "running",
+	[PMEMU_TARGET_ENDED] = "ended",
+	[PMEMU_TARGET_STOPPED] = "stopped",
+};
+
+static const char *const backend_names[] = {
+	[PMEMU_BACKEND_AUTO] = "auto",
+	[PMEMU_BACKEND_DIRECT] = "direct",
+	[PMEMU_BACKEND_PERF] = "perf",
+};
+
+static const char *const note_texts[PMEMU_NR_NOTES] = {
+	[PMEMU_NOTE_NO_STORES] =
+		"stalls on stores are not charged, for want of a counter or an event",
+	[PMEMU_NOTE_NO_PREFETCHES] =
+		"waits for late prefetches are not charged, for want of a counter or an event",
+	[PMEMU_NOTE_WRITES_OF_SOCKET] =
+		"this CPU cannot tell the target's write-backs from its neighbours', so a neighbour that writes adds to the delay",
+	[PMEMU_NOTE_WRITES_OF_L2] =
+		"write-backs are counted as they leave L2, unchecked by the uncore, so lines that stay in L3 may be charged too",
+};
+
+/* What makes totals a mixture, the gravest first. */
+static const struct {
+	u32 touch;
+	const char *text;
+} flaws[] = {
+	{ TOUCH(CHANGED),
+	  "the device was changed from outside, so the totals mix the last settings with earlier ones" },
+	{ TOUCH(SHARE_CHANGED),
+	  "the device's bandwidth was changed through another target of its share, so the totals mix both figures" },
+	{ TOUCH(PAUSED),
+	  "the target was paused from outside, and ran at full speed meanwhile" },
+	{ TOUCH(RESUMED),
+	  "the target was resumed from outside while it had paused itself" },
+	{ TOUCH(OVERLAPPED),
+	  "another target overlaps this one and held some of its threads, which are missing from these totals" },
+	{ TOUCH(CROWDED),
+	  "other targets or counting sessions had the counters, so the model lost a term; run it again once they have ended" },
+	{ TOUCH(EPOCHS_CHANGED),
+	  "the machine's epoch bounds were changed while the target ran" },
+};
+
+static const char never_resumed[] =
+	"the target began paused and was never resumed, so nothing was slowed";
+
+/* A newer module may know more than these tables. */
+static const char *name_of(const char *const *names, size_t count, size_t id)
+{
+	return id < count ? names[id] : "unknown";
+}
+
+const char *pmemu_backend_name(enum pmemu_backend_id id)
+{
+	return name_of(backend_names, ARRAY_SIZE(backend_names), id);
+}
+
+u64 pmemu_read_latency_delay_ns(const struct pmemu_accounts *accounts)
+{
+	u64 others_ns =
+		accounts->write_latency_ns + accounts->read_bandwidth_ns +
+		accounts->write_bandwidth_ns + accounts->kernel_delay_ns;
+
+	return accounts->computed_ns > others_ns ?
+		       accounts->computed_ns - others_ns :
+		       0;
+}
+
+double pmemu_parallelism(const struct pmemu_calibration *calibration)
+{
+	return (calibration->parallelism_pct ?: 100) / 100.0;
+}
+
+static PMEMU_PRINTF(2, 3) void remark(struct pmemu_remarks *remarks,
+				      const char *format, ...)
+{
+	va_list args;
+
+	if (remarks->count == PMEMU_MAX_REMARKS)
+		return;
+	va_start(args, format);
+	vsnprintf(remarks->text[remarks->count++], sizeof(remarks->text[0]),
+		  format, args);
+	va_end(args);
+}
+
+static void remark_on_broken_signals(u32 signals, struct pmemu_remarks *notes)
+{
+	struct pmemu_error names = {};
+
+	for (int signal = 0; signal < PMEMU_NR_SIGNALS; signal++)
+		if (signals & BIT(signal))
+			pmemu_error_append(&names, "%s%s",
+					   *names.message ? ", " : "",
+					   pmemu_signal_name(signal));
+	remark(notes, "these counters failed their trial, and are not used: %s",
+	       names.message);
+}
+
+static bool was_never_resumed(const struct pmemu_target *target)
+{
+	return (target->touches & (TOUCH(BEGAN_PAUSED) | TOUCH(RESUMED) |
+				   TOUCH(RESUMED_ITSELF))) ==
+	       TOUCH(BEGAN_PAUSED);
+}
+
+/* A target that begins paused is waiting for just that resume. */
+static u32 unasked_touches(const struct pmemu_target *target)
+{
+	if (target->touches & TOUCH(BEGAN_PAUSED) ||
+	    !(target->touches & TOUCH(PAUSED_ITSELF)))
+		return target->touches & ~TOUCH(RESUMED);
+	return target->touches;
+}
+
+const char *pmemu_run_flaw(const struct pmemu_target *target)
+{
+	if (was_never_resumed(target))
+		return never_resumed;
+	for (size_t i = 0; i < ARRAY_SIZE(flaws); i++)
+		if (unasked_touches(target) & flaws[i].touch)
+			return flaws[i].text;
+	return NULL;
+}
+
+/* What has degraded the target is said once, as that. */
+static void warn_of(const char *flaw, const struct pmemu_target *target,
+		    struct pmemu_figures *figures)
+{
+	if (strcmp(flaw, target->degraded))
+		remark(&figures->warnings, "%s", flaw);
+}
+
+static void add_history(const struct pmemu_target *target,
+			struct pmemu_figures *figures)
+{
+	u32 touches = target->touches;
+
+	if (was_never_resumed(target) && target->state != PMEMU_TARGET_RUNNING)
+		warn_of(never_resumed, target, figures);
+	for (size_t i = 0; i < ARRAY_SIZE(flaws); i++)
+		if (unasked_touches(target) & flaws[i].touch)
+			warn_of(flaws[i].text, target, figures);
+	if (target->was_suspended)
+		remark(&figures->warnings,
+		       "the command was stopped and continued, as by Ctrl-Z, so the times that it measured may include the wait");
+	if (touches >> PMEMU_NR_TOUCHES)
+		remark(&figures->warnings,
+		       "something happened to the target that this program is too old to name; upgrade it");
+
+	if (touches & TOUCH(BEGAN_PAUSED) && !was_never_resumed(target))
+		remark(&figures->notes,
+		       "the target began paused, and ran at full speed until %s",
+		       touches & TOUCH(RESUMED) ?
+			       "it was resumed from outside" :
+			       "the program resumed it");
+	if (touches & TOUCH(PAUSED_ITSELF))
+		remark(&figures->notes,
+		       "the program paused itself, and ran at full speed meanwhile");
+	if (touches & TOUCH(CHANGED_ITSELF))
+		remark(&figures->notes,
+		       "the program changed its own device, whose last settings are shown");
+}
+
+/* The stalls tell how many misses there were, and the delay how many were slow. */
+static bool is_slow_node_idle(const struct pmemu_target *target)
+{
+	const struct pmemu_calibration *node = &target->tuning.calibration;
+	const struct pmemu_accounts *accounts = &target->accounts;
+	double node_ns = (double)node->dram_latency_ps / PS_PER_NS;
+	double extra_ns = target->tuning.device.read_latency_ns - node_ns;
+	double misses = (double)accounts->load_stall_ns * PS_PER_NS /
+			(node->stall_per_miss_ps ?: 1);
+	double slow = accounts->read_lines;
+
+	if (extra_ns >= 1 && accounts->computed_ns / extra_ns > slow)
+		slow = accounts->computed_ns / extra_ns;
+	return slow <= SLOW_MISSES_LIMIT * misses ||
+	       slow * node_ns <= SLOW_TIME_LIMIT * accounts->user_ns;
+}
+
+static void warn_of_idle_node(const struct pmemu_target *target,
+			      struct pmemu_figures *figures)
+{
+	u32 node = target->tuning.device.slow_node;
+
+	if (target->accounts.flushed_lines)
+		remark(&figures->warnings,
+		       "but for the flushes, nearly nothing was slow, as little memory came from node %u; create the pool anew there, as on a tmpfs mounted with mpol=bind:%u or under 'numactl --membind %u'",
+		       node, node, node);
+	else
+		remark(&figures->warnings,
+		       "nearly nothing was slow, as little memory came from node %u; put the data there, as with 'numactl --membind %u', pmemu_malloc() or pmalloc()",
+		       node, node);
+}
+
+static void add_notes(const struct pmemu_target *target,
+		      struct pmemu_figures *figures)
+{
+	const struct pmemu_calibration *calibration =
+		&target->tuning.calibration;
+	struct pmemu_remarks *notes = &figures->notes;
+
+	if (figures->coarse)
+		remark(notes,
+		       "the model is coarse: it counts misses, not stalls, and takes %g to be in flight at once (--parallelism)",
+		       pmemu_parallelism(calibration));
+	else if (calibration->parallelism_pct > 100)
+		remark(notes,
+		       "the stated parallelism is not used, as this model counts stalls");
+	for (size_t note = 0; note < PMEMU_NR_NOTES; note++)
+		if ((target->notes & BIT(note)) && note_texts[note])
+			remark(notes, "%s", note_texts[note]);
+	if (target->notes >> PMEMU_NR_NOTES)
+		remark(notes,
+		       "the module has a note that this program is too old to read; upgrade it");
+	if (target->tuning.device.kernel_time &&
+	    figures->kernel_share > KERNEL_SHARE_LIMIT)
+		remark(notes,
+		       "the target's own stalls in the kernel are charged, but kernel threads, such as those of write-back, stay unslowed");
+	if (target->tuning.broken_signals)
+		remark_on_broken_signals(target->tuning.broken_signals, notes);
+	if (target->tuning.prefetch_gain_pct > 100)
+		remark(notes,
+		       "this CPU counts only %u%% of prefetched lines, so the rest are estimated",
+		       100 * 100 / target->tuning.prefetch_gain_pct);
+}
+
+static void add_warnings(const struct pmemu_target *target,
+			 struct pmemu_figures *figures)
+{
+	const struct pmemu_accounts *accounts = &target->accounts;
+	const struct pmemu_device *device = &target->tuning.device;
+	bool is_over = target->state != PMEMU_TARGET_RUNNING;
+	bool only_flushes = (pmemu_device_settings(device) & PMEMU_FIGURES) ==
+			    BIT(PMEMU_DEVICE_A_FLUSH_LATENCY_NS);
+
+	if (figures->kernel_share > KERNEL_SHARE_LIMIT && !device->kernel_time)
+		remark(&figures->warnings,
+		       "%.0f%% of the target's time was in the kernel, which is not slowed",
+		       figures->kernel_share * 100);
+	if (!is_over && *target->selector.cgroup && !target->threads_seen)
+		remark(&figures->warnings,
+		       "no thread has been in this cgroup yet, so nothing is slowed");
+	if ((is_over || accounts->user_ns) && device->has_slow_node &&
+	    !only_flushes && !was_never_resumed(target) &&
+	    is_slow_node_idle(target))
+		warn_of_idle_node(target, figures);
+	if (is_over && only_flushes && !accounts->drains)
+		remark(&figures->warnings,
+		       "nothing was slowed: a flush latency reaches only programs that use libpmemu, or run with --pmdk");
+}
+
+void pmemu_figures_derive(const struct pmemu_target *target,
+			  struct pmemu_figures *figures)
+{
+	const struct pmemu_accounts *accounts = &target->accounts;
+	double busy_ns = (double)accounts->kernel_ns + accounts->user_ns;
+	bool running = target->state == PMEMU_TARGET_RUNNING;
+
+	*figures = (struct pmemu_figures){
+		.state = name_of(state_names, ARRAY_SIZE(state_names),
+				 target->state),
+		.model = pmemu_model_name(target->model) ?: "unknown",
+		.backend = pmemu_backend_name(target->backend),
+		.threads = running ? target->threads : target->threads_seen,
+		.slow_memory = "all",
+		.coarse = target->model == PMEMU_MODEL_MISSES ||
+			  (target->notes & BIT(PMEMU_NOTE_COARSE)),
+	};
+	if (accounts->kernel_ns)
+		figures->kernel_share = accounts->kernel_ns / busy_ns;
+	if (accounts->epochs)
+		figures->mean_epoch_ns = accounts->user_ns / accounts->epochs;
+	if (target->tuning.device.has_slow_node)
+		snprintf(figures->slow_memory, sizeof(figures->slow_memory),
+			 "node %u", target->tuning.device.slow_node);
+	add_history(target, figures);
+	add_warnings(target, figures);
+	add_notes(target, figures);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the text and the JSON report both derive from a target. */
+#ifndef PMEMU_FIGURES_H
+#define PMEMU_FIGURES_H
+
+#include "tools/lib/netlink/client.h"
+#include "tools/lib/device/setting.h"
+
+#define PMEMU_LINE_BYTES 64
+#define PMEMU_MAX_REMARKS 16
+
+struct pmemu_remarks {
+	size_t count;
+	char text[PMEMU_MAX_REMARKS][256];
+};
+
+struct pmemu_figures {
+	const char *state;
+	const char *model;
+	const char *backend;
+	/* Those now while it runs, afterwards all that it ever had. */
+	u32 threads;
+	/* Of kernel and user time together. */
+	double kernel_share;
+	/* In user time, as the longest epoch is. */
+	u64 mean_epoch_ns;
+	char slow_memory[sizeof("node 4294967295")];
+	bool coarse;
+	/* What may make this run mislead, and how any such run is made. */
+	struct pmemu_remarks warnings;
+	struct pmemu_remarks notes;
+};
+
+const char *pmemu_backend_name(enum pmemu_backend_id id);
+
+/* What the other settings' shares leave of the computed delay. */
+u64 pmemu_read_latency_delay_ns(const struct pmemu_accounts *accounts);
+
+double pmemu_parallelism(const struct pmemu_calibration *calibration);
+
+/*
+ * For a target that was to measure one run on one device: why its figures are not
+ * that run's, or NULL. For any other target the same words are only a warning.
+ */
+const char *pmemu_run_flaw(const struct pmemu_target *target);
+
+void pmemu_figures_derive(const struct pmemu_target *target,
+			  struct pmemu_figures *figures);
+
+#endif

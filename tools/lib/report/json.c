@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/report/figures.h"
+#include "tools/lib/base/json.h"
+#include "tools/lib/report/report.h"
+#include "version.h"
+
+static void put_accounts(json_t **json, const struct pmemu_accounts *accounts)
+{
+	pmemu_json_put(json, "computed_ns",
+		       pmemu_json_number(accounts->computed_ns));
+	pmemu_json_put(json, "paid_ns", pmemu_json_number(accounts->paid_ns));
+	pmemu_json_put(json, "credited_ns",
+		       pmemu_json_number(accounts->credited_ns));
+	pmemu_json_put(json, "owed_ns", pmemu_json_number(accounts->owed_ns));
+	pmemu_json_put(json, "dropped_ns",
+		       pmemu_json_number(accounts->dropped_ns));
+	pmemu_json_put(json, "user_ns", pmemu_json_number(accounts->user_ns));
+	pmemu_json_put(json, "kernel_ns",
+		       pmemu_json_number(accounts->kernel_ns));
+	pmemu_json_put(json, "overhead_ns",
+		       pmemu_json_number(accounts->overhead_ns));
+	pmemu_json_put(json, "load_stall_ns",
+		       pmemu_json_number(accounts->load_stall_ns));
+	pmemu_json_put(json, "store_stall_ns",
+		       pmemu_json_number(accounts->store_stall_ns));
+	pmemu_json_put(json, "interrupts",
+		       pmemu_json_number(accounts->interrupts));
+	pmemu_json_put(json, "epochs", pmemu_json_number(accounts->epochs));
+	pmemu_json_put(json, "longest_epoch_ns",
+		       pmemu_json_number(accounts->longest_epoch_ns));
+	pmemu_json_put(
+		json, "read_latency_delay_ns",
+		pmemu_json_number(pmemu_read_latency_delay_ns(accounts)));
+	pmemu_json_put(json, "write_latency_delay_ns",
+		       pmemu_json_number(accounts->write_latency_ns));
+	pmemu_json_put(json, "read_bandwidth_delay_ns",
+		       pmemu_json_number(accounts->read_bandwidth_ns));
+	pmemu_json_put(json, "write_bandwidth_delay_ns",
+		       pmemu_json_number(accounts->write_bandwidth_ns));
+	pmemu_json_put(json, "kernel_delay_ns",
+		       pmemu_json_number(accounts->kernel_delay_ns));
+	pmemu_json_put(json, "far_delay_ns",
+		       pmemu_json_number(accounts->far_delay_ns));
+	pmemu_json_put(json, "read_lines",
+		       pmemu_json_number(accounts->read_lines));
+	pmemu_json_put(json, "written_lines",
+		       pmemu_json_number(accounts->written_lines));
+	pmemu_json_put(json, "flushed_lines",
+		       pmemu_json_number(accounts->flushed_lines));
+	pmemu_json_put(json, "drains", pmemu_json_number(accounts->drains));
+	pmemu_json_put(json, "flush_delay_ns",
+		       pmemu_json_number(accounts->flush_delay_ns));
+}
+
+static json_t *thread_list_json(const struct pmemu_thread_list *threads)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < threads->count; i++) {
+		const struct pmemu_thread *thread = &threads->items[i];
+		json_t *json = json_object();
+
+		pmemu_json_put(&json, "tid", pmemu_json_figure(thread->tid));
+		pmemu_json_put(&json, "pid", pmemu_json_figure(thread->pid));
+		pmemu_json_put(&json, "comm", pmemu_json_text(thread->comm));
+		pmemu_json_put(&json, "paused", json_boolean(thread->paused));
+		put_accounts(&json, &thread->accounts);
+		pmemu_json_append(&list, json);
+	}
+	return list;
+}
+
+static json_t *core_json(const struct pmemu_calibration *calibration)
+{
+	json_t *json = json_object();
+
+	pmemu_json_put(
+		&json, "dram_latency_ns",
+		json_real((double)calibration->dram_latency_ps / PS_PER_NS));
+	pmemu_json_put(
+		&json, "stall_per_miss_ns",
+		json_real((double)calibration->stall_per_miss_ps / PS_PER_NS));
+	pmemu_json_put(&json, "interrupt_cost_ns",
+		       pmemu_json_number(calibration->interrupt_cost_ns));
+	return json;
+}
+
+static json_t *calibration_json(const struct pmemu_tuning *tuning)
+{
+	json_t *json = core_json(&tuning->calibration);
+
+	pmemu_json_put(&json, "parallelism",
+		       json_real(pmemu_parallelism(&tuning->calibration)));
+	pmemu_json_put(&json, "source",
+		       pmemu_json_text(tuning->calibration_source));
+	pmemu_json_put(&json, "e_core",
+		       tuning->e_core_calibration.dram_latency_ps ?
+			       core_json(&tuning->e_core_calibration) :
+			       json_null());
+	return json;
+}
+
+static json_t *machine_json(const struct pmemu_host *host)
+{
+	json_t *json = json_object();
+
+	pmemu_json_put(&json, "host", pmemu_json_text(host->identity.host));
+	pmemu_json_put(&json, "cpu",
+		       pmemu_json_text(host->identity.hardware.cpu_key));
+	pmemu_json_put(&json, "cpu_name",
+		       pmemu_json_text(host->machine.cpu_name));
+	pmemu_json_put(&json, "brand",
+		       pmemu_json_text(host->identity.hardware.brand));
+	return json;
+}
+
+static json_t *remarks_json(const struct pmemu_remarks *remarks)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < remarks->count; i++)
+		pmemu_json_append(&list, json_string(remarks->text[i]));
+	return list;
+}
+
+static json_t *left_out_json(u32 mask)
+{
+	json_t *list = json_array();
+
+	pmemu_for_each_figure(attr)
+		if (mask & BIT(attr))
+			pmemu_json_append(&list,
+					  json_string(pmemu_setting_key(attr)));
+	return list;
+}
+
+void pmemu_report_put_device(json_t **json, const struct pmemu_device *device)
+{
+	pmemu_for_each_figure(attr)
+		pmemu_json_put(json, pmemu_figure_column(attr).text,
+			       pmemu_json_figure(
+				       pmemu_figure_in_column(device, attr)));
+	pmemu_json_put(json, "share", pmemu_json_text(device->share));
+	pmemu_json_put(json, "slow_node",
+		       device->has_slow_node ?
+			       pmemu_json_number(device->slow_node) :
+			       json_null());
+	pmemu_json_put(json, "kernel_time", json_boolean(device->kernel_time));
+}
+
+void pmemu_report_put_method(json_t **json, const struct pmemu_target *target)
+{
+	struct pmemu_figures figures;
+
+	pmemu_figures_derive(target, &figures);
+	pmemu_json_put(json, "left_out", left_out_json(target->left_out));
+	pmemu_json_put(json, "slow_memory", json_string(figures.slow_memory));
+	pmemu_json_put(json, "model", json_string(figures.model));
+	pmemu_json_put(json, "coarse", json_boolean(figures.coarse));
+	pmemu_json_put(json, "backend", json_string(figures.backend));
+	pmemu_json_put(json, "epoch_min_ns",
+		       pmemu_json_figure(target->epochs.min_ns));
+	pmemu_json_put(json, "epoch_max_ns",
+		       pmemu_json_figure(target->epochs.max_ns));
+	pmemu_json_put(json, "notes", remarks_json(&figures.notes));
+}
+
+void pmemu_report_put_warnings(json_t **json, const struct pmemu_target *target)
+{
+	struct pmemu_figures figures;
+
+	pmemu_figures_derive(target, &figures);
+	pmemu_json_put(json, "kernel_share", json_real(figures.kernel_share));
+	pmemu_json_put(json, "warnings", remarks_json(&figures.warnings));
+}
+
+void pmemu_report_put_origin(json_t **json, const struct pmemu_host *host,
+			     const struct pmemu_tuning *tuning)
+{
+	pmemu_json_put(json, "calibration", calibration_json(tuning));
+	pmemu_json_put(json, "machine", machine_json(host));
+	pmemu_json_put(json, "kernel", pmemu_json_text(host->identity.kernel));
+	pmemu_json_put(json, "version", json_string(PMEMU_VERSION));
+	pmemu_json_put(json, "module_version",
+		       pmemu_json_text(host->machine.version));
+}
+
+json_t *pmemu_report_json(const struct pmemu_host *host,
+			  const struct pmemu_target *target,
+			  const struct pmemu_thread_list *threads)
+{
+	struct pmemu_figures figures;
+	json_t *json = json_object();
+
+	pmemu_figures_derive(target, &figures);
+	pmemu_json_put(&json, "id", pmemu_json_number(target->selector.id));
+	pmemu_json_put(&json, "pid", pmemu_json_figure(target->selector.pid));
+	pmemu_json_put(&json, "comm", pmemu_json_text(target->comm));
+	pmemu_json_put(&json, "cgroup",
+		       pmemu_json_text(target->selector.cgroup));
+	pmemu_json_put(&json, "label", pmemu_json_text(target->label));
+	pmemu_json_put(&json, "uid", pmemu_json_number(target->uid));
+	pmemu_json_put(&json, "state", json_string(figures.state));
+	pmemu_json_put(&json, "paused", json_boolean(target->paused));
+	pmemu_json_put(&json, "device",
+		       pmemu_json_text(target->tuning.device.name));
+	pmemu_report_put_device(&json, &target->tuning.device);
+	pmemu_report_put_method(&json, target);
+	pmemu_json_put(&json, "no_inject", json_boolean(target->no_inject));
+	pmemu_json_put(&json, "threads", pmemu_json_number(figures.threads));
+	pmemu_json_put(&json, "threads_seen",
+		       pmemu_json_number(target->threads_seen));
+	put_accounts(&json, &target->accounts);
+	pmemu_json_put(&json, "mean_epoch_ns",
+		       pmemu_json_number(figures.mean_epoch_ns));
+	pmemu_json_put(&json, "degraded", pmemu_json_text(target->degraded));
+	pmemu_report_put_warnings(&json, target);
+	pmemu_report_put_origin(&json, host, &target->tuning);
+	if (threads)
+		pmemu_json_put(&json, "thread_list", thread_list_json(threads));
+	return json;
+}

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+
+#include "tools/lib/report/figures.h"
+#include "tools/lib/report/report.h"
+#include "tools/lib/base/text.h"
+#include "tools/lib/base/units.h"
+#include "version.h"
+
+struct pmemu_name pmemu_selector_name(const struct pmemu_selector *selector)
+{
+	struct pmemu_name name;
+
+	if (selector->id)
+		snprintf(name.text, sizeof(name.text), "target %u",
+			 selector->id);
+	else if (selector->pid)
+		snprintf(name.text, sizeof(name.text), "pid %u", selector->pid);
+	else
+		snprintf(name.text, sizeof(name.text), "cgroup %s",
+			 selector->cgroup);
+	return name;
+}
+
+void pmemu_report_host(FILE *out, const struct pmemu_host *host)
+{
+	const struct pmemu_identity *identity = &host->identity;
+
+	pmemu_print_line(out, "pmemu %s (module %s) on %s, Linux %s, %s (%s)",
+			 PMEMU_VERSION, host->machine.version, identity->host,
+			 identity->kernel, identity->hardware.brand,
+			 identity->hardware.cpu_key);
+}
+
+static void print_heading(FILE *out, const struct pmemu_target *target,
+			  const struct pmemu_figures *figures)
+{
+	const struct pmemu_selector *selector = &target->selector;
+	struct pmemu_name subject;
+
+	if (*selector->cgroup)
+		snprintf(subject.text, sizeof(subject.text), "cgroup %s",
+			 selector->cgroup);
+	else if (selector->pid)
+		snprintf(subject.text, sizeof(subject.text), "pid %u (%s)",
+			 selector->pid, target->comm);
+	else
+		snprintf(subject.text, sizeof(subject.text),
+			 "%s in another pid namespace", target->comm);
+	pmemu_print_line(out,
+			 "target %u: %s, %s%s, %u thread%s, started by uid %u",
+			 selector->id, subject.text, figures->state,
+			 target->paused ? ", paused" : "", figures->threads,
+			 figures->threads == 1 ? "" : "s", target->uid);
+}
+
+static void print_calibration(FILE *out, const char *label,
+			      const struct pmemu_calibration *calibration,
+			      const struct pmemu_tuning *tuning)
+{
+	pmemu_print_line(
+		out, "  %-12s %sDRAM %s, stall per miss %s, interrupt %s (%s)",
+		label, tuning->device.has_slow_node ? "the slow node's " : "",
+		pmemu_format_ps(calibration->dram_latency_ps).text,
+		pmemu_format_ps(calibration->stall_per_miss_ps).text,
+		pmemu_format_ns(calibration->interrupt_cost_ns).text,
+		*tuning->calibration_source ? tuning->calibration_source :
+					      "source unknown");
+}
+
+void pmemu_report_method(FILE *out, const struct pmemu_target *target)
+{
+	const struct pmemu_tuning *tuning = &target->tuning;
+	const struct pmemu_device *device = &tuning->device;
+	struct pmemu_figures figures;
+
+	pmemu_figures_derive(target, &figures);
+	if (target->left_out)
+		pmemu_print_line(
+			out,
+			"  left out     %s, which this machine cannot honour",
+			pmemu_figure_names(target->left_out).text);
+	if (*device->share)
+		pmemu_print_line(
+			out,
+			"  shared       one bandwidth for the targets of '%s'",
+			device->share);
+	pmemu_print_line(out, "  slow memory  %s%s, in user%s mode",
+			 figures.slow_memory,
+			 device->has_slow_node ? " only" : "",
+			 device->kernel_time ? " and kernel" : "");
+	pmemu_print_line(out, "  method       model %s%s, back end %s%s",
+			 figures.model, figures.coarse ? " (coarse)" : "",
+			 figures.backend,
+			 target->no_inject ? ", not injected" : "");
+	if (target->epochs.max_ns)
+		pmemu_print_line(out, "  epoch bounds %s to %s",
+				 pmemu_format_ns(target->epochs.min_ns).text,
+				 pmemu_format_ns(target->epochs.max_ns).text);
+	print_calibration(out, "calibration", &tuning->calibration, tuning);
+	if (tuning->e_core_calibration.dram_latency_ps)
+		print_calibration(out, "on E-cores",
+				  &tuning->e_core_calibration, tuning);
+	for (size_t i = 0; i < figures.notes.count; i++)
+		pmemu_print_line(out, "  note         %s",
+				 figures.notes.text[i]);
+}
+
+/* Each setting that is in force, and each that was. */
+static void print_shares(FILE *out, const struct pmemu_target *target)
+{
+	const struct pmemu_accounts *accounts = &target->accounts;
+	const u64 share_ns[] = {
+		[PMEMU_DEVICE_A_READ_LATENCY_NS] =
+			pmemu_read_latency_delay_ns(accounts),
+		[PMEMU_DEVICE_A_WRITE_LATENCY_NS] = accounts->write_latency_ns,
+		[PMEMU_DEVICE_A_READ_KBPS] = accounts->read_bandwidth_ns,
+		[PMEMU_DEVICE_A_WRITE_KBPS] = accounts->write_bandwidth_ns,
+		[PMEMU_DEVICE_A_KERNEL_TIME] = accounts->kernel_delay_ns,
+	};
+	u32 in_force = pmemu_device_settings(&target->tuning.device) &
+		       ~BIT(PMEMU_DEVICE_A_FLUSH_LATENCY_NS) &
+		       ~BIT(PMEMU_DEVICE_A_SLOW_NODE);
+	const char *label = "of which";
+
+	for (size_t attr = PMEMU_FIRST_FIGURE; attr < ARRAY_SIZE(share_ns);
+	     attr++) {
+		if (!share_ns[attr] && !(in_force & BIT(attr)))
+			continue;
+		pmemu_print_line(out, "  %-12s %-15s %9s %4.0f%%", label,
+				 pmemu_setting_name(attr),
+				 pmemu_format_ns(share_ns[attr]).text,
+				 100.0 * share_ns[attr] /
+					 (accounts->computed_ns ?: 1));
+		label = "";
+	}
+}
+
+/* Lines are counted only where a setting needs them, so 0 is not shown as none. */
+static void print_traffic(FILE *out, const struct pmemu_accounts *accounts)
+{
+	if (accounts->read_lines)
+		pmemu_print_line(out, "  read         %s",
+				 pmemu_format_bytes(accounts->read_lines *
+						    PMEMU_LINE_BYTES)
+					 .text);
+	if (accounts->written_lines)
+		pmemu_print_line(out, "  written      %s",
+				 pmemu_format_bytes(accounts->written_lines *
+						    PMEMU_LINE_BYTES)
+					 .text);
+	if (accounts->flushed_lines || accounts->drains)
+		pmemu_print_line(
+			out,
+			"  flushes      %" PRIu64 " lines in %" PRIu64
+			" drains, %s of flush latency",
+			accounts->flushed_lines, accounts->drains,
+			pmemu_format_ns(accounts->flush_delay_ns).text);
+}
+
+static void print_accounts(FILE *out, const struct pmemu_target *target,
+			   const struct pmemu_figures *figures)
+{
+	const struct pmemu_accounts *accounts = &target->accounts;
+
+	pmemu_print_line(
+		out,
+		"  delay        %s computed = %s paid + %s credited + %s owed + %s dropped",
+		pmemu_format_ns(accounts->computed_ns).text,
+		pmemu_format_ns(accounts->paid_ns).text,
+		pmemu_format_ns(accounts->credited_ns).text,
+		pmemu_format_ns(accounts->owed_ns).text,
+		pmemu_format_ns(accounts->dropped_ns).text);
+	print_shares(out, target);
+	if (accounts->far_delay_ns)
+		pmemu_print_line(
+			out,
+			"  other nodes  %s of the delay, each from its own latency",
+			pmemu_format_ns(accounts->far_delay_ns).text);
+	print_traffic(out, accounts);
+	pmemu_print_line(
+		out, "  time         %s user, %s kernel (%.0f%%), %s overhead",
+		pmemu_format_ns(accounts->user_ns).text,
+		pmemu_format_ns(accounts->kernel_ns).text,
+		figures->kernel_share * 100,
+		pmemu_format_ns(accounts->overhead_ns).text);
+	pmemu_print_line(out, "  epochs       %" PRIu64 ", mean %s, longest %s",
+			 accounts->epochs,
+			 pmemu_format_ns(figures->mean_epoch_ns).text,
+			 pmemu_format_ns(accounts->longest_epoch_ns).text);
+}
+
+void pmemu_report_target(FILE *out, const struct pmemu_target *target)
+{
+	const struct pmemu_device *device = &target->tuning.device;
+	struct pmemu_figures figures;
+
+	pmemu_figures_derive(target, &figures);
+	print_heading(out, target, &figures);
+	pmemu_print_line(out, "  device       %s%s%s", device->name,
+			 *device->name ? ": " : "",
+			 pmemu_device_describe(device).text);
+	pmemu_report_method(out, target);
+	/* A target that has only just started has nothing to show yet. */
+	if (target->accounts.epochs || target->state != PMEMU_TARGET_RUNNING)
+		print_accounts(out, target, &figures);
+	for (size_t i = 0; i < figures.warnings.count; i++)
+		pmemu_print_line(out, "  warning      %s",
+				 figures.warnings.text[i]);
+	if (*target->degraded)
+		pmemu_print_line(out, "  degraded     %s", target->degraded);
+}
+
+void pmemu_report_threads(FILE *out, const struct pmemu_thread_list *threads)
+{
+	if (threads->count)
+		pmemu_print_line(out, "  %7s %7s %9s %9s %9s %9s %9s %9s  %s",
+				 "TID", "PID", "EPOCHS", "COMPUTED", "PAID",
+				 "CREDITED", "OWED", "DROPPED", "NAME");
+	for (size_t i = 0; i < threads->count; i++) {
+		const struct pmemu_thread *thread = &threads->items[i];
+		const struct pmemu_accounts *accounts = &thread->accounts;
+
+		pmemu_print_line(
+			out, "  %7u %7u %9" PRIu64 " %9s %9s %9s %9s %9s  %s%s",
+			thread->tid, thread->pid, accounts->epochs,
+			pmemu_format_ns(accounts->computed_ns).text,
+			pmemu_format_ns(accounts->paid_ns).text,
+			pmemu_format_ns(accounts->credited_ns).text,
+			pmemu_format_ns(accounts->owed_ns).text,
+			pmemu_format_ns(accounts->dropped_ns).text,
+			thread->comm, thread->paused ? " (paused)" : "");
+	}
+}

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The options that commands share. A command keeps its own in its file, with
+ * their values in a static struct there.
+ */
+#ifndef PMEMUCTL_OPTIONS_H
+#define PMEMUCTL_OPTIONS_H
+
+#include "tools/lib/config/config.h"
+
+/* What was not given is zero. */
+struct arguments {
+	/* From --id, --pid or --cgroup. */
+	struct pmemu_selector selector;
+	const char *unit;
+	/* How many of those four were given. */
+	int nr_selectors;
+	bool all;
+
+	const char *device_name;
+	/* The options' settings, and after complete_from_config() --device's too. */
+	struct pmemu_device device;
+	/* The settings that are given, as a value or as "none". */
+	u32 given;
+	/* Those that --bandwidth gave, which their own options override. */
+	u32 implied;
+	bool best_effort;
+	struct pmemu_overrides overrides;
+	enum pmemu_model_id model;
+	bool no_inject;
+	bool paused;
+
+	const char *cpu;
+	const char *events_dir;
+	const char *output;
+	const char *latency_list;
+	u32 runs;
+	bool threads;
+	bool json;
+	bool help;
+	/* Ends with NULL. */
+	char **operands;
+};
+
+struct cli_option {
+	const char *name;
+	/* The short form, or 0. */
+	char letter;
+	/* The value's name in the help; NULL if it takes none. */
+	const char *value;
+	const char *help;
+	int (*apply)(struct arguments *args, const char *value,
+		     struct pmemu_error *err);
+	/* Instead of apply: the offset of the bool that it sets. */
+	size_t flag;
+	/* Or a variable of the command's own file, to set or to take the value. */
+	bool *own_flag;
+	const char **own_text;
+	/* It may be given more than once. */
+	bool repeatable;
+	/*
+	 * apply may get NULL. The value follows "=", or is the next word if that
+	 * is no option and a "--" is still to come.
+	 */
+	bool optional;
+};
+
+#define OPTION_FLAG(member) .flag = offsetof(struct arguments, member)
+
+extern const struct cli_option option_id, option_pid, option_cgroup,
+	option_unit;
+extern const struct cli_option option_device, option_latency,
+	option_read_latency, option_write_latency, option_flush_latency,
+	option_bandwidth, option_read_bandwidth, option_write_bandwidth,
+	option_share, option_slow_node, option_kernel_time,
+	option_no_kernel_time, option_best_effort;
+extern const struct cli_option option_dram_latency, option_stall_per_miss,
+	option_parallelism, option_model, option_no_inject, option_paused;
+extern const struct cli_option option_output, option_json, option_help;
+
+/* For the list of each command that describes a device. */
+#define FIGURE_OPTIONS                                                \
+	&option_latency, &option_read_latency, &option_write_latency, \
+		&option_flush_latency, &option_bandwidth,             \
+		&option_read_bandwidth, &option_write_bandwidth
+#define SCOPE_OPTIONS                                                          \
+	&option_device, &option_best_effort, &option_share, &option_slow_node, \
+		&option_kernel_time, &option_no_kernel_time
+#define CALIBRATION_OPTIONS \
+	&option_dram_latency, &option_stall_per_miss, &option_parallelism
+#define DEVICE_OPTIONS FIGURE_OPTIONS, SCOPE_OPTIONS, CALIBRATION_OPTIONS
+
+/* choices names the command's selectors, for the message. */
+int require_one_selector(const struct arguments *args, const char *choices,
+			 struct pmemu_error *err);
+int check_kernel_time(const struct arguments *args, struct pmemu_error *err);
+int require_device(const struct arguments *args, struct pmemu_error *err);
+
+/* What the options change in a device. */
+struct pmemu_device_edit device_edit(const struct arguments *args);
+
+#endif

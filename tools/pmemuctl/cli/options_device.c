@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The options that describe the memory to imitate, and the machine's own. */
+#include "tools/lib/device/device.h"
+#include "tools/pmemuctl/cli/options.h"
+
+static int apply_device(struct arguments *args, const char *value,
+			struct pmemu_error *err)
+{
+	if (!*value)
+		return pmemu_fail(err, EINVAL, "the device's name is empty");
+	args->device_name = value;
+	return 0;
+}
+
+const struct cli_option option_device = {
+	.name = "device",
+	.value = "NAME",
+	.help = "one that 'devices' lists; other options override it",
+	.apply = apply_device,
+};
+
+static int apply_setting(struct arguments *args, enum pmemu_device_attr attr,
+			 const char *value, struct pmemu_error *err)
+{
+	if (args->given & ~args->implied & BIT(attr))
+		return pmemu_fail(err, EINVAL,
+				  "the %s is given twice; give it once",
+				  pmemu_setting_name(attr));
+	args->given |= BIT(attr);
+	args->implied &= ~BIT(attr);
+	return pmemu_setting_parse(&args->device, attr, value, err);
+}
+
+static int apply_latency(struct arguments *args, const char *value,
+			 struct pmemu_error *err)
+{
+	return apply_setting(args, PMEMU_DEVICE_A_READ_LATENCY_NS, value, err);
+}
+
+const struct cli_option option_latency = {
+	.name = "latency",
+	.value = "T",
+	.help = "the total read latency, such as 300ns or 0.3us",
+	.apply = apply_latency,
+};
+
+const struct cli_option option_read_latency = {
+	.name = "read-latency",
+	.value = "T",
+	.help = "the same as --latency",
+	.apply = apply_latency,
+};
+
+static int apply_write_latency(struct arguments *args, const char *value,
+			       struct pmemu_error *err)
+{
+	return apply_setting(args, PMEMU_DEVICE_A_WRITE_LATENCY_NS, value, err);
+}
+
+const struct cli_option option_write_latency = {
+	.name = "write-latency",
+	.value = "T",
+	.help = "that of a miss which evicts a dirty line",
+	.apply = apply_write_latency,
+};
+
+static int apply_flush_latency(struct arguments *args, const char *value,
+			       struct pmemu_error *err)
+{
+	return apply_setting(args, PMEMU_DEVICE_A_FLUSH_LATENCY_NS, value, err);
+}
+
+const struct cli_option option_flush_latency = {
+	.name = "flush-latency",
+	.value = "T",
+	.help = "that of a flush and drain, for libpmemu and --pmdk",
+	.apply = apply_flush_latency,
+};
+
+static int apply_bandwidth(struct arguments *args, const char *value,
+			   struct pmemu_error *err)
+{
+	u32 kbps;
+
+	if (pmemu_figure_parse(PMEMU_DEVICE_A_READ_KBPS, value, &kbps, err))
+		return -1;
+	pmemu_for_each_figure(attr) {
+		if (!pmemu_figure_is_bandwidth(attr) ||
+		    (args->given & BIT(attr)))
+			continue;
+		pmemu_figure_set(&args->device, attr, kbps);
+		args->given |= BIT(attr);
+		args->implied |= BIT(attr);
+	}
+	return 0;
+}
+
+const struct cli_option option_bandwidth = {
+	.name = "bandwidth",
+	.value = "B",
+	.help = "a limit on reads and one on writes, such as 6.6GB/s",
+	.apply = apply_bandwidth,
+};
+
+static int apply_read_bandwidth(struct arguments *args, const char *value,
+				struct pmemu_error *err)
+{
+	return apply_setting(args, PMEMU_DEVICE_A_READ_KBPS, value, err);
+}
+
+const struct cli_option option_read_bandwidth = {
+	.name = "read-bandwidth",
+	.value = "B",
+	.help = "the limit on reads",
+	.apply = apply_read_bandwidth,
+};
+
+static int apply_write_bandwidth(struct arguments *args, const char *value,
+				 struct pmemu_error *err)
+{
+	return apply_setting(args, PMEMU_DEVICE_A_WRITE_KBPS, value, err);
+}
+
+const struct cli_option option_write_bandwidth = {
+	.name = "write-bandwidth",
+	.value = "B",
+	.help = "the limit on writes",
+	.apply = apply_write_bandwidth,
+};
+
+static int apply_share(struct arguments *args, const char *value,
+		       struct pmemu_error *err)
+{
+	return apply_setting(args, PMEMU_DEVICE_A_SHARE, value, err);
+}
+
+const struct cli_option option_share = {
+	.name = "share",
+	.value = "NAME",
+	.help = "targets with this name draw on one bandwidth",
+	.apply = apply_share,
+};
+
+static int apply_slow_node(struct arguments *args, const char *value,
+			   struct pmemu_error *err)
+{
+	return apply_setting(args, PMEMU_DEVICE_A_SLOW_NODE, value, err);
+}
+
+const struct cli_option option_slow_node = {
+	.name = "slow-node",
+	.value = "N",
+	.help = "slow only this NUMA node's memory",
+	.apply = apply_slow_node,
+};
+
+const struct cli_option option_kernel_time = {
+	.name = "kernel-time",
+	.help = "charge stalls in the kernel too, as by default",
+	OPTION_FLAG(device.kernel_time),
+};
+
+const struct cli_option option_no_kernel_time = {
+	.name = "no-kernel-time",
+	.help = "charge only stalls in user mode",
+	OPTION_FLAG(device.no_kernel_time),
+};
+
+const struct cli_option option_best_effort = {
+	.name = "best-effort",
+	.help = "leave out what this machine cannot honour",
+	OPTION_FLAG(best_effort),
+};
+
+static int apply_parallelism(struct arguments *args, const char *value,
+			     struct pmemu_error *err)
+{
+	return pmemu_parse_parallelism(value, &args->overrides.parallelism_pct,
+				       err);
+}
+
+const struct cli_option option_parallelism = {
+	.name = "parallelism",
+	.value = "N",
+	.help = "misses in flight at once, for the model 'misses'",
+	.apply = apply_parallelism,
+};
+
+static int apply_dram_latency(struct arguments *args, const char *value,
+			      struct pmemu_error *err)
+{
+	return pmemu_parse_latency_ps(value, &args->overrides.dram_latency_ps,
+				      err);
+}
+
+const struct cli_option option_dram_latency = {
+	.name = "dram-latency",
+	.value = "T",
+	.help = "DRAM's latency, in place of the calibrated one",
+	.apply = apply_dram_latency,
+};
+
+static int apply_stall_per_miss(struct arguments *args, const char *value,
+				struct pmemu_error *err)
+{
+	return pmemu_parse_latency_ps(value, &args->overrides.stall_per_miss_ps,
+				      err);
+}
+
+const struct cli_option option_stall_per_miss = {
+	.name = "stall-per-miss",
+	.value = "T",
+	.help = "the part of DRAM's latency that counts as a stall",
+	.apply = apply_stall_per_miss,
+};
+
+static int apply_model(struct arguments *args, const char *value,
+		       struct pmemu_error *err)
+{
+	return pmemu_parse_model(value, &args->model, err);
+}
+
+const struct cli_option option_model = {
+	.name = "model",
+	.value = "M",
+	.help = "the delay model; by default the CPU's best",
+	.apply = apply_model,
+};
+
+struct pmemu_device_edit device_edit(const struct arguments *args)
+{
+	return (struct pmemu_device_edit){
+		.values = args->device,
+		.given = args->given | pmemu_device_settings(&args->device),
+	};
+}
+
+int check_kernel_time(const struct arguments *args, struct pmemu_error *err)
+{
+	if (args->device.kernel_time && args->device.no_kernel_time)
+		return pmemu_fail(
+			err, EINVAL,
+			"give only one of --kernel-time and --no-kernel-time");
+	return 0;
+}
+
+int require_device(const struct arguments *args, struct pmemu_error *err)
+{
+	bool has_figure = pmemu_device_settings(&args->device) & PMEMU_FIGURES;
+
+	if (check_kernel_time(args, err))
+		return -1;
+	/* The config file is read later, and prepare_request() checks again. */
+	if (!has_figure && args->device_name)
+		return 0;
+	if (!has_figure)
+		return pmemu_fail(
+			err, EINVAL,
+			"--latency is missing; give the memory's total read latency, as in --latency 300ns, another latency or bandwidth, or a --device");
+	return pmemu_device_check(&args->device,
+				  args->overrides.dram_latency_ps, err);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An event or a metric, for people and as JSON. */
+#ifndef PMEMU_ENTRY_REPORT_H
+#define PMEMU_ENTRY_REPORT_H
+
+#include <stdio.h>
+
+#include "tools/lib/events/entries.h"
+#include "tools/lib/base/json.h"
+
+/* Its encoding, counters, scale and formula, on one line. */
+struct pmemu_entry_text pmemu_entry_summary(const struct pmemu_entry *entry);
+
+void pmemu_entry_print_line(FILE *out, const struct pmemu_entry *entry);
+void pmemu_entry_print(FILE *out, const struct pmemu_entry *entry);
+
+/* "0x1a3": 64 bits do not fit the numbers of most readers. */
+json_t *pmemu_json_hex(u64 value);
+
+json_t *pmemu_entry_json(const struct pmemu_entry *entry);
+/* With all the fields that its file gives it. */
+json_t *pmemu_entry_json_in_full(const struct pmemu_entry *entry);
+
+#endif

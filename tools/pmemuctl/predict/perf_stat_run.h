@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From a `perf stat` file to what a model reads. */
+#ifndef PMEMU_PERF_STAT_RUN_H
+#define PMEMU_PERF_STAT_RUN_H
+
+#include "arch/cpu.h"
+#include "arch/model.h"
+#include "tools/pmemuctl/predict/perf_stat.h"
+
+/* Where L3 hits were not recorded, they are this less the L3 misses. */
+#define PMEMU_L2_MISS_READS_EVENT "OFFCORE_REQUESTS.DEMAND_DATA_RD"
+
+struct pmemu_perf_run {
+	/*
+	 * Scaled to a run of one second. A slowdown depends on ratios of counts
+	 * alone, so only for the model `misses` must the file tell the time.
+	 */
+	struct pmemu_counts counts;
+	/* Of the model's events. */
+	enum pmemu_perf_mode mode;
+	bool l3_hits_estimated;
+	/* CYCLE_ACTIVITY's stalls stood in for MEMORY_ACTIVITY's. */
+	bool older_stalls;
+};
+
+/* An error names each event that is wanting, and how to record them all. */
+int pmemu_perf_run_get(const struct pmemu_perf_stat *stat,
+		       const struct pmemu_cpu *cpu, enum pmemu_core_type type,
+		       enum pmemu_model_id model, struct pmemu_perf_run *run,
+		       struct pmemu_error *err);
+
+/* 1 for none. */
+double pmemu_perf_run_slowdown(const struct pmemu_perf_run *run, u64 delay_ns);
+
+#endif

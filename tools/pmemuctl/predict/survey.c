@@ -1,0 +1,447 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A child does the work: it moves between CPUs, and takes much memory. */
+#include "tools/pmemuctl/predict/survey.h"
+
+#include <errno.h>
+#include <numa.h>
+#include <numaif.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tools/lib/sys/identity.h"
+#include "tools/lib/host/placement.h"
+
+/* A node within this much of the home node's latency need not be told apart. */
+#define ALIKE 0.1
+#define STORES BIT(PMEMU_SIGNAL_STORE_STALLS)
+
+static const struct far_signals far_choices[] = {
+	{ PMEMU_SIGNAL_FAR_FILLS, PMEMU_SIGNAL_FILLS },
+	{ PMEMU_SIGNAL_REMOTE_LOADS, PMEMU_SIGNAL_L3_MISSES },
+	{ PMEMU_SIGNAL_FAR_FILLS, NO_SIGNAL },
+	{ PMEMU_SIGNAL_REMOTE_LOADS, NO_SIGNAL },
+};
+
+/* In memory that the child shares with its parent. */
+struct work {
+	struct survey survey;
+	struct prediction prediction;
+	struct pmemu_error err;
+	bool finished;
+	int status;
+
+	int cpu_node, home_node;
+	/* Memory can come from more than the home node. */
+	bool may_stray;
+	/* Nodes that the command's affinity or policy leads to. */
+	struct bitmask *likely;
+	bool has_type[PMEMU_NR_CORE_TYPES];
+	size_t chase_size;
+	/* On the home node. */
+	struct pmemu_loops loops;
+	/* Masks of signals. Each is tried once, and a fault is explained. */
+	u32 tried, broken;
+	struct pmemu_error fault[PMEMU_NR_SIGNALS];
+};
+
+static bool next_type(const struct work *work, struct trial *trial, int *type)
+{
+	while (++*type < PMEMU_NR_CORE_TYPES)
+		if (work->has_type[*type] &&
+		    pmemu_pin_to_core(work->cpu_node, *type))
+			break;
+	trial->type = *type;
+	return *type < PMEMU_NR_CORE_TYPES;
+}
+
+/* Moves the caller, and the trial, to a core of each type in turn. */
+#define for_each_usable_type(work, trial) \
+	for (int type = -1; next_type(work, trial, &type);)
+
+static struct trial trial_of(struct work *work, u32 signals)
+{
+	struct trial trial = { .request = work->survey.request,
+			       .loops = &work->loops };
+
+	trial.request.signals = signals;
+	return trial;
+}
+
+static int check_fit(struct work *work, u32 signals, struct pmemu_error *err)
+{
+	struct trial trial = trial_of(work, signals);
+
+	for_each_usable_type(work, &trial)
+		if (trial_fit(&trial, err))
+			return -1;
+	return 0;
+}
+
+/* Those of the signals that the CPU has, and that count what they should. */
+static u32 sound_signals(struct work *work, u32 signals)
+{
+	struct trial trial = trial_of(work, 0);
+
+	signals &= pmemu_cpu_signals(trial.request.cpu);
+	for_each_usable_type(work, &trial)
+		for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
+			if (signals & ~work->tried & ~work->broken & BIT(i) &&
+			    trial_signal(&trial, i, &work->fault[i]))
+				work->broken |= BIT(i);
+	work->tried |= signals;
+	return signals & ~work->broken;
+}
+
+static bool take(struct work *work, enum pmemu_model_id model, u32 left_out,
+		 const struct far_signals *far)
+{
+	u32 wanted = pmemu_model_signals(model) & ~left_out, signals;
+	struct pmemu_error misfit;
+
+	if (far)
+		wanted |= BIT(far->part);
+	if (far && far->whole != NO_SIGNAL)
+		wanted |= BIT(far->whole);
+	/* Any model does without store stalls. */
+	signals = sound_signals(work, wanted);
+	if (wanted & ~signals & ~STORES || check_fit(work, signals, &misfit))
+		return false;
+	work->prediction.model = model;
+	work->survey.request.signals = signals;
+	work->survey.far = far;
+	return true;
+}
+
+static bool take_with(struct work *work, enum pmemu_model_id model,
+		      u32 left_out, bool far)
+{
+	if (!far)
+		return take(work, model, left_out, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(far_choices); i++)
+		if (take(work, model, left_out, &far_choices[i]))
+			return true;
+	return false;
+}
+
+/* In the order in which the module gives things up. A named model stays whole. */
+static bool take_best(struct work *work, bool far)
+{
+	const enum pmemu_model_id models[] = {
+		work->survey.request.cpu->default_model ?: PMEMU_MODEL_STALLS,
+		PMEMU_MODEL_STALLS,
+		PMEMU_MODEL_WEIGHTED,
+		PMEMU_MODEL_MISSES,
+	};
+
+	if (work->prediction.model)
+		return take_with(work, work->prediction.model, 0, far);
+	for (size_t i = 0; i < ARRAY_SIZE(models); i++)
+		if (take_with(work, models[i], 0, far) ||
+		    (i && take_with(work, models[i], STORES, far)))
+			return true;
+	return false;
+}
+
+static int refuse_models(const struct work *work, struct pmemu_error *err)
+{
+	const struct pmemu_cpu *cpu = work->survey.request.cpu;
+	enum pmemu_model_id named = work->prediction.model;
+
+	if (named)
+		pmemu_fail(err, EOPNOTSUPP, "the model %s cannot be counted",
+			   pmemu_model_name(named));
+	else
+		pmemu_fail(err, EOPNOTSUPP, "no model can be counted");
+	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
+		if (work->broken & BIT(i))
+			pmemu_error_append(err, "; %s", work->fault[i].message);
+	if (pmemu_model_signals(named ?: PMEMU_MODEL_MISSES) & ~STORES &
+	    ~pmemu_cpu_signals(cpu))
+		pmemu_error_append(err, "; %s lacks the events", cpu->name);
+	else if (!work->broken)
+		pmemu_error_append(
+			err,
+			"; the NMI watchdog or a profiler leaves too few counters free");
+	if (named)
+		return pmemu_error_append(err, "; leave out --model");
+	if (work->broken)
+		pmemu_error_append(
+			err,
+			"; in a virtual machine, pass the whole PMU through, or use bare metal");
+	return -1;
+}
+
+static void note_losses(struct work *work, enum pmemu_model_id best)
+{
+	u32 wanted = pmemu_model_signals(best) &
+		     pmemu_cpu_signals(work->survey.request.cpu);
+	u32 lost = wanted & ~work->survey.request.signals;
+	struct prediction *p = &work->prediction;
+
+	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
+		if (wanted & work->broken & BIT(i))
+			prediction_note(p, "%.180s.", work->fault[i].message);
+	if (p->model != best)
+		prediction_note(
+			p, "The model is not %s, %s.", pmemu_model_name(best),
+			lost & work->broken & ~STORES ?
+				"which needs that counter" :
+				"for which too few counters are free; the NMI watchdog holds one, and several nodes take two");
+	if (lost & STORES)
+		prediction_note(p, "Stalls on stores are left out%s.",
+				work->broken & STORES ?
+					"" :
+					", as too few counters are free");
+}
+
+static int choose_events(struct work *work, struct pmemu_error *err)
+{
+	struct pmemu_perf_request *request = &work->survey.request;
+	enum pmemu_model_id best =
+		work->prediction.model ?:
+			pmemu_model_best(pmemu_cpu_signals(request->cpu),
+					 request->cpu->default_model);
+
+	if (check_fit(work, 0, err))
+		return -1;
+	/* They tell the time in user mode, where the cycles are only those. */
+	request->ref_cycles = !request->kernel_cycles;
+	if (request->ref_cycles && check_fit(work, 0, err))
+		request->ref_cycles = false;
+	if (!(work->may_stray && take_best(work, true)) &&
+	    !take_best(work, false))
+		return refuse_models(work, err);
+	note_losses(work, best);
+	return 0;
+}
+
+static void note_likely_nodes(struct work *work)
+{
+	struct bitmask *cpus = numa_allocate_cpumask();
+	unsigned int nr_in_policy;
+	bool on_one_node = true;
+	int policy = MPOL_DEFAULT;
+
+	work->likely = numa_allocate_nodemask();
+	get_mempolicy(&policy, work->likely->maskp, work->likely->size + 1,
+		      NULL, 0);
+	nr_in_policy = numa_bitmask_weight(work->likely);
+	numa_sched_getaffinity(0, cpus);
+	for (int cpu = 0; cpu < numa_num_configured_cpus(); cpu++)
+		if (numa_bitmask_isbitset(cpus, cpu))
+			on_one_node &= (int)pmemu_node_of_cpu(cpu) ==
+				       work->cpu_node;
+	for (int node = 0; node <= pmemu_last_node(); node++) {
+		if (policy == MPOL_BIND && nr_in_policy == 1 && on_one_node &&
+		    numa_bitmask_isbitset(work->likely, node)) {
+			work->home_node = node;
+			work->may_stray = false;
+			break;
+		}
+		work->may_stray |= node != work->home_node &&
+				   pmemu_node_is_allowed(node);
+	}
+	for (int cpu = 0; cpu < numa_num_configured_cpus(); cpu++)
+		if (numa_bitmask_isbitset(cpus, cpu))
+			numa_bitmask_setbit(work->likely,
+					    pmemu_node_of_cpu(cpu));
+	numa_bitmask_free(cpus);
+}
+
+static int measure_home(struct work *work, struct pmemu_error *err)
+{
+	struct trial trial = trial_of(work, work->survey.request.signals);
+	struct pmemu_chase chase;
+	int status = 0;
+
+	if (pmemu_chase_create_on(&chase, work->chase_size, work->home_node,
+				  err))
+		return -1;
+	/* A sandbox may hide where pages are. */
+	if (work->loops.node == work->home_node &&
+	    pmemu_chase_node(&chase) != work->home_node)
+		status = pmemu_fail(
+			err, ENOMEM,
+			"node %d lacks the %zu MiB of free memory to measure it with; free some, or use another node's CPUs",
+			work->home_node, work->chase_size >> 20);
+	trial.chase = &chase;
+	for_each_usable_type(work, &trial)
+		status = status ?:
+				  trial_measure(&trial, work->prediction.model,
+						&work->survey.step[type], err);
+	pmemu_chase_destroy(&chase);
+	return status;
+}
+
+/* The short chase tells how nodes differ, at a cost that any number of them bears. */
+static bool measure_node(const struct work *work, struct trial trial, int node,
+			 struct step *step)
+{
+	struct pmemu_error ignored;
+	struct pmemu_loops loops;
+	bool measured;
+
+	if (pmemu_loops_create(&loops, node, &ignored))
+		return false;
+	trial.loops = &loops;
+	measured = loops.node == node &&
+		   !trial_measure(&trial, work->prediction.model, step,
+				  &ignored);
+	pmemu_loops_destroy(&loops);
+	return measured;
+}
+
+static void measure_others(struct work *work)
+{
+	struct survey *survey = &work->survey;
+	struct trial trial = trial_of(work, survey->request.signals);
+	const struct far_signals *far = survey->far;
+	struct step home = {};
+	bool has_home;
+	int type = -1;
+
+	survey->far = NULL;
+	has_home = next_type(work, &trial, &type) &&
+		   measure_node(work, trial, work->home_node, &home);
+	for (int node = 0; node <= pmemu_last_node(); node++) {
+		struct step step = {};
+		double extra_ps;
+		bool measured;
+
+		if (node == work->home_node || !pmemu_node_is_allowed(node))
+			continue;
+		measured = has_home && measure_node(work, trial, node, &step);
+		extra_ps = MAX(step.stall_ps - home.stall_ps, 0);
+		if (measured && far && step.signal[far->part] > 0.5 &&
+		    home.signal[far->part] < 0.5) {
+			if (!survey->far || extra_ps < survey->nearest_ps)
+				survey->nearest_ps = extra_ps;
+			survey->farthest_ps = MAX(survey->farthest_ps,
+						  extra_ps);
+			survey->far = far;
+		} else if (numa_bitmask_isbitset(work->likely, node) &&
+			   (!measured || extra_ps > ALIKE * home.latency_ps)) {
+			survey->unseen_node = node;
+		}
+	}
+}
+
+/* On a hybrid CPU that Linux takes for a plain one, E-cores get the wrong events. */
+static int check_cores_alike(struct work *work, struct pmemu_error *err)
+{
+	struct trial trial = trial_of(work, 0);
+	struct bitmask *allowed, *one;
+	int status = 0;
+
+	if (!trial.request.cpu->core[PMEMU_CORE_EFFICIENT] ||
+	    pmemu_perf_has_pmu(PMEMU_CORE_EFFICIENT))
+		return 0;
+	allowed = numa_allocate_cpumask();
+	one = numa_allocate_cpumask();
+	numa_sched_getaffinity(getppid(), allowed);
+	for (unsigned int cpu = 0; cpu < allowed->size && !status; cpu++) {
+		if (!numa_bitmask_isbitset(allowed, cpu))
+			continue;
+		numa_sched_setaffinity(
+			0,
+			numa_bitmask_setbit(numa_bitmask_clearall(one), cpu));
+		if (trial_signal(&trial, PMEMU_SIGNAL_L3_STALLS, err))
+			status = pmemu_error_prefix(
+				err,
+				"CPU %u seems to be an E-core, which this kernel's perf does not know; use a newer kernel, or keep pmemuctl to the P-cores with taskset: ",
+				cpu);
+	}
+	numa_bitmask_free(one);
+	numa_bitmask_free(allowed);
+	return status;
+}
+
+static int do_work(struct work *work, struct pmemu_error *err)
+{
+	const struct pmemu_cpu *cpu = work->survey.request.cpu;
+	bool pinned = false;
+
+	work->survey.unseen_node = -1;
+	work->cpu_node = pmemu_node_of_cpu(sched_getcpu());
+	work->home_node = pmemu_home_node(work->cpu_node);
+	if (pmemu_last_node())
+		note_likely_nodes(work);
+	for (int type = 0; type < PMEMU_NR_CORE_TYPES; type++) {
+		work->has_type[type] = cpu->core[type] &&
+				       pmemu_perf_has_pmu(type) &&
+				       pmemu_pin_to_core(work->cpu_node, type);
+		pinned |= work->has_type[type];
+	}
+	if (!pinned)
+		return pmemu_fail(
+			err, EPERM,
+			"this process may not choose its CPU; run it outside the sandbox");
+	if (pmemu_loops_create(&work->loops, work->home_node, err) ||
+	    check_cores_alike(work, err) || choose_events(work, err) ||
+	    measure_home(work, err))
+		return -1;
+	if (work->may_stray)
+		measure_others(work);
+	return 0;
+}
+
+static int work_in_child(struct work *work, struct pmemu_error *err)
+{
+	pid_t child = fork();
+
+	if (child < 0)
+		return pmemu_fail_errno(err, "cannot fork");
+	if (!child) {
+		FILE *badness = fopen("/proc/self/oom_score_adj", "we");
+
+		/* Where memory runs out, nobody else is to be killed for it. */
+		if (badness) {
+			fputs("1000", badness);
+			fclose(badness);
+		}
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		work->status = do_work(work, &work->err);
+		work->finished = true;
+		_exit(0);
+	}
+	TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+	if (!work->finished)
+		return pmemu_fail(
+			err, ECHILD,
+			"the measuring process was killed; it needs %zu MiB of memory",
+			work->chase_size >> 20);
+	*err = work->err;
+	return work->status;
+}
+
+int survey_machine(struct survey *survey, struct prediction *p,
+		   struct pmemu_error *err)
+{
+	struct pmemu_identity here;
+	struct work *work;
+	int status;
+
+	pmemu_identity_read(&here);
+	if (!here.hardware.cache_kib)
+		return pmemu_fail(
+			err, ENOENT,
+			"/sys/devices/system/cpu/cpu0/cache gives no cache size; mount sysfs");
+	work = mmap(NULL, sizeof(*work), PROT_READ | PROT_WRITE,
+		    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (work == MAP_FAILED)
+		return pmemu_fail_errno(err, "cannot map memory");
+	work->survey = *survey;
+	work->prediction = *p;
+	work->chase_size = pmemu_chase_size(here.hardware.cache_kib);
+	status = work_in_child(work, err);
+	*survey = work->survey;
+	*p = work->prediction;
+	munmap(work, sizeof(*work));
+	return status;
+}

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What others can do to a run: slow it with a target of their own, or stop it. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/lib/base/text_file.h"
+#include "tools/pmemuctl/sweep/sweep.h"
+
+/* Against a cycle, which pids that are used again could make. */
+#define MAX_GENERATIONS 64
+
+struct proc_text {
+	char text[4096];
+};
+
+/* Empty if the process has gone. */
+static struct proc_text read_proc(u32 pid, const char *name)
+{
+	struct proc_text out;
+	char path[64];
+
+	snprintf(path, sizeof(path), "/proc/%u/task/%u/%s", pid, pid, name);
+	out.text[pmemu_file_start(path, out.text, sizeof(out.text))] = '\0';
+	return out;
+}
+
+/* Returns the letter of its state. */
+static char read_stat(u32 pid, u32 *parent)
+{
+	const struct proc_text stat = read_proc(pid, "stat");
+	char state = '?';
+
+	*parent = 0;
+	sscanf(strrchr(stat.text, ')') ?: "", ") %c %u", &state, parent);
+	return state;
+}
+
+static bool has_stopped(u32 pid, int generation)
+{
+	struct proc_text children = read_proc(pid, "children");
+	char *next = children.text;
+	u32 other;
+
+	if (read_stat(pid, &other) == 'T')
+		return true;
+	while (generation < MAX_GENERATIONS &&
+	       (other = strtoul(next, &next, 10)))
+		if (has_stopped(other, generation + 1))
+			return true;
+	return false;
+}
+
+bool sweep_has_stopped(u32 pid)
+{
+	return has_stopped(pid, 0);
+}
+
+static bool is_within(const char *cgroup, const char *ancestor)
+{
+	size_t length = strlen(ancestor);
+
+	return !strncmp(cgroup, ancestor, length) &&
+	       (length == 1 || strchr("/\n", cgroup[length]));
+}
+
+static bool is_in_cgroup(u32 pid, const char *cgroup)
+{
+	const struct proc_text lines = read_proc(pid, "cgroup");
+	const char *line = strstr(lines.text, "0::/");
+
+	return line && is_within(line + strlen("0::"), cgroup);
+}
+
+static bool is_measured(const struct pmemu_selector *server, u32 pid)
+{
+	if (*server->cgroup && is_in_cgroup(pid, server->cgroup))
+		return true;
+	for (int i = 0; pid && i < MAX_GENERATIONS; i++) {
+		if (pid == server->pid || pid == (u32)getpid())
+			return true;
+		read_stat(pid, &pid);
+	}
+	return false;
+}
+
+static bool overlaps(const struct sweep *sweep,
+		     const struct pmemu_target *target)
+{
+	const struct pmemu_selector *server = &sweep->request.selector;
+	const char *cgroup = target->selector.cgroup;
+	struct pmemu_thread_list threads;
+	struct pmemu_error err;
+	bool found = false;
+
+	/* Even while it has no thread: a worker can start at any time. */
+	if (*server->cgroup && *cgroup &&
+	    (is_within(server->cgroup, cgroup) ||
+	     is_within(cgroup, server->cgroup)))
+		return true;
+	if (pmemu_client_list_threads(sweep->host->client, target->selector.id,
+				      &threads, &err))
+		return false;
+	for (size_t i = 0; i < threads.count && !found; i++)
+		if (!i || threads.items[i].pid != threads.items[i - 1].pid)
+			found = is_measured(server, threads.items[i].pid);
+	free(threads.items);
+	return found;
+}
+
+u32 sweep_find_overlap(const struct sweep *sweep, u32 own_id)
+{
+	struct pmemu_target_list targets;
+	struct pmemu_error err;
+	u32 id = 0;
+
+	if (pmemu_client_list_targets(sweep->host->client, &targets, &err))
+		return 0;
+	for (size_t i = 0; i < targets.count && !id; i++) {
+		const struct pmemu_target *target = &targets.items[i];
+
+		if (target->state == PMEMU_TARGET_RUNNING &&
+		    target->selector.id != own_id && overlaps(sweep, target))
+			id = target->selector.id;
+	}
+	free(targets.items);
+	return id;
+}

@@ -1,0 +1,389 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One run of a sweep: the preparation, the target, the command and its output. */
+#include <math.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/param.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "tools/lib/base/samples.h"
+#include "tools/pmemuctl/cli/child.h"
+#include "tools/pmemuctl/target/pmdk.h"
+#include "tools/pmemuctl/sweep/sweep.h"
+#include "tools/pmemuctl/target/target.h"
+
+#define TAIL_BYTES 120
+/* For a filter, as in "> >(tee log)", to pass on what the command wrote last. */
+#define LINGER_MS 2000
+/* What begins and ends between two looks is too short to matter. */
+#define LOOKS_PER_RUN 50
+#define LOOK_MIN_MS 20
+#define LOOK_MAX_MS 1000
+
+/* One command of a run: --prepare's, or the one that is measured. */
+struct step {
+	struct sweep *sweep;
+	struct sweep_run *run;
+	char *const *argv;
+	bool measured;
+	struct child child;
+	struct sweep_capture capture;
+	/* Another target that slowed what we measure. */
+	u32 overlap;
+};
+
+static volatile sig_atomic_t interruption;
+
+static void interrupt(int number)
+{
+	interruption = number;
+}
+
+static void ignore(int number __attribute__((unused)))
+{
+}
+
+/* Handlers, unlike SIG_IGN, are not passed on to the command. */
+static void catch_unless_ignored(int number, sighandler_t handler)
+{
+	if (signal(number, handler) == SIG_IGN)
+		signal(number, SIG_IGN);
+}
+
+void sweep_catch_signals(void)
+{
+	signal(SIGINT, interrupt);
+	signal(SIGTERM, interrupt);
+	signal(SIGQUIT, interrupt);
+	catch_unless_ignored(SIGHUP, interrupt);
+	catch_unless_ignored(SIGPIPE, ignore);
+	catch_unless_ignored(SIGXFSZ, ignore);
+	/* A batch system's warnings are the command's, and between runs nobody's. */
+	catch_unless_ignored(SIGUSR1, ignore);
+	catch_unless_ignored(SIGUSR2, ignore);
+}
+
+int sweep_interruption(void)
+{
+	return interruption;
+}
+
+static bool has_server(const struct sweep *sweep)
+{
+	return sweep->args->nr_selectors;
+}
+
+static int start_target(struct sweep *sweep, size_t point, pid_t command,
+			struct pmemu_target *target, struct pmemu_error *err)
+{
+	struct pmemu_client *client = sweep->host->client;
+	struct pmemu_target *request = &sweep->request, self;
+	const struct pmemu_selector server = request->selector;
+	int status;
+
+	request->tuning.device = sweep->points[point].device;
+	if (!has_server(sweep))
+		request->selector.pid = command;
+	status = start_request(sweep->host, sweep->args, &sweep->trial, request,
+			       target, err);
+	request->selector = server;
+	if (status)
+		return -1;
+	sweep->trial.signals |= target->signals;
+	if (!has_server(sweep) || pmemu_client_get_self(client, &self, err) ||
+	    self.selector.id != target->selector.id)
+		return 0;
+	end_target(client, target);
+	return pmemu_fail(
+		err, EINVAL,
+		"this command is itself part of the server's target, so the client would be slowed too; run it from outside");
+}
+
+static void finish_target(struct sweep *sweep, struct pmemu_target *target)
+{
+	bool server = has_server(sweep);
+
+	collect_target(sweep->host->client, target);
+	/* 'run' only notes this, but here the run stands for its point. */
+	if (target->touches & BIT(PMEMU_TOUCH_CHANGED_ITSELF))
+		degrade(target,
+			"the device was changed by the program, as by 'pmemuctl set' or init_pflush()");
+	if (server && target->state == PMEMU_TARGET_ENDED)
+		degrade(target, "the server ended during the run");
+	if (target->state == PMEMU_TARGET_RUNNING)
+		end_target(sweep->host->client, target);
+	if (server && !target->accounts.epochs && !target->accounts.kernel_ns)
+		degrade(target,
+			"the server did not run at all while the client did; check that it is the right one");
+}
+
+int sweep_rehearse(struct sweep *sweep, size_t point, struct pmemu_error *err)
+{
+	struct child child;
+	sigset_t mask;
+	int status;
+
+	sigprocmask(SIG_BLOCK, NULL, &mask);
+	status = child_fork(&child, sweep->args->operands, err);
+	if (!status) {
+		status = start_target(sweep, point, child.pid, &sweep->method,
+				      err);
+		if (!status)
+			end_target(sweep->host->client, &sweep->method);
+		child_abandon(&child);
+	}
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	return status;
+}
+
+static void mark(struct sweep_run *run, enum sweep_outcome outcome,
+		 const char *reason)
+{
+	if (run->outcome != SWEEP_OK)
+		return;
+	run->outcome = outcome;
+	snprintf(run->reason, sizeof(run->reason), "%.*s",
+		 (int)sizeof(run->reason) - 1, reason);
+}
+
+/* With the last line that it wrote, which is where most programs say why. */
+static void mark_failure(struct step *step, const char *who)
+{
+	char line[TAIL_BYTES + 1], reason[sizeof(step->run->reason)];
+
+	sweep_capture_last_line(&step->capture, line, sizeof(line));
+	snprintf(reason, sizeof(reason), "%s ended with status %d%s%s", who,
+		 step->run->exit_status, *line ? ": " : "", line);
+	mark(step->run, SWEEP_FAILED, reason);
+}
+
+/* A baseline has no target, so the module cannot tell us of these. */
+static void look_around(struct step *step)
+{
+	u32 server = step->sweep->request.selector.pid;
+
+	if (!step->measured)
+		return;
+	if (!step->overlap)
+		step->overlap = sweep_find_overlap(
+			step->sweep, step->run->report.selector.id);
+	step->run->suspended |= sweep_has_stopped(getpid()) ||
+				(server && sweep_has_stopped(server));
+}
+
+/* An epoll of the command's output and, in *signals, of what the child holds. */
+static int open_epoll(const struct step *step, int *signals)
+{
+	struct epoll_event event = { .events = EPOLLIN };
+	int epoll = epoll_create1(EPOLL_CLOEXEC), status;
+
+	*signals = signalfd(-1, &step->child.held_signals, SFD_CLOEXEC);
+	status = epoll_ctl(epoll, EPOLL_CTL_ADD, *signals, &event);
+	for (size_t i = 0; i < ARRAY_SIZE(step->capture.streams); i++)
+		status |= epoll_ctl(epoll, EPOLL_CTL_ADD,
+				    step->capture.streams[i].read_end, &event);
+	if (!status)
+		return epoll;
+	close(epoll);
+	close(*signals);
+	return -1;
+}
+
+static void attend(struct step *step, int epoll, double start_ns)
+{
+	const struct timespec now = {};
+	double look_ms = 0;
+
+	while (!child_wait_for(&step->child, &now, &step->run->exit_status)) {
+		double elapsed_ms = (pmemu_now_ns() - start_ns) / 1e6;
+		struct epoll_event event;
+
+		if (elapsed_ms >= look_ms) {
+			if (look_ms)
+				look_around(step);
+			look_ms = elapsed_ms +
+				  MIN(MAX(elapsed_ms / LOOKS_PER_RUN,
+					  LOOK_MIN_MS),
+				      LOOK_MAX_MS);
+		}
+		sweep_capture_read(&step->capture);
+		/*
+		 * With signals held, only a stop interrupts this. So does a
+		 * frozen cgroup or a suspended machine, which sends no SIGCONT.
+		 */
+		if (epoll_wait(epoll, &event, 1, look_ms - elapsed_ms + 1) < 0)
+			step->run->suspended |= step->measured;
+	}
+}
+
+/* Sets the run's status, time and report. */
+static int time_command(struct step *step, const int fds[3],
+			struct pmemu_error *err)
+{
+	struct sweep *sweep = step->sweep;
+	struct sweep_run *run = step->run;
+	bool slowed = step->measured &&
+		      !sweep_is_native(&sweep->points[run->point]);
+	int epoll, signals, status = 0;
+	double start_ns;
+
+	if (child_fork_with(&step->child, step->argv, fds, err))
+		return -1;
+	sweep_capture_close_write_ends(&step->capture);
+	epoll = open_epoll(step, &signals);
+	if (epoll < 0) {
+		child_abandon(&step->child);
+		return pmemu_fail(err, EMFILE, "out of file descriptors");
+	}
+	if (slowed && start_target(sweep, run->point, step->child.pid,
+				   &run->report, err)) {
+		child_abandon(&step->child);
+		status = -1;
+		goto out;
+	}
+	look_around(step);
+	start_ns = pmemu_now_ns();
+	status = child_release(&step->child);
+	attend(step, epoll, start_ns);
+	if (step->measured) {
+		run->values[SWEEP_TIME] = (pmemu_now_ns() - start_ns) / 1e9;
+		run->suspended |= child_was_suspended();
+	}
+	look_around(step);
+	if (slowed) {
+		finish_target(sweep, &run->report);
+		sweep->method = run->report;
+	}
+	if (status)
+		status = pmemu_fail(err, status, "cannot run '%s': %s",
+				    *step->argv, strerror(status));
+out:
+	close(epoll);
+	close(signals);
+	return status;
+}
+
+static int execute(struct step *step, const int fds[3], struct pmemu_error *err)
+{
+	int status, taken;
+	sigset_t mask;
+
+	sigprocmask(SIG_BLOCK, NULL, &mask);
+	status = time_command(step, fds, err);
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	/* It was meant for us too, unless we ignore it, as under nohup. */
+	taken = child_take_signal();
+	if (taken)
+		raise(taken);
+	if (interruption)
+		mark(step->run, SWEEP_INTERRUPTED, strsignal(interruption));
+	return status;
+}
+
+static void add_warning(struct sweep_run *run, const char *text)
+{
+	if (run->nr_warnings < ARRAY_SIZE(run->warnings))
+		run->warnings[run->nr_warnings++] = text;
+}
+
+static void find_metrics(struct step *step)
+{
+	const struct sweep_options *options = step->sweep->options;
+	struct sweep_run *run = step->run;
+	char reason[sizeof(run->reason)];
+	bool ambiguous = false;
+
+	if (step->capture.error) {
+		snprintf(
+			reason, sizeof(reason),
+			"its output could not be stored: %s; make room, or set TMPDIR",
+			strerror(step->capture.error));
+		mark(run, SWEEP_FAILED, reason);
+		return;
+	}
+	for (size_t i = 0; i < options->nr_metrics; i++) {
+		double *value = &run->values[1 + i], other;
+		struct pmemu_error err;
+
+		if (sweep_capture_find(&step->capture, &options->metrics[i],
+				       value, &other, &err)) {
+			*value = NAN;
+			mark(run, SWEEP_FAILED, err.message);
+		}
+		ambiguous |= !isnan(other) && other != *value;
+	}
+	if (ambiguous)
+		add_warning(
+			run,
+			"a metric is taken from standard output, but standard error has another value for it; narrow the pattern");
+}
+
+static void judge(struct step *step)
+{
+	bool has_metrics = step->sweep->options->nr_metrics;
+	struct sweep_run *run = step->run;
+	char reason[sizeof(run->reason)];
+
+	if (has_metrics && !interruption &&
+	    sweep_capture_finish(&step->capture, LINGER_MS))
+		add_warning(
+			run,
+			"the command left something running with its output open; what that wrote later was not searched");
+	if (run->report.model && *option_pmdk.own_flag &&
+	    !run->report.accounts.flushed_lines)
+		add_warning(
+			run,
+			"--pmdk saw no persist; libpmemu(3) says which calls it sees");
+	if (run->suspended)
+		mark(run, SWEEP_DEGRADED,
+		     "it was stopped for a while, as by Ctrl-Z, and that is in its time");
+	if (run->exit_status)
+		mark_failure(step, "the command");
+	if (*run->report.degraded)
+		mark(run, SWEEP_DEGRADED, run->report.degraded);
+	if (step->overlap) {
+		snprintf(reason, sizeof(reason),
+			 "another target, %u, slowed %s during the run",
+			 step->overlap,
+			 has_server(step->sweep) ? "the server or its client" :
+						   "the command");
+		mark(run, SWEEP_DEGRADED, reason);
+	}
+	if (has_metrics)
+		find_metrics(step);
+}
+
+static int take_step(struct sweep *sweep, struct sweep_run *run,
+		     char *const *argv, bool measured, struct pmemu_error *err)
+{
+	struct step step = { sweep, run, argv, .measured = measured };
+	int fds[3], status;
+
+	status =
+		sweep_capture_open(&step.capture, !measured || sweep->options->nr_metrics, fds, err) ?:
+			execute(&step, fds, err);
+	sweep_capture_finish(&step.capture, 0);
+	if (!status && measured)
+		judge(&step);
+	else if (!status && run->exit_status)
+		mark_failure(&step, "--prepare");
+	sweep_capture_close(&step.capture);
+	return status;
+}
+
+int sweep_run(struct sweep *sweep, struct sweep_run *run,
+	      struct pmemu_error *err)
+{
+	char *const prepare[] = { "/bin/sh", "-c",
+				  (char *)sweep->options->prepare, NULL };
+
+	for (size_t i = 0; i < SWEEP_MAX_QUANTITIES; i++)
+		run->values[i] = NAN;
+	if (sweep->options->prepare &&
+	    take_step(sweep, run, prepare, false, err))
+		return -1;
+	if (run->outcome != SWEEP_OK)
+		return 0;
+	return take_step(sweep, run, sweep->args->operands, true, err);
+}

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command line of sweep. */
+#include "tools/pmemuctl/sweep/sweep.h"
+
+#include <string.h>
+
+#include "tools/pmemuctl/target/pmdk.h"
+#include "tools/pmemuctl/target/target.h"
+
+#define DEFAULT_RUNS 5
+#define UNUSED __attribute__((unused))
+
+#define AXIS(label, figure, also)                                \
+	{                                                        \
+		.name = label, .attr = PMEMU_DEVICE_A_##figure,  \
+		.figures = BIT(PMEMU_DEVICE_A_##figure) | (also) \
+	}
+
+static struct sweep_options own = {
+	.axes = {
+		[AXIS_LATENCY] = AXIS("read latency", READ_LATENCY_NS, 0),
+		[AXIS_WRITE_LATENCY] = AXIS("write latency", WRITE_LATENCY_NS, 0),
+		[AXIS_FLUSH_LATENCY] = AXIS("flush latency", FLUSH_LATENCY_NS, 0),
+		[AXIS_BANDWIDTH] = AXIS("bandwidth", READ_KBPS, BIT(PMEMU_DEVICE_A_WRITE_KBPS)),
+		[AXIS_READ_BANDWIDTH] = AXIS("read bandwidth", READ_KBPS, 0),
+		[AXIS_WRITE_BANDWIDTH] = AXIS("write bandwidth", WRITE_KBPS, 0),
+	},
+	.runs = DEFAULT_RUNS,
+};
+
+static int read_axis(struct sweep_axis *axis, const char *value,
+		     struct pmemu_error *err)
+{
+	if (axis->series.count)
+		return pmemu_fail(err, EINVAL,
+				  "the %s is given twice; give one list",
+				  axis->name);
+	return pmemu_series_parse(axis->attr, value, &axis->series, err);
+}
+
+#define AXIS_OPTION(variable, word, axis, text)                      \
+	static int apply_##variable(struct arguments *args UNUSED,   \
+				    const char *value,               \
+				    struct pmemu_error *err)         \
+	{                                                            \
+		return read_axis(&own.axes[axis], value, err);       \
+	}                                                            \
+	static const struct cli_option variable = { .name = word,    \
+						    .value = "LIST", \
+						    .help = text,    \
+						    .apply =         \
+							    apply_##variable }
+
+AXIS_OPTION(latencies, "latency", AXIS_LATENCY,
+	    "read latencies: 150ns,300ns or 200ns..1us:200ns");
+AXIS_OPTION(read_latencies, "read-latency", AXIS_LATENCY,
+	    "the same as --latency");
+AXIS_OPTION(write_latencies, "write-latency", AXIS_WRITE_LATENCY,
+	    "write latencies");
+AXIS_OPTION(flush_latencies, "flush-latency", AXIS_FLUSH_LATENCY,
+	    "flush latencies");
+AXIS_OPTION(bandwidths, "bandwidth", AXIS_BANDWIDTH,
+	    "limits on reads and on writes: 1GB/s..8GB/s:x2");
+AXIS_OPTION(read_bandwidths, "read-bandwidth", AXIS_READ_BANDWIDTH,
+	    "limits on reads");
+AXIS_OPTION(write_bandwidths, "write-bandwidth", AXIS_WRITE_BANDWIDTH,
+	    "limits on writes");
+
+static int apply_runs(struct arguments *args UNUSED, const char *value,
+		      struct pmemu_error *err)
+{
+	u64 runs;
+
+	if (pmemu_parse_count(value, 1, SWEEP_MAX_RUNS, &runs, err))
+		return -1;
+	own.runs = (u32)runs;
+	return 0;
+}
+
+static const struct cli_option option_runs = {
+	.name = "runs",
+	.value = "N",
+	.help = "runs of each point; by default 5",
+	.apply = apply_runs,
+};
+
+static bool names_a_quantity(const char *name)
+{
+	for (size_t i = 0; i <= own.nr_metrics; i++)
+		if (!strcmp(name, sweep_quantity_name(&own, i)))
+			return true;
+	return false;
+}
+
+static int apply_metric(struct arguments *args UNUSED, const char *value,
+			struct pmemu_error *err)
+{
+	struct pmemu_metric *metric = &own.metrics[own.nr_metrics];
+
+	if (own.nr_metrics == SWEEP_MAX_METRICS)
+		return pmemu_fail(err, E2BIG, "give at most %d metrics",
+				  SWEEP_MAX_METRICS);
+	if (pmemu_metric_parse(value, metric, err))
+		return -1;
+	if (names_a_quantity(metric->name) ||
+	    sweep_csv_has_column(metric->name))
+		return pmemu_fail(
+			err, EEXIST,
+			"the results have a column '%s' already; choose another name",
+			metric->name);
+	own.nr_metrics++;
+	return 0;
+}
+
+static const struct cli_option option_metric = {
+	.name = "metric",
+	.value = "NAME=REGEX",
+	.help = "a figure in the command's output; repeatable",
+	.apply = apply_metric,
+	.repeatable = true,
+};
+
+static const struct cli_option option_prepare = {
+	.name = "prepare",
+	.value = "CMD",
+	.help = "a shell command to run, unslowed, before each run",
+	.own_text = &own.prepare,
+};
+
+static int want(struct sweep_output *output, const char *path,
+		struct pmemu_error *err)
+{
+	if (path && !*path)
+		return pmemu_fail(err, EINVAL, "the file's name is empty");
+	output->wanted = true;
+	output->path = path && strcmp(path, "-") ? path : NULL;
+	return 0;
+}
+
+static int apply_csv(struct arguments *args UNUSED, const char *value,
+		     struct pmemu_error *err)
+{
+	return want(&own.csv, value, err);
+}
+
+static const struct cli_option option_csv = {
+	.name = "csv",
+	.value = "FILE",
+	.help = "write a row for each run, here or to standard output",
+	.apply = apply_csv,
+	.optional = true,
+};
+
+static int apply_json(struct arguments *args UNUSED, const char *value,
+		      struct pmemu_error *err)
+{
+	return want(&own.json, value, err);
+}
+
+static const struct cli_option option_json_file = {
+	.name = "json",
+	.value = "FILE",
+	.help = "write the runs and their medians as JSON, likewise",
+	.apply = apply_json,
+	.optional = true,
+};
+
+static const struct cli_option option_plot = {
+	.name = "plot",
+	.value = "FILE",
+	.help = "draw the figure with gnuplot: .svg, .png or .pdf",
+	.own_text = &own.plot,
+};
+
+static const struct cli_option option_plot_only = {
+	.name = "plot-only",
+	.value = "NAME",
+	.help = "draw just this metric, or time_s",
+	.own_text = &own.plot_only,
+};
+
+static const struct cli_option option_resume = {
+	.name = "resume",
+	.help = "go on from the runs in the --csv or --json file",
+	.own_flag = &own.resume,
+};
+
+static int check_axes(const struct arguments *args, struct pmemu_error *err)
+{
+	size_t points = 1;
+
+	if (!sweep_main_axis(&own) && !args->device_name)
+		return pmemu_fail(
+			err, EINVAL,
+			"there is nothing to sweep; give a list, as in --latency 150ns,300ns,1us, or a --device");
+	if (own.axes[AXIS_BANDWIDTH].series.count &&
+	    own.axes[AXIS_READ_BANDWIDTH].series.count +
+		    own.axes[AXIS_WRITE_BANDWIDTH].series.count)
+		return pmemu_fail(
+			err, EINVAL,
+			"--bandwidth sets both limits; give --read-bandwidth and --write-bandwidth to sweep them apart");
+	for (size_t i = 0; i < NR_AXES; i++)
+		points *= own.axes[i].series.count ?: 1;
+	if (points > SWEEP_MAX_POINTS)
+		return pmemu_fail(
+			err, E2BIG,
+			"the lists make %zu combinations, and the limit is %d; shorten them",
+			points, SWEEP_MAX_POINTS);
+	return 0;
+}
+
+static int check_outputs(struct pmemu_error *err)
+{
+	if (own.csv.wanted && own.json.wanted && !own.csv.path &&
+	    !own.json.path)
+		return pmemu_fail(
+			err, EINVAL,
+			"--csv and --json cannot both have standard output; give one of them a file");
+	if (own.resume && !own.csv.path && !own.json.path)
+		return pmemu_fail(err, EINVAL,
+				  "--resume needs --csv FILE or --json FILE");
+	if (own.plot_only && !own.plot)
+		return pmemu_fail(err, EINVAL, "--plot-only needs --plot FILE");
+	if (own.plot_only && !names_a_quantity(own.plot_only))
+		return pmemu_fail(
+			err, EINVAL,
+			"--plot-only: '%s' is neither time_s nor the name of a --metric",
+			own.plot_only);
+	return own.plot ? sweep_check_plot_name(own.plot, err) : 0;
+}
+
+static int check_sweep(const struct arguments *args, struct pmemu_error *err)
+{
+	own.kernel_time_given = args->device.kernel_time ||
+				args->device.no_kernel_time;
+	if (check_axes(args, err) || check_kernel_time(args, err) ||
+	    check_outputs(err))
+		return -1;
+	if (args->nr_selectors &&
+	    require_one_selector(args, "--pid, --cgroup and --unit", err))
+		return -1;
+	if (!*args->operands)
+		return pmemu_fail(
+			err, EINVAL,
+			"there is no command to run; put it after --");
+	return 0;
+}
+
+static int run(const struct pmemu_host *host, const struct arguments *args,
+	       struct pmemu_error *err)
+{
+	return sweep_main(host, args, &own, err);
+}
+
+static const struct cli_option *const options[] = {
+	&latencies,	   &read_latencies,	&write_latencies,
+	&flush_latencies,  &bandwidths,		&read_bandwidths,
+	&write_bandwidths, &option_runs,	&option_metric,
+	&option_prepare,   &option_pid,		&option_cgroup,
+	&option_unit,	   &option_csv,		&option_json_file,
+	&option_resume,	   &option_plot,	&option_plot_only,
+	SCOPE_OPTIONS,	   CALIBRATION_OPTIONS, &option_model,
+	&option_paused,	   &option_pmdk,	NULL,
+};
+
+const struct command sweep_command = {
+	.name = "sweep",
+	.summary = "Time a command at each of several latencies, and plot that",
+	.usage = "[--latency LIST] [OPTION...] -- COMMAND [ARGUMENT...]",
+	.details =
+		"Every combination of the lists is run in turn with a native baseline. With\n"
+		"--pid, --cgroup or --unit that server is slowed, and COMMAND is its unslowed\n"
+		"client. The status is 1 if a run failed or was degraded; such a run is marked\n"
+		"and left out of the medians.\n",
+	.options = options,
+	.operands = OPERANDS_LAST,
+	.starts_targets = true,
+	.check = check_sweep,
+	.run = run,
+};

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* run --pmdk. Without the option these do nothing. */
+#ifndef PMEMUCTL_PMDK_H
+#define PMEMUCTL_PMDK_H
+
+#include "tools/pmemuctl/cli/options.h"
+
+extern const struct cli_option option_pmdk;
+
+/* Sets the environment that the command will inherit. */
+int pmdk_prepare(const struct pmemu_device *device, struct pmemu_error *err);
+
+void pmdk_conclude(const struct pmemu_target *target);
+
+#endif
