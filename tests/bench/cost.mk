@@ -11,5 +11,5 @@ $(BUILD)/lab/bin/cost-probe: $(COST_OBJECTS) $(LAB_SETUP_OBJECTS) $(BUILD)/libco
 bench-cost: $(BUILD)/lab/bin/cost-probe
 	$(Q)BUILD='$(BUILD)' tests/bench/cost
 
-# tests/lab/cost.sh runs it too.
+# tests/lab/delay/cost.sh runs it too.
 test-programs: $(BUILD)/lab/bin/cost-probe

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # when: full
 #
-# What tests/lab/kernels.sh cannot show: the one file that the lab replaces builds
+# What tests/lab/module/kernels.sh cannot show: the one file that the lab replaces builds
 # on the same kernels, and the build notices what would otherwise go wrong silently.
 
 # shellcheck source=tests/lib.sh

@@ -16,7 +16,7 @@ cmp -s "$table" "$tmp/$table" && bail "$table no longer has that umask"
 
 cd "$tmp" || exit
 BUILD=build PMEMU_LAB_CACHE=${kernel%/*} capture tests/run --verbose --kernel 6.1 \
-	tests/lab/cascade-lake.sh
+	tests/lab/cpus/cascade-lake.sh
 check_eq "the run fails" "$status" 1
 check_match "the registers are seen to be wrong" "$stdout" 'not ok [0-9]+ - stalls: the registers'
 check_match "so is the delay" "$stdout" 'not ok [0-9]+ - the delay'

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* unit-tests [--tap]. CK_RUN_SUITE=units runs tests/unit/units.c alone. */
+/* unit-tests [--tap]. CK_RUN_SUITE=units runs tests/unit/lib/units.c alone. */
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>

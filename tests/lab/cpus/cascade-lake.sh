@@ -1,0 +1,26 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lab: --cpu clx
+# kernels: 6.12
+# debug: no
+#
+# Cascade Lake gets the same registers as Skylake-SP, and they count.
+
+# shellcheck source=tests/lab/lib/core.bash
+. tests/lab/lib/core.bash
+# shellcheck source=tests/lab/lib/encodings.bash
+. tests/lab/lib/encodings.bash
+
+check_every_model
+
+hold load 20000 store 20000
+before=$(misses)
+slow "$pid" 300
+release "$held"
+wait "$pid"
+missed=$(($(misses) - before))
+collect "$pid"
+check_delay "the delay" "$missed" 300
+check_eq "the report names the CPU" "$(got cpu)" GenuineIntel-6-55-7
+
+finish

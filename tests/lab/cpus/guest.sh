@@ -1,0 +1,53 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lab: --machine cloud
+# kernels: 6.12
+#
+# A guest with one fixed counter, no offcore or uncore events, and readings that trap.
+
+# shellcheck source=tests/lab/lib/device.bash
+. tests/lab/lib/device.bash
+
+measure "--latency 450ns" load 20000 store 5000
+check_delay "the delay" "$(counted load_misses store_misses)" 450
+
+measure "--bandwidth 100GB/s --latency 450ns --best-effort" load 10000
+check_near "lines are counted without an offcore event" "$(got read_lines)" "$(counted load_misses)" 2
+check_match "and write-backs without the uncore" "$report" 'as they leave L2'
+
+# The machine's longest epoch is the sign that a thread owes next to nothing.
+ready syscalls 300 gate "$tmp/warm" syscalls 2000
+emulate --latency 101ns
+release "$held"
+reach warm
+nr_reads=$(pmu_stat counter_reads) held=warm
+let_go
+nr_reads=$(($(pmu_stat counter_reads) - nr_reads))
+collect "$pid"
+check_range "4000 system calls that owe nothing do not each read four counters" "$nr_reads" 1 8000
+
+# Its timer finds it asleep each time, so only system calls can close an epoch.
+bursts=()
+for _ in {1..12}; do
+	bursts+=(load 600 nap 2000)
+done
+ready syscalls 2000 "${bursts[@]}" gate "$tmp/served"
+emulate --latency 450ns
+mark
+release "$held"
+reach served
+take_stock
+look "$pid"
+check_range "a thread that works in short bursts pays as it goes" "$(got computed_ns)" \
+	$(($(counted load_misses) * 350 * 2 / 3)) $(($(counted load_misses store_misses) * 360))
+# Or the counters might still be on when writes stop working.
+collect "$pid"
+finish_off "$pid"
+
+must echo 1 >"$silicon/deaf"
+sleeper
+refused "a hypervisor that ignores writes is refused, before any RDPMC" 1 'ignore writes|does not know' \
+	pmemuctl start "${calibrated[@]}" --pid "$pid" --latency 300ns
+finish_off "$pid"
+
+finish

@@ -1,0 +1,33 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lab: --cpu spr --nodes 2 --cache-kernel
+# kernels: 6.12
+# when: full
+#
+# A slow node and kernel time, with Sapphire Rapids' events.
+
+# shellcheck source=tests/lab/lib/device.bash
+. tests/lab/lib/device.bash
+
+checks_of_slow_node
+checks_of_kernel_time
+
+# Its counters hold both kinds of target at once.
+for modes in '--kernel-time --no-kernel-time' '--no-kernel-time --kernel-time'; do
+	sleeper
+	other=$pid
+	emulate --latency 300ns "${modes% *}"
+	hold read "$tmp/file" load 10000 gate "$tmp/both$nr_held"
+	emulate --latency 300ns "${modes#* }"
+	mark
+	release "$held"
+	reach "both$((nr_held - 1))"
+	take_stock
+	collect "$pid"
+	missed=$(counted {load,store}_misses)
+	[[ $(got kernel_time) == false ]] || ((missed += $(counted kernel_{load,store}_misses)))
+	check_near "${modes#* } beside ${modes% *}" "$(got computed_ns)" $((missed * 200)) 10
+	finish_off "$pid" "$other"
+done
+
+finish

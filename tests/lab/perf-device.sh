@@ -1,9 +1,0 @@
-#!/bin/bash
-# SPDX-License-Identifier: GPL-2.0
-# lab: --watchdog
-# kernels: 6.12
-#
-# device.sh on the perf back end.
-
-# shellcheck source=tests/lab/device.sh
-. tests/lab/device.sh

@@ -1,0 +1,9 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lab: --watchdog
+# kernels: 6.12
+#
+# threads.sh on the perf back end.
+
+# shellcheck source=tests/lab/delay/threads.sh
+. tests/lab/delay/threads.sh

@@ -1,0 +1,15 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lab: --no-load --machine cloud
+# kernels: 6.12
+# when: full
+#
+# predict works for a user of a guest that has no reference cycles.
+
+# shellcheck source=tests/lab/lib/predict.bash
+. tests/lab/lib/predict.bash
+
+check_chase '.model == "stalls"'
+echo 2 >/proc/sys/kernel/perf_event_paranoid
+check_chase '.counted_mode == "user"' "${nobody[@]}"
+finish
