@@ -2,7 +2,7 @@
 /*
  * Every model counts the waits for DRAM that happened one after another, as
  * stall time over the stall time of one wait, and charges each the device's
- * extra latency. Documentation/model.md has the reasons and the evidence.
+ * extra latency. Documentation/internals/model.md has the reasons and the evidence.
  */
 #include "arch/model.h"
 #include "arch/arith.h"

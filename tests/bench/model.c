@@ -229,7 +229,7 @@ int main(int argc, char **argv)
 		errx(2, "usage: bench-model DIRECTORY");
 	data = dataset_load(argv[1]);
 	if (!data.count) {
-		printf("The models are not scored: there is no %s/*/*/local.txt. Set WORKLOADS; see Documentation/accuracy.md.\n",
+		printf("The models are not scored: there is no %s/*/*/local.txt. Set WORKLOADS; see Documentation/user/accuracy.md.\n",
 		       argv[1]);
 		return 0;
 	}

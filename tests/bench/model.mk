@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 
-# Holds SUITE/PROGRAM/local.txt and remote.txt: see Documentation/accuracy.md.
+# Holds SUITE/PROGRAM/local.txt and remote.txt: see Documentation/user/accuracy.md.
 WORKLOADS ?= ../shared/workloads
 
 $(BUILD)/bench-model: $(call objects,$(wildcard tests/bench/model*.c)) $(BUILD)/libcommon.a

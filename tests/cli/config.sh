@@ -60,7 +60,7 @@ test_shipped_files() {
 	sed -E "s/^#([a-z})]|\t[a-z-]+ =|\t[a-z_]+ =|\t\{)/\1/; $examples" daemon/pmemu.conf >"$PMEMU_CONFIG"
 	check "so are its examples" pmemuctl config check
 	check_match "which set every key" "$stdout" 'true.*90ns.*very-far.*/batch'
-	sed -n '/^group = /,/^);/p' Documentation/pmemu.conf.5.scd | sed "$examples" >"$PMEMU_CONFIG"
+	sed -n '/^group = /,/^);/p' Documentation/man/pmemu.conf.5.scd | sed "$examples" >"$PMEMU_CONFIG"
 	check "so is the man page's" pmemuctl config check
 
 	if ! command -v systemd-analyze >/dev/null; then

@@ -30,12 +30,12 @@ completions() (
 
 # man_section WORD: the source of the parts whose heading starts with that.
 man_section() {
-	awk -v heading="$1" '/^#/ { inside = $2 == heading } inside' Documentation/pmemuctl.1.scd
+	awk -v heading="$1" '/^#/ { inside = $2 == heading } inside' Documentation/man/pmemuctl.1.scd
 }
 
 # undocumented COMMAND OPTION...: those that its page, or its section, lacks.
 undocumented() {
-	local page=Documentation/pmemuctl-$1.1.scd text option glossary
+	local page=Documentation/man/pmemuctl-$1.1.scd text option glossary
 
 	if [[ -e $page ]]; then
 		text=$(<"$page") glossary=$text

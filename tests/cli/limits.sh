@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# One more than each limit of Documentation/limits.md that needs no module.
+# One more than each limit of Documentation/user/limits.md that needs no module.
 
 # shellcheck source=tests/lib.sh
 . tests/lib.sh

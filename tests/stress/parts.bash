@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154
 #
 # The parts of a stress run, in the guest. They need seed and backend, and a lab
-# with --no-spin --speed 1. See Documentation/faults.md.
+# with --no-spin --speed 1. See Documentation/internals/faults.md.
 
 # shellcheck source=tests/lib.sh
 . tests/lib.sh

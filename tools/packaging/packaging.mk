@@ -1,20 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Documentation/install.md describes these goals and variables.
+# Documentation/man/admin/install.md describes these goals and variables.
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 SCDOC ?= scdoc
 
-MAN_PAGES := $(patsubst Documentation/%.scd,$(BUILD)/man/%,$(wildcard Documentation/*.scd))
+MAN_PAGES := $(patsubst Documentation/man/%.scd,$(BUILD)/man/%,$(wildcard Documentation/man/*.scd))
 INSTALL_ENV = BUILD='$(BUILD)' DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' \
 	      LIBDIR='$(LIBDIR)' UNITDIR='$(UNITDIR)'
 
 .PHONY: man install uninstall dkms-source dkms-install dkms-uninstall deb
 man: $(MAN_PAGES)
 
-$(BUILD)/man/%: Documentation/%.scd
+$(BUILD)/man/%: Documentation/man/%.scd
 	$(call say,SCDOC,$<)
 	@command -v $(SCDOC) >/dev/null || { \
 		echo "$(SCDOC) is missing: apt install scdoc, or dnf install scdoc" >&2; exit 1; }

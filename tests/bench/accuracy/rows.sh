@@ -3,7 +3,7 @@
 #
 # Usage, inside the lab: rows.sh [GROUP...]
 #
-# Prints the accuracy table. Documentation/accuracy.md explains its columns.
+# Prints the accuracy table. Documentation/user/accuracy.md explains its columns.
 set -euo pipefail
 export LC_ALL=C
 PATH=$BUILD/bench:$PATH

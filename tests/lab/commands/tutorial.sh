@@ -25,7 +25,7 @@ must send-request 2 7=4321 >/dev/null
 
 # shellcheck disable=SC2016  # They are Markdown's backquotes.
 sed -n '/^```sh$/,/^```$/ { /^```/d; s/^keys=.*/keys=1000 requests=1000 records=100 runs=2/; p }' \
-	Documentation/tutorial.md >"$tmp/commands"
+	Documentation/user/tutorial.md >"$tmp/commands"
 check "every command succeeds" "${member[@]}" env -C / HOME="$tmp/home" PATH=/usr/local/bin:/usr/bin \
 	bash -e "$tmp/commands"
 check_match "the transactions are charged on the preset" "$stderr" 'optane-100.* [1-9][0-9]* drains'

@@ -3,7 +3,7 @@
 # lab: --no-spin --speed 1
 # kernels: 6.12
 #
-# The prolog and epilog of Documentation/sharing.md, on cgroups laid out as Slurm's.
+# The prolog and epilog of Documentation/admin/sharing.md, on cgroups laid out as Slurm's.
 
 # shellcheck source=tests/lib.sh
 . tests/lib.sh
@@ -14,7 +14,7 @@ export SLURM_JOB_SLUID=s5K1KKYAYG5D00 SLURM_CONF=$tmp/slurm.conf
 
 # extract NAME HEADING: the indented block that has the heading, as a script.
 extract() {
-	sed -n "/^    # $2=/,/^[^ ]/s/^    //p" Documentation/sharing.md |
+	sed -n "/^    # $2=/,/^[^ ]/s/^    //p" Documentation/admin/sharing.md |
 		sed -e "s|^PATH=.*|PATH=$tmp:\$PATH|" -e "s|/var/log/slurm|$tmp|" \
 			-e "s|--latency 300ns|& ${calibrated[*]}|" >"$tmp/$1"
 }

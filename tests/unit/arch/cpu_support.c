@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Generates the support table, and holds Documentation/cpus.md to it. */
+/* Generates the support table, and holds Documentation/admin/cpus.md to it. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,7 +7,7 @@
 #include "arch/model.h"
 #include "tests/unit/unit.h"
 
-#define PAGE "Documentation/cpus.md"
+#define PAGE "Documentation/admin/cpus.md"
 #define HEADING \
 	"| Key | CPU | Family | Models | Default model | Traffic | L2 evictions | Far memory | Expander |\n"
 

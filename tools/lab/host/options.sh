@@ -53,7 +53,7 @@ Also for compare:
   --json
 
 The exit status is COMMAND's; 124 for a timeout; 125 if the lab failed or the
-kernel complained. See Documentation/lab.md.
+kernel complained. See Documentation/internals/lab.md.
 EOF
 }
 

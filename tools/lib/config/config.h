@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* pmemu.conf, whose keys Documentation/pmemu.conf.5.scd describes. */
+/* pmemu.conf, whose keys Documentation/man/pmemu.conf.5.scd describes. */
 #ifndef PMEMU_CONFIG_H
 #define PMEMU_CONFIG_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Quartz's nvmemul.ini and statistics, as Documentation/quartz.md maps them. */
+/* Quartz's nvmemul.ini and statistics, as Documentation/user/quartz.md maps them. */
 #ifndef PMEMU_QUARTZ_H
 #define PMEMU_QUARTZ_H
 
