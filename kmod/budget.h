@@ -3,7 +3,7 @@
 #ifndef PMEMU_BUDGET_H
 #define PMEMU_BUDGET_H
 
-#include "arch/plan.h"
+#include "arch/x86/plan.h"
 #include "target.h"
 
 /*

@@ -5,7 +5,7 @@
 
 #include <linux/netlink.h>
 
-#include "arch/plan.h"
+#include "arch/x86/plan.h"
 #include "caller.h"
 
 /**

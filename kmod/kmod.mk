@@ -11,7 +11,7 @@ module:
 # The kernel's own checkers, from the source tree in KSRC. Only its scripts/ is read.
 # Event formulas are long strings, and compat.h has to look at the kernel's version.
 CHECKPATCH_SOURCES = $(sort $(shell find kmod arch include/uapi -name '*.[ch]'))
-CHECKPATCH_TABLES = $(filter arch/cpus/%,$(CHECKPATCH_SOURCES))
+CHECKPATCH_TABLES = $(filter arch/x86/%,$(CHECKPATCH_SOURCES))
 checkpatch = perl '$(KSRC)/scripts/checkpatch.pl' --no-tree --quiet --terse --no-summary \
 	--show-types $(addprefix --ignore=,$2) --file $1
 

@@ -6,7 +6,7 @@
 #include <linux/percpu.h>
 #include <net/netlink.h>
 
-#include "arch/plan.h"
+#include "arch/x86/plan.h"
 #include "uapi/pmemu_cpu.h"
 
 /* Each fixed counter has four bits of control: OS, USR, any-thread, INT. */

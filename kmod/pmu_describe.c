@@ -2,7 +2,7 @@
 /* PMEMU_MACHINE_A_CPU: a table from user space in place of the built-in one. */
 #include <linux/slab.h>
 
-#include "arch/description.h"
+#include "arch/x86/description.h"
 #include "attr.h"
 #include "engine.h"
 #include "refuse.h"

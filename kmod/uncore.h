@@ -5,7 +5,7 @@
 
 #include <linux/netlink.h>
 
-#include "arch/uncore.h"
+#include "arch/x86/uncore.h"
 
 /* One user's view of an event. Equal events share their counters. */
 struct pmemu_uncore_tap;

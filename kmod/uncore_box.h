@@ -3,7 +3,7 @@
 #ifndef PMEMU_UNCORE_BOX_H
 #define PMEMU_UNCORE_BOX_H
 
-#include "arch/uncore.h"
+#include "arch/x86/uncore.h"
 
 /**
  * struct pmemu_box_counter - one of a box's counters

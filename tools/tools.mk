@@ -27,7 +27,7 @@ endef
 TOOL_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(TOOL_LIBRARIES)))
 TOOL_LIBS := -Wl,--as-needed $(call pkg_config,--libs,$(TOOL_LIBRARIES))
 
-COMMON_SOURCES := $(wildcard tools/lib/*/*.c arch/*.c arch/cpus/*.c)
+COMMON_SOURCES := $(wildcard tools/lib/*/*.c arch/*.c arch/x86/*.c)
 COMMON_OBJECTS := $(call objects,$(COMMON_SOURCES))
 PMEMUCTL_OBJECTS := $(call objects,$(wildcard tools/pmemuctl/*.c tools/pmemuctl/*/*.c))
 

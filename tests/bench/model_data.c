@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/cpus/cpus.h"
+#include "arch/x86/cpus.h"
 
 /* The caller frees the result. */
 static struct pmemu_perf_stat *read_stat(const char *directory,

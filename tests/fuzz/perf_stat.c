@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* No count that is accepted is far above the cycles, as a wrapped one would be. */
-#include "arch/cpus/cpus.h"
+#include "arch/x86/cpus.h"
 #include "tests/fuzz/fuzz.h"
 #include "tools/pmemuctl/predict/perf_stat_event.h"
 #include "tools/pmemuctl/predict/perf_stat_run.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 #include "arch/model.h"
 #include "tests/unit/unit.h"
 #include "tools/lib/sys/identity.h"

@@ -9,7 +9,7 @@
 
 #include <jansson.h>
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 
 #define INTEL(directory, name) "perfmon/" directory "/events/" name "_core.json"
 #define NEWER(directory, name) "newer/" INTEL(directory, name)

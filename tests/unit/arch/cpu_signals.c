@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the tables must offer, beyond spelling each event rightly. */
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 #include "tests/unit/unit.h"
 
 #define LLC_MISSES 0x412e

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 #include "arch/model.h"
 #include "tests/unit/unit.h"
 

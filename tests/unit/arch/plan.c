@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch/description.h"
-#include "arch/plan.h"
+#include "arch/x86/description.h"
+#include "arch/x86/plan.h"
 #include "tests/unit/unit.h"
 
 #define SIGNAL(name) BIT(PMEMU_SIGNAL_##name)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/cpus/cpus.h"
+#include "arch/x86/cpus.h"
 #include "tests/unit/unit.h"
 #include "tools/pmemuctl/predict/perf_stat_run.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "arch/description.h"
+#include "arch/x86/description.h"
 
 #define PMEMU_CPU_TEXT_SIZE 160
 

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "arch/uncore.h"
+#include "arch/x86/uncore.h"
 #include "tools/lib/events/event_fields.h"
 
 #define GENS PMEMU_GENS

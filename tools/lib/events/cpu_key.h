@@ -3,7 +3,7 @@
 #ifndef PMEMU_CPU_KEY_H
 #define PMEMU_CPU_KEY_H
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 #include "tools/lib/base/error.h"
 
 #define PMEMU_EXAMPLE_CPU "GenuineIntel-6-55-4"

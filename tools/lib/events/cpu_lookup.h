@@ -3,7 +3,7 @@
 #ifndef PMEMU_CPU_LOOKUP_H
 #define PMEMU_CPU_LOOKUP_H
 
-#include "arch/description.h"
+#include "arch/x86/description.h"
 #include "tools/lib/base/error.h"
 
 struct pmemu_catalog;

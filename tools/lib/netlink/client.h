@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-#include "arch/description.h"
+#include "arch/x86/description.h"
 #include "arch/model.h"
 #include "tools/lib/base/error.h"
 

@@ -3,7 +3,7 @@
 #ifndef PMEMU_IDENTITY_H
 #define PMEMU_IDENTITY_H
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 
 struct pmemu_hardware {
 	/* As perf names CPUs: "GenuineIntel-6-55-4". */

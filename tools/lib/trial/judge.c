@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 
 #define STALLS                                               \
 	(PMEMU_SIGNAL(L3_STALLS) | PMEMU_SIGNAL(L2_STALLS) | \

@@ -2,7 +2,7 @@
 /* Each part of a device: what the module makes of it, or what the table promises. */
 #include <unistd.h>
 
-#include "arch/uncore.h"
+#include "arch/x86/uncore.h"
 #include "tools/lib/report/figures.h"
 #include "tools/lib/host/placement.h"
 #include "tools/lib/trial/trial.h"

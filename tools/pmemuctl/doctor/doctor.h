@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "arch/description.h"
+#include "arch/x86/description.h"
 #include "tools/lib/config/config.h"
 #include "tools/pmemuctl/doctor/modinfo.h"
 

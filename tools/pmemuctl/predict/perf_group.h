@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "arch/model.h"
-#include "arch/plan.h"
+#include "arch/x86/plan.h"
 #include "tools/lib/base/error.h"
 
 struct pmemu_perf_request {

@@ -3,7 +3,7 @@
 #ifndef PMEMU_PERF_STAT_EVENT_H
 #define PMEMU_PERF_STAT_EVENT_H
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 #include "tools/pmemuctl/predict/perf_stat.h"
 
 /* The counts of one type of core, in one mode. */

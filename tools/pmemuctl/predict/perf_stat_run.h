@@ -3,7 +3,7 @@
 #ifndef PMEMU_PERF_STAT_RUN_H
 #define PMEMU_PERF_STAT_RUN_H
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 #include "arch/model.h"
 #include "tools/pmemuctl/predict/perf_stat.h"
 

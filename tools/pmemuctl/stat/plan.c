@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/uncore.h"
+#include "arch/x86/uncore.h"
 #include "tools/pmemuctl/stat/stat.h"
 
 #define PLAIN_IN_SHELL \

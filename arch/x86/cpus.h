@@ -3,7 +3,7 @@
 #ifndef PMEMU_CPUS_H
 #define PMEMU_CPUS_H
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 
 #define ANY PMEMU_ANY_COUNTER
 #define FIRST_FOUR PMEMU_FIRST_FOUR_COUNTERS

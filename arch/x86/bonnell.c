@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon file bonnell_core.json. */
-#include "arch/cpus/cpus.h"
+#include "arch/x86/cpus.h"
 
 /* L2 is its last cache. */
 static const struct pmemu_core bonnell = {

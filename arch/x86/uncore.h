@@ -3,7 +3,7 @@
 #ifndef PMEMU_ARCH_UNCORE_H
 #define PMEMU_ARCH_UNCORE_H
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 #include "uapi/pmemu_count.h"
 
 #define PMEMU_BOX_COUNTERS 4

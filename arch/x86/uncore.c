@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch/uncore.h"
+#include "arch/x86/uncore.h"
 
 #define EVENT_CODE 0xff
 

@@ -4,7 +4,7 @@
 #define PMEMU_PLAN_H
 
 #include "arch/assign.h"
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 
 #define PMEMU_MODE_USER 1
 #define PMEMU_MODE_KERNEL 2

@@ -4,7 +4,7 @@
  * perfmon files. The addresses from Sapphire Rapids on, the box counts and the
  * socket-wide controls are from Intel's PCM.
  */
-#include "arch/uncore.h"
+#include "arch/x86/uncore.h"
 
 #define BITS(high, low) ((~0ULL >> (63 - (high))) & (~0ULL << (low)))
 #define FILTER1(value) ((u64)(value) << 32)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch/description.h"
+#include "arch/x86/description.h"
 
 static bool has_events(const struct pmemu_cpu_description *description,
 		       enum pmemu_core_type type)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch/plan.h"
+#include "arch/x86/plan.h"
 
 #define CODE(config) ((config)&0xff)
 #define CODE_AND_UMASK 0xffffULL

@@ -3,7 +3,7 @@
 #ifndef PMEMU_DESCRIPTION_H
 #define PMEMU_DESCRIPTION_H
 
-#include "arch/cpu.h"
+#include "arch/x86/cpu.h"
 
 /* A config of 0 is not given. No counters means those that are safe for any. */
 struct pmemu_described_event {
