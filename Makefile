@@ -7,8 +7,10 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow \
 	    $(if $(WERROR),-Werror)
-ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE $(WARNINGS) -I. -Iinclude -MMD -MP \
+ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE $(WARNINGS) $(INCLUDES) -Iinclude -MMD -MP \
 	     $(CPPFLAGS) $(CFLAGS)
+# For the tests and the lab. The product's folders see less: see tools/tools.mk.
+INCLUDES := -I.
 
 # V=1 shows the commands.
 Q := $(if $(V),,@)
@@ -33,7 +35,6 @@ $(BUILD)/obj/%.o: %.c
 -include tools/lab/lab.mk
 -include tests/unit/unit.mk
 -include tests/fuzz/fuzz.mk
--include daemon/daemon.mk
 -include tools/packaging/packaging.mk
 -include tests/tests.mk
 -include tests/stress/stress.mk

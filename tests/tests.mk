@@ -11,7 +11,7 @@ $(TEST_OBJECTS): ALL_CFLAGS += $(TOOL_CFLAGS) -pthread
 $(TEST_OBJECTS): | tool-libraries
 
 $(TEST_PROGRAMS): $(BUILD)/lab/bin/%: $(BUILD)/obj/tests/lab/programs/%.o \
-				      $(LAB_MAP_OBJECT) $(BUILD)/libcommon.a
+				      $(LAB_MAP_OBJECT) $(LIBRARY_ARCHIVES)
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(TOOL_LIBS) -lm

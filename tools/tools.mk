@@ -27,30 +27,54 @@ endef
 TOOL_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(TOOL_LIBRARIES)))
 TOOL_LIBS := -Wl,--as-needed $(call pkg_config,--libs,$(TOOL_LIBRARIES))
 
-COMMON_SOURCES := $(wildcard tools/lib/*/*.c arch/*.c arch/x86/*.c)
-COMMON_OBJECTS := $(call objects,$(COMMON_SOURCES))
-PMEMUCTL_OBJECTS := $(call objects,$(wildcard tools/pmemuctl/*.c tools/pmemuctl/*/*.c))
-
 .PHONY: tool-libraries
 tool-libraries:
 	$(call require_libraries,$(TOOL_LIBRARIES))
 
-$(COMMON_OBJECTS) $(PMEMUCTL_OBJECTS): ALL_CFLAGS += $(TOOL_CFLAGS)
-$(COMMON_OBJECTS) $(PMEMUCTL_OBJECTS): | tool-libraries
+# From the bottom up.
+LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base sys netlink device host \
+		    formula events calibration trial report config quartz)
+PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config sweep doctor \
+		    selftest predict events stat pcl) tools/pmemuctl daemon
+SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul
+
+sources_of = $(wildcard $(addsuffix /*.c,$1))
+objects_of = $(call objects,$(call sources_of,$1))
+# In this order, an archive can call only into those after it.
+archives_of = $(patsubst %,$(BUILD)/obj/%.a,$(filter $1,$(layers)))
+# All that a folder may link with.
+below = $(call archives_of,$(filter-out $1,$(reach.$1)))
+
+define compile_layer
+$(call objects_of,$1): INCLUDES := $(call includes_of,$1) $(TOOL_CFLAGS)
+$(call objects_of,$1): | $(call views_of,$1) tool-libraries
+
+$(BUILD)/obj/$1.a: $(call objects_of,$1) $1
+	$$(call say,AR,$$@)
+	$(Q)rm -f $$@ && $(AR) rcs $$@ $$(filter %.o,$$^)
+endef
+
+top := .
+views := $(BUILD)/views
+include arch/layers.mk
+$(foreach folder,$(LIBRARY_LAYERS) $(PROGRAM_LAYERS) $(SHARED_LAYERS), \
+	$(eval $(call layer,$(folder)))$(eval $(call compile_layer,$(folder))))
+
+# For the tests and the lab.
+LIBRARY_SOURCES := $(call sources_of,$(LIBRARY_LAYERS))
+LIBRARY_ARCHIVES := $(call archives_of,$(LIBRARY_LAYERS))
 
 # Programs look for the presets beside themselves.
 $(BUILD)/devices.conf: daemon/devices.conf
 	$(call say,CP,$@)
 	$(Q)install -D -m 644 $< $@
 
-$(BUILD)/libcommon.a $(BUILD)/unit-tests: | $(BUILD)/devices.conf
+$(BUILD)/obj/tools/lib/config.a $(BUILD)/unit-tests: | $(BUILD)/devices.conf
 
-$(BUILD)/libcommon.a: $(COMMON_OBJECTS)
-	$(call say,AR,$@)
-	$(Q)rm -f $@ && $(AR) rcs $@ $^
-
-$(BUILD)/pmemuctl: $(PMEMUCTL_OBJECTS) $(BUILD)/libcommon.a
+$(BUILD)/pmemuctl: $(call objects_of,tools/pmemuctl) $(call below,tools/pmemuctl)
+$(BUILD)/pmemud: $(call objects_of,daemon) $(call below,daemon)
+$(BUILD)/pmemuctl $(BUILD)/pmemud:
 	$(call say,LD,$@)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
 
-programs: $(BUILD)/pmemuctl
+programs: $(BUILD)/pmemuctl $(BUILD)/pmemud

@@ -19,7 +19,7 @@ $(BUILD)/bench/accuracy-row: $(call objects,$(ACCURACY)/row.c)
 $(BUILD)/bench/device-row: $(call objects,tests/bench/device/row.c)
 $(BUILD)/bench/accuracy-row $(BUILD)/bench/device-row: \
 		$(call objects,$(ACCURACY)/rounds.c $(ACCURACY)/trial.c) \
-		$(LAB_SETUP_OBJECTS) $(BUILD)/libcommon.a
+		$(LAB_SETUP_OBJECTS) $(LIBRARY_ARCHIVES)
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(TOOL_LIBS) -lm

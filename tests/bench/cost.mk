@@ -2,7 +2,7 @@
 
 COST_OBJECTS := $(call objects,$(wildcard tests/bench/cost*.c))
 
-$(BUILD)/lab/bin/cost-probe: $(COST_OBJECTS) $(LAB_SETUP_OBJECTS) $(BUILD)/libcommon.a
+$(BUILD)/lab/bin/cost-probe: $(COST_OBJECTS) $(LAB_SETUP_OBJECTS) $(LIBRARY_ARCHIVES)
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(TOOL_LIBS) -lm

@@ -3,7 +3,7 @@
 # Holds SUITE/PROGRAM/local.txt and remote.txt: see Documentation/user/accuracy.md.
 WORKLOADS ?= ../shared/workloads
 
-$(BUILD)/bench-model: $(call objects,$(wildcard tests/bench/model*.c)) $(BUILD)/libcommon.a
+$(BUILD)/bench-model: $(call objects,$(wildcard tests/bench/model*.c)) $(LIBRARY_ARCHIVES)
 	$(call say,LD,$@)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
 

@@ -5,7 +5,7 @@ SCALE_OBJECT := $(call objects,tests/bench/scale.c)
 $(SCALE_OBJECT): ALL_CFLAGS += $(TOOL_CFLAGS) -pthread
 $(SCALE_OBJECT): | tool-libraries
 
-$(BUILD)/bench/scale: $(SCALE_OBJECT) $(STRESS_RIG) $(BUILD)/libcommon.a
+$(BUILD)/bench/scale: $(SCALE_OBJECT) $(STRESS_RIG) $(LIBRARY_ARCHIVES)
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(TOOL_LIBS)

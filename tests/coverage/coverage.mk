@@ -8,7 +8,7 @@ coverage:
 # tests/coverage/run sets this for every make below it, the lab's included.
 ifdef PMEMU_COVERAGE
 # gcov's own execvp() would write its files from a process that is being slowed.
-$(COMMON_OBJECTS) $(PMEMUCTL_OBJECTS) $(PMEMUD_OBJECTS) $(SHARED_OBJECTS) $(UNIT_OBJECTS): \
+$(call objects_of,$(layers)) $(UNIT_OBJECTS): \
 	ALL_CFLAGS += -O0 --coverage -fno-builtin-execvp -include tests/coverage/exit.h
 $(SHARED_OBJECTS): ALL_CFLAGS += -fprofile-update=atomic
 override LDFLAGS += --coverage

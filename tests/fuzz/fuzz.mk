@@ -14,7 +14,7 @@ $(BUILD)/obj/fuzzed/%.o: %.c | tool-libraries
 		-Wno-missing-field-initializers \
 		-fsanitize=fuzzer-no-link,float-cast-overflow -c -o $@ $<
 
-$(BUILD)/libfuzzed.a: $(call fuzzed,$(COMMON_SOURCES) $(PURE_COMMAND_SOURCES))
+$(BUILD)/libfuzzed.a: $(call fuzzed,$(LIBRARY_SOURCES) $(PURE_COMMAND_SOURCES))
 	$(call say,AR,$@)
 	$(Q)rm -f $@ && $(AR) rcs $@ $^
 

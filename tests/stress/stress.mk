@@ -11,7 +11,7 @@ $(BUILD)/lab/bin/storm: $(call stress_objects,storm*.c victim.c)
 $(BUILD)/lab/bin/fail-each: $(call stress_objects,fail_each.c scenes.c)
 $(BUILD)/lab/bin/sabotage: $(call stress_objects,sabotage.c scenes.c)
 $(BUILD)/lab/bin/bad-requests: $(call stress_objects,request*.c)
-$(STRESS_PROGRAMS): $(STRESS_RIG) $(BUILD)/libcommon.a
+$(STRESS_PROGRAMS): $(STRESS_RIG) $(LIBRARY_ARCHIVES)
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) \

@@ -9,7 +9,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all \
 PURE_COMMAND_SOURCES := $(wildcard $(addprefix tools/pmemuctl/,predict/perf_stat*.c \
 	events/entry_report.c pcl/verdict.c sweep/metric.c sweep/series.c target/confinement.c))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/sanitized/%.o, \
-		  $(wildcard tests/unit/*.c tests/unit/*/*.c) $(COMMON_SOURCES) $(PURE_COMMAND_SOURCES))
+		  $(wildcard tests/unit/*.c tests/unit/*/*.c) $(LIBRARY_SOURCES) $(PURE_COMMAND_SOURCES))
 
 .PHONY: unit-tests unit-libraries
 unit-tests: $(BUILD)/unit-tests

@@ -38,7 +38,7 @@ LABCTL_OBJECTS := $(call objects,$(wildcard tools/lab/labctl/*.c))
 $(LABCTL_OBJECTS): ALL_CFLAGS += $(TOOL_CFLAGS)
 $(LABCTL_OBJECTS): | tool-libraries
 
-$(BUILD)/lab/bin/labctl: $(LABCTL_OBJECTS) $(BUILD)/libcommon.a
+$(BUILD)/lab/bin/labctl: $(LABCTL_OBJECTS) $(LIBRARY_ARCHIVES)
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS) -lm

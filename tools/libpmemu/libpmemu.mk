@@ -11,10 +11,9 @@ LIBRARIES := $(addprefix $(BUILD)/,libpmemu.so libnvmemul.so libnvmemul.so.1 lib
 .PHONY: libraries
 programs libraries: $(LIBRARIES)
 
-$(SHARED_OBJECTS): ALL_CFLAGS += $(TOOL_CFLAGS) -fno-plt
-$(SHARED_OBJECTS): | tool-libraries
-$(SHARED_OBJECTS) $(COMMON_OBJECTS): ALL_CFLAGS += -fPIC -fno-semantic-interposition
-$(SHARED_OBJECTS) $(COMMON_OBJECTS): tools/libpmemu/libpmemu.mk
+$(SHARED_OBJECTS): ALL_CFLAGS += -fno-plt
+$(SHARED_OBJECTS) $(call objects,$(LIBRARY_SOURCES)): ALL_CFLAGS += -fPIC -fno-semantic-interposition
+$(SHARED_OBJECTS) $(call objects,$(LIBRARY_SOURCES)): tools/libpmemu/libpmemu.mk
 # The shim knows libpmem's own calls by their return addresses.
 $(PMDK_OBJECTS): ALL_CFLAGS += -fno-optimize-sibling-calls
 
@@ -32,14 +31,14 @@ BESIDE := -Wl,-rpath,'$$ORIGIN'
 # Of the two copies that a process may have, the loader's first serves both.
 ONE_LIBPMEMU := -Wl,--export-dynamic-symbol='pmemu_*',--dynamic-list-data,--export-dynamic-symbol='tls_*'
 
-$(BUILD)/libpmemu.so.1: $(LIBPMEMU_OBJECTS) $(BUILD)/libcommon.a tools/libpmemu/libpmemu.map
+$(BUILD)/libpmemu.so.1: $(LIBPMEMU_OBJECTS) $(call below,tools/libpmemu) tools/libpmemu/libpmemu.map
 	$(call link_library,$(TOOL_LIBS))
 
 $(BUILD)/libpmemu.so: %: %.1
 	$(Q)ln -sf $(<F) $@
 
 # People copy this one file, so it has libpmemu inside, and Quartz's own soname.
-$(BUILD)/libnvmemul.so: $(NVMEMUL_OBJECTS) $(LIBPMEMU_OBJECTS) $(BUILD)/libcommon.a \
+$(BUILD)/libnvmemul.so: $(NVMEMUL_OBJECTS) $(LIBPMEMU_OBJECTS) $(LIBRARY_ARCHIVES) \
 			tools/libpmemu/libnvmemul.map tools/libpmemu/libpmemu.map
 	$(call link_library,$(TOOL_LIBS) $(ONE_LIBPMEMU))
 

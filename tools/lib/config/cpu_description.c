@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/config/cpu_description.h"
 
-#include <netlink/attr.h>
 #include <string.h>
 
 #include "tools/lib/config/keys.h"
@@ -144,47 +143,4 @@ void pmemu_cpu_block_print(FILE *out, const struct pmemu_cpu_block *cpu)
 		fputs("\t};\n", out);
 	}
 	fputs("};\n", out);
-}
-
-static bool put_event(struct nl_msg *msg, enum pmemu_core_type type,
-		      enum pmemu_signal signal,
-		      const struct pmemu_described_event *event)
-{
-	struct nlattr *nest = nla_nest_start(msg,
-					     PMEMU_CPU_A_EVENT | NLA_F_NESTED);
-
-	return nest &&
-	       !nla_put_string(msg, PMEMU_CPU_EVENT_A_SIGNAL,
-			       pmemu_signal_name(signal)) &&
-	       (type == PMEMU_CORE_MAIN ||
-		!nla_put_flag(msg, PMEMU_CPU_EVENT_A_E_CORE)) &&
-	       !nla_put_u64(msg, PMEMU_CPU_EVENT_A_CONFIG, event->config) &&
-	       !nla_put_u64(msg, PMEMU_CPU_EVENT_A_OFFCORE, event->offcore) &&
-	       (!event->counters || !nla_put_u8(msg, PMEMU_CPU_EVENT_A_COUNTERS,
-						event->counters)) &&
-	       !nla_nest_end(msg, nest);
-}
-
-bool pmemu_put_cpu_description(struct nl_msg *msg,
-			       const struct pmemu_cpu_description *description)
-{
-	struct nlattr *nest;
-
-	/* libnl would drop a nest that stays empty. */
-	if (pmemu_description_is_empty(description))
-		return !nla_put(msg, PMEMU_MACHINE_A_CPU | NLA_F_NESTED, 0,
-				NULL);
-
-	nest = nla_nest_start(msg, PMEMU_MACHINE_A_CPU | NLA_F_NESTED);
-	if (!nest ||
-	    (description->like &&
-	     nla_put_string(msg, PMEMU_CPU_A_LIKE, description->like->key)))
-		return false;
-	for (int type = 0; type < PMEMU_NR_CORE_TYPES; type++)
-		for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
-			if (description->events[type][i].config &&
-			    !put_event(msg, type, i,
-				       &description->events[type][i]))
-				return false;
-	return !nla_nest_end(msg, nest);
 }

@@ -10,7 +10,6 @@
 #define PMEMU_CPU_TEXT_SIZE 160
 
 struct config_setting_t;
-struct nl_msg;
 struct pmemu_config;
 
 struct pmemu_cpu_block {
@@ -28,9 +27,5 @@ void pmemu_cpu_block_read(struct pmemu_config *config,
 
 /* In a form that loads again; nothing for an empty one. */
 void pmemu_cpu_block_print(FILE *out, const struct pmemu_cpu_block *cpu);
-
-/* Adds PMEMU_MACHINE_A_CPU, and returns whether it fitted. */
-bool pmemu_put_cpu_description(struct nl_msg *msg,
-			       const struct pmemu_cpu_description *description);
 
 #endif

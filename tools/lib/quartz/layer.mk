@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-2.0
+# Quartz's nvmemul.ini and statistics.
+uses := tools/lib/config

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-2.0
+# pmemuctl stat: counts core and uncore events.
+uses := tools/pmemuctl/events
