@@ -30,10 +30,10 @@ struct pmemu_reading {
  *	a failure, reading is safe but means nothing.
  * @cpu_close: let go of what the programmed plan does not need; with @cpu_open
  * @cpu_release: undo @cpu_claim and @cpu_program
- * @cpu_read: for the plan's taps from @first up to @end, add the counts since
+ * @cpu_read: for the plan's readers from @first up to @end, add the counts since
  *	their last reading, or @cpu_program, to their slots in @sum. This is on
  *	the context-switch path, and writes no register.
- * @cpu_check: 0 if those taps are still being counted, -EIO if a control register
+ * @cpu_check: 0 if those readers are still being counted, -EIO if a control register
  *	has changed, -EBUSY if another user has taken a counter. It may look at more.
  *
  * The cpu_ calls act on the calling CPU. @cpu_open and @cpu_close may sleep and

@@ -31,15 +31,15 @@ struct control {
 	u64 mask, value, found;
 };
 
-struct direct_tap {
+struct direct_reader {
 	u32 rdpmc, slot;
 	u64 mask, last;
 };
 
 /**
  * struct direct_cpu - one CPU's counters, touched only there, interrupts off
- * @tap: the plan's taps, ready to read
- * @nr_taps: the entries in use
+ * @reader: the plan's readers, ready to read
+ * @nr_readers: the entries in use
  * @control: what is programmed, in the order of writing
  * @nr_controls: the entries in use
  * @touched: a mask of the counters ever programmed since the claim
@@ -47,8 +47,8 @@ struct direct_tap {
  * @found_status: the overflow bits as they were
  */
 struct direct_cpu {
-	struct direct_tap tap[PMEMU_MAX_TAPS];
-	unsigned int nr_taps;
+	struct direct_reader reader[PMEMU_MAX_READERS];
+	unsigned int nr_readers;
 	struct control control[PMEMU_MAX_COUNTERS + PMEMU_NR_OFFCORE_MSRS + 2];
 	unsigned int nr_controls;
 	unsigned long touched;
@@ -174,14 +174,15 @@ static int direct_cpu_check(unsigned int first, unsigned int end)
 
 static void direct_cpu_read(unsigned int first, unsigned int end, u64 *sum)
 {
-	struct direct_tap *taps = this_cpu_ptr(direct_cpu.tap), *tap;
+	struct direct_reader *readers = this_cpu_ptr(direct_cpu.reader);
+	struct direct_reader *reader;
 
-	end = min(end, __this_cpu_read(direct_cpu.nr_taps));
-	for (tap = taps + first; tap < taps + end; tap++) {
-		u64 count = pmemu_regs_read_counter(tap->rdpmc);
+	end = min(end, __this_cpu_read(direct_cpu.nr_readers));
+	for (reader = readers + first; reader < readers + end; reader++) {
+		u64 count = pmemu_regs_read_counter(reader->rdpmc);
 
-		sum[tap->slot] += (count - tap->last) & tap->mask;
-		tap->last = count;
+		sum[reader->slot] += (count - reader->last) & reader->mask;
+		reader->last = count;
 	}
 }
 
@@ -265,18 +266,19 @@ static bool set_controls(struct direct_cpu *cpu, const struct pmemu_plan *plan)
 	return !err;
 }
 
-static void set_tap(struct direct_tap *tap, unsigned int counter, u8 slot)
+static void set_reader(struct direct_reader *reader, unsigned int counter,
+		       u8 slot)
 {
 	if (is_fixed(counter)) {
-		tap->rdpmc = INTEL_PMC_FIXED_RDPMC_BASE |
-			     (counter - PMEMU_FIRST_FIXED);
-		tap->mask = pmemu_pmu.fixed_mask;
+		reader->rdpmc = INTEL_PMC_FIXED_RDPMC_BASE |
+				(counter - PMEMU_FIRST_FIXED);
+		reader->mask = pmemu_pmu.fixed_mask;
 	} else {
-		tap->rdpmc = counter;
-		tap->mask = pmemu_pmu.counter_mask;
+		reader->rdpmc = counter;
+		reader->mask = pmemu_pmu.counter_mask;
 	}
-	tap->slot = slot;
-	tap->last = pmemu_regs_read_counter(tap->rdpmc);
+	reader->slot = slot;
+	reader->last = pmemu_regs_read_counter(reader->rdpmc);
 }
 
 static int direct_cpu_program(const struct pmemu_plan *plan)
@@ -289,14 +291,14 @@ static int direct_cpu_program(const struct pmemu_plan *plan)
 	/* Reading back catches a write that a hypervisor ignored. */
 	err = set_controls(cpu, plan) ? direct_cpu_check(0, 0) : -EIO;
 	/* Where it never took one, RDPMC may well fault. */
-	if (err && !cpu->nr_taps)
+	if (err && !cpu->nr_readers)
 		return err;
 
-	for (i = 0; i < plan->nr_taps; i++)
-		set_tap(&cpu->tap[i],
-			plan->planned[plan->tap[i].planned].counter,
-			plan->tap[i].slot);
-	cpu->nr_taps = plan->nr_taps;
+	for (i = 0; i < plan->nr_readers; i++)
+		set_reader(&cpu->reader[i],
+			   plan->planned[plan->reader[i].planned].counter,
+			   plan->reader[i].slot);
+	cpu->nr_readers = plan->nr_readers;
 	return err;
 }
 

@@ -233,12 +233,12 @@ static void release_if_stopped(void)
 	chosen = NULL;
 }
 
-static void adapt_to_perf(struct pmemu_bank *bank)
+static void adapt_to_perf(struct pmemu_core_pmu *pmu)
 {
-	bank->general = BIT(pmemu_pmu.nr_counters) - 1;
+	pmu->general = BIT(pmemu_pmu.nr_counters) - 1;
 	/* The watchdog has the fixed cycle counter: spare a general one. */
-	if (bank->clock == PMEMU_CLOCK_BOTH && pmemu_pmu.has_aperf)
-		bank->clock = PMEMU_CLOCK_REF_CYCLES;
+	if (pmu->clock == PMEMU_CLOCK_BOTH && pmemu_pmu.has_aperf)
+		pmu->clock = PMEMU_CLOCK_REF_CYCLES;
 }
 
 static enum pmemu_misfit plan_draft(void)
@@ -249,11 +249,12 @@ static enum pmemu_misfit plan_draft(void)
 	chosen = chosen ?: choose_backend();
 	draft.backend = chosen;
 	for (type = 0; type < pmemu_pmu.nr_core_types && !misfit; type++) {
-		struct pmemu_bank bank = pmemu_pmu_bank(pmemu_pmu.cpu, type);
+		struct pmemu_core_pmu pmu = pmemu_pmu_of_core(pmemu_pmu.cpu,
+							      type);
 
 		if (chosen == &pmemu_perf_backend)
-			adapt_to_perf(&bank);
-		misfit = pmemu_plan_make(&draft.plan[type], &bank,
+			adapt_to_perf(&pmu);
+		misfit = pmemu_plan_make(&draft.plan[type], &pmu,
 					 &draft.demand[type]);
 	}
 	return misfit;

@@ -37,7 +37,7 @@
  * @nr_clocks: as in the programmed plan
  * @nr_user: likewise
  * @nr_metered: likewise
- * @nr_taps: likewise
+ * @nr_readers: likewise
  * @has_both_modes: that plan counts for targets with and without kernel time
  * @read_cost_ns: what a reading takes, if a hypervisor traps it; else 0
  * @read_at_ns: when the counters were last read
@@ -51,7 +51,7 @@ struct meter {
 	const struct pmemu_backend *backend;
 	bool off_plan;
 	bool used;
-	unsigned int nr_clocks, nr_user, nr_metered, nr_taps;
+	unsigned int nr_clocks, nr_user, nr_metered, nr_readers;
 	bool has_both_modes;
 	u64 read_cost_ns;
 	u64 read_at_ns;
@@ -245,7 +245,7 @@ void pmemu_meter_syscall(bool is_exit)
 static void read_raw(struct meter *cpu)
 {
 	if (cpu->backend)
-		cpu->backend->cpu_read(cpu->nr_metered, cpu->nr_taps,
+		cpu->backend->cpu_read(cpu->nr_metered, cpu->nr_readers,
 				       cpu->unread);
 }
 
@@ -288,8 +288,8 @@ bool pmemu_meter_events_intact(void)
 {
 	const struct meter *cpu = this_cpu_ptr(&meter);
 
-	return cpu->nr_taps == cpu->nr_metered ||
-	       !cpu->backend->cpu_check(cpu->nr_metered, cpu->nr_taps);
+	return cpu->nr_readers == cpu->nr_metered ||
+	       !cpu->backend->cpu_check(cpu->nr_metered, cpu->nr_readers);
 }
 
 static u64 time_a_reading(struct meter *cpu)
@@ -325,7 +325,7 @@ static int program(struct meter *cpu, const struct pmemu_backend *backend,
 	cpu->nr_clocks = plan->nr_clocks;
 	cpu->nr_user = plan->nr_user;
 	cpu->nr_metered = plan->nr_metered;
-	cpu->nr_taps = plan->nr_taps;
+	cpu->nr_readers = plan->nr_readers;
 	cpu->has_both_modes = plan->nr_clocks < plan->nr_user &&
 			      plan->nr_user < plan->nr_metered;
 	err = backend->cpu_program(plan);

@@ -28,7 +28,7 @@ struct open_event {
 	bool parked;
 };
 
-struct perf_tap {
+struct perf_reader {
 	const struct open_event *open;
 	/* That of @open, one load nearer. */
 	struct perf_event *event;
@@ -38,14 +38,14 @@ struct perf_tap {
 
 /**
  * struct perf_cpu - one CPU's events, touched only there
- * @tap: the programmed plan's taps; changed with interrupts off
- * @nr_taps: the entries in use
+ * @reader: the programmed plan's readers; changed with interrupts off
+ * @nr_readers: the entries in use
  * @open: the events of that plan and of the next; pmemu_mutex and the hotplug
- *	lock keep their writers apart, and none changes while a tap is on it
+ *	lock keep their writers apart, and none changes while a reader is on it
  */
 struct perf_cpu {
-	struct perf_tap tap[PMEMU_MAX_TAPS];
-	unsigned int nr_taps;
+	struct perf_reader reader[PMEMU_MAX_READERS];
+	unsigned int nr_readers;
 	struct open_event open[2 * PMEMU_MAX_PLANNED];
 };
 
@@ -198,8 +198,8 @@ static bool is_tapped(const struct perf_cpu *cpu, const struct open_event *open)
 {
 	unsigned int i;
 
-	for (i = 0; i < cpu->nr_taps; i++)
-		if (cpu->tap[i].open == open)
+	for (i = 0; i < cpu->nr_readers; i++)
+		if (cpu->reader[i].open == open)
 			return true;
 	return false;
 }
@@ -276,13 +276,13 @@ static u64 count_of(struct perf_event *event)
 
 static void perf_cpu_read(unsigned int first, unsigned int end, u64 *sum)
 {
-	struct perf_tap *taps = this_cpu_ptr(perf_cpu.tap), *tap;
+	struct perf_reader *readers = this_cpu_ptr(perf_cpu.reader), *reader;
 
-	for (tap = taps + first; tap < taps + end; tap++) {
-		u64 count = count_of(tap->event);
+	for (reader = readers + first; reader < readers + end; reader++) {
+		u64 count = count_of(reader->event);
 
-		sum[tap->slot] += count - tap->last;
-		tap->last = count;
+		sum[reader->slot] += count - reader->last;
+		reader->last = count;
 	}
 }
 
@@ -291,22 +291,22 @@ static int perf_cpu_program(const struct pmemu_plan *plan)
 	struct perf_cpu *cpu = this_cpu_ptr(&perf_cpu);
 	unsigned int i;
 
-	for (i = 0; i < plan->nr_taps; i++) {
-		struct perf_tap *tap = &cpu->tap[i];
+	for (i = 0; i < plan->nr_readers; i++) {
+		struct perf_reader *reader = &cpu->reader[i];
 
-		tap->open = find_open(
-			cpu, &plan->planned[plan->tap[i].planned].event);
-		tap->slot = plan->tap[i].slot;
-		tap->event = tap->open->event;
-		tap->last = count_of(tap->event);
+		reader->open = find_open(
+			cpu, &plan->planned[plan->reader[i].planned].event);
+		reader->slot = plan->reader[i].slot;
+		reader->event = reader->open->event;
+		reader->last = count_of(reader->event);
 	}
-	cpu->nr_taps = plan->nr_taps;
+	cpu->nr_readers = plan->nr_readers;
 	return 0;
 }
 
 static void perf_cpu_release(void)
 {
-	__this_cpu_write(perf_cpu.nr_taps, 0);
+	__this_cpu_write(perf_cpu.nr_readers, 0);
 }
 
 static bool is_fixed_programmed(unsigned int fixed, u64 config)
@@ -343,7 +343,7 @@ static int perf_cpu_check(unsigned int first, unsigned int end)
 	unsigned int i;
 
 	for (i = first; i < end; i++) {
-		const struct open_event *open = cpu->tap[i].open;
+		const struct open_event *open = cpu->reader[i].open;
 
 		if (!is_whole(open))
 			return -EBUSY;

@@ -290,12 +290,12 @@ void pmemu_pmu_set_table(const struct pmemu_cpu *cpu)
 	}
 }
 
-struct pmemu_bank pmemu_pmu_bank(const struct pmemu_cpu *cpu,
-				 enum pmemu_core_type type)
+struct pmemu_core_pmu pmemu_pmu_of_core(const struct pmemu_cpu *cpu,
+					enum pmemu_core_type type)
 {
 	const struct pmemu_core *core = cpu ? cpu->core[type] : NULL;
 
-	return (struct pmemu_bank){
+	return (struct pmemu_core_pmu){
 		.vendor = pmemu_pmu.id.vendor,
 		.core = core,
 		.general = pmemu_pmu.usable,
@@ -317,9 +317,10 @@ u32 pmemu_pmu_signals(void)
 	u32 signals = U32_MAX;
 
 	for (type = 0; type < pmemu_pmu.nr_core_types; type++) {
-		struct pmemu_bank bank = pmemu_pmu_bank(pmemu_pmu.cpu, type);
+		struct pmemu_core_pmu pmu = pmemu_pmu_of_core(pmemu_pmu.cpu,
+							      type);
 
-		signals &= pmemu_bank_signals(&bank);
+		signals &= pmemu_core_pmu_signals(&pmu);
 	}
 	return signals;
 }

@@ -100,8 +100,8 @@ enum pmemu_core_type pmemu_pmu_identify_core(void);
 void pmemu_pmu_set_table(const struct pmemu_cpu *cpu);
 
 /* The counters of one core type, were @cpu its table, as the direct back end has them. */
-struct pmemu_bank pmemu_pmu_bank(const struct pmemu_cpu *cpu,
-				 enum pmemu_core_type type);
+struct pmemu_core_pmu pmemu_pmu_of_core(const struct pmemu_cpu *cpu,
+					enum pmemu_core_type type);
 
 /* A mask of BIT(enum pmemu_signal): what every core type here can count. */
 u32 pmemu_pmu_signals(void);

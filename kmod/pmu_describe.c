@@ -114,21 +114,21 @@ static int check_events(struct draft *draft, enum pmemu_core_type type,
 {
 	const struct pmemu_cpu *cpu = pmemu_description_table(
 		&draft->description, &pmemu_pmu.id, &draft->table);
-	struct pmemu_bank bank = pmemu_pmu_bank(cpu, type);
+	struct pmemu_core_pmu pmu = pmemu_pmu_of_core(cpu, type);
 	enum pmemu_signal signal;
 
 	/* A guest goes without such an event, as it does without a built-in one. */
-	bank.no_offcore = false;
+	pmu.no_offcore = false;
 	/* Without a PMU, that is the obstacle to report. */
-	bank.general = pmemu_pmu.count_obstacle ? PMEMU_ANY_COUNTER :
-						  bank.general;
+	pmu.general = pmemu_pmu.count_obstacle ? PMEMU_ANY_COUNTER :
+						 pmu.general;
 	for (signal = 0; signal < PMEMU_NR_SIGNALS; signal++) {
 		enum pmemu_misfit misfit;
 
 		if (!draft->description.events[type][signal].config)
 			continue;
 		draft->demand.signals.user = BIT(signal);
-		misfit = pmemu_plan_make(&draft->plan, &bank, &draft->demand);
+		misfit = pmemu_plan_make(&draft->plan, &pmu, &draft->demand);
 		if (misfit == PMEMU_MISFIT_NO_SIGNAL)
 			misfit = PMEMU_MISFIT_SMT_ERRATUM;
 		if (misfit == PMEMU_MISFIT_COUNTERS_TAKEN)

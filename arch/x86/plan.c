@@ -19,54 +19,54 @@ static const u16 fixed_configs[PMEMU_MAX_FIXED_COUNTERS] = {
 	FIXED_EVENT(3),
 };
 
-static bool hits_smt_erratum(const struct pmemu_bank *bank, u64 config)
+static bool hits_smt_erratum(const struct pmemu_core_pmu *pmu, u64 config)
 {
-	return bank->smt && bank->core && bank->core->smt_erratum &&
+	return pmu->smt && pmu->core && pmu->core->smt_erratum &&
 	       CODE(config) >= 0xd0 && CODE(config) <= 0xd3;
 }
 
-static bool is_ruled_out(const struct pmemu_bank *bank,
+static bool is_ruled_out(const struct pmemu_core_pmu *pmu,
 			 const struct pmemu_event *event)
 {
-	return hits_smt_erratum(bank, event->config) ||
-	       (event->offcore && bank->no_offcore);
+	return hits_smt_erratum(pmu, event->config) ||
+	       (event->offcore && pmu->no_offcore);
 }
 
-static const struct pmemu_event *event_for(const struct pmemu_bank *bank,
+static const struct pmemu_event *event_for(const struct pmemu_core_pmu *pmu,
 					   enum pmemu_signal signal)
 {
 	const struct pmemu_event *event;
 
-	if (!bank->core || !bank->core->events[signal].name)
+	if (!pmu->core || !pmu->core->events[signal].name)
 		return NULL;
-	event = &bank->core->events[signal];
-	while (event && is_ruled_out(bank, event))
+	event = &pmu->core->events[signal];
+	while (event && is_ruled_out(pmu, event))
 		event = event->otherwise;
 	return event;
 }
 
-u32 pmemu_bank_signals(const struct pmemu_bank *bank)
+u32 pmemu_core_pmu_signals(const struct pmemu_core_pmu *pmu)
 {
 	enum pmemu_signal signal;
 	u32 signals = 0;
 
 	for (signal = 0; signal < PMEMU_NR_SIGNALS; signal++)
-		if (event_for(bank, signal))
+		if (event_for(pmu, signal))
 			signals |= BIT(signal);
 	return signals;
 }
 
-static const u16 *offcore_configs(const struct pmemu_bank *bank)
+static const u16 *offcore_configs(const struct pmemu_core_pmu *pmu)
 {
-	return bank->core && bank->core->offcore_config[0] ?
-		       bank->core->offcore_config :
+	return pmu->core && pmu->core->offcore_config[0] ?
+		       pmu->core->offcore_config :
 		       NULL;
 }
 
 /* With no table to go by, the two codes that have meant the first MSR. */
-static bool is_offcore(const struct pmemu_bank *bank, u64 config)
+static bool is_offcore(const struct pmemu_core_pmu *pmu, u64 config)
 {
-	const u16 *pair = offcore_configs(bank);
+	const u16 *pair = offcore_configs(pmu);
 
 	config &= CODE_AND_UMASK;
 	if (pair)
@@ -80,28 +80,28 @@ static u64 with_code(u64 config, u16 code_and_umask)
 }
 
 /* Checks @event, and gives it the one spelling by which equal events are found. */
-static enum pmemu_misfit normalise(const struct pmemu_bank *bank,
+static enum pmemu_misfit normalise(const struct pmemu_core_pmu *pmu,
 				   struct pmemu_raw_event *event)
 {
-	const u16 *pair = offcore_configs(bank);
+	const u16 *pair = offcore_configs(pmu);
 	unsigned int i;
 
-	if (event->config & ~pmemu_config_bits(bank->vendor))
+	if (event->config & ~pmemu_config_bits(pmu->vendor))
 		return PMEMU_MISFIT_BAD_BITS;
-	if (bank->vendor != PMEMU_VENDOR_INTEL)
+	if (pmu->vendor != PMEMU_VENDOR_INTEL)
 		return event->offcore ? PMEMU_MISFIT_BAD_OFFCORE : PMEMU_FITS;
-	if (hits_smt_erratum(bank, event->config))
+	if (hits_smt_erratum(pmu, event->config))
 		return PMEMU_MISFIT_SMT_ERRATUM;
 
-	if (event->offcore ? !is_offcore(bank, event->config) :
-			     pair && is_offcore(bank, event->config))
+	if (event->offcore ? !is_offcore(pmu, event->config) :
+			     pair && is_offcore(pmu, event->config))
 		return PMEMU_MISFIT_BAD_OFFCORE;
 	if (event->offcore && pair)
 		event->config = with_code(event->config, pair[0]);
 
 	if (CODE(event->config))
 		return PMEMU_FITS;
-	for (i = 0; i < bank->nr_fixed || i < 2; i++) {
+	for (i = 0; i < pmu->nr_fixed || i < 2; i++) {
 		if (event->config == FIXED_EVENT(i)) {
 			event->config = fixed_configs[i];
 			event->counters = CODE(event->config) ?
@@ -113,11 +113,11 @@ static enum pmemu_misfit normalise(const struct pmemu_bank *bank,
 	return PMEMU_MISFIT_NO_FIXED;
 }
 
-static enum pmemu_misfit add_tap(struct pmemu_plan *plan,
-				 const struct pmemu_bank *bank,
-				 struct pmemu_raw_event event, u8 slot)
+static enum pmemu_misfit add_reader(struct pmemu_plan *plan,
+				    const struct pmemu_core_pmu *pmu,
+				    struct pmemu_raw_event event, u8 slot)
 {
-	enum pmemu_misfit misfit = normalise(bank, &event);
+	enum pmemu_misfit misfit = normalise(pmu, &event);
 	unsigned int i = 0;
 
 	if (misfit)
@@ -125,7 +125,7 @@ static enum pmemu_misfit add_tap(struct pmemu_plan *plan,
 	while (i < plan->nr_planned &&
 	       !pmemu_raw_event_same(&plan->planned[i].event, &event))
 		i++;
-	if (i == PMEMU_MAX_PLANNED || plan->nr_taps == PMEMU_MAX_TAPS)
+	if (i == PMEMU_MAX_PLANNED || plan->nr_readers == PMEMU_MAX_READERS)
 		return PMEMU_MISFIT_COUNTERS_TAKEN;
 	if (i == plan->nr_planned)
 		plan->planned[plan->nr_planned++] = (struct pmemu_planned){
@@ -134,35 +134,35 @@ static enum pmemu_misfit add_tap(struct pmemu_plan *plan,
 		};
 	/* Either user may know of a limit that the other does not. */
 	plan->planned[i].event.counters &= event.counters;
-	plan->tap[plan->nr_taps++] = (struct pmemu_tap){ i, slot };
+	plan->reader[plan->nr_readers++] = (struct pmemu_reader){ i, slot };
 	return PMEMU_FITS;
 }
 
 static enum pmemu_misfit add_clock(struct pmemu_plan *plan,
-				   const struct pmemu_bank *bank)
+				   const struct pmemu_core_pmu *pmu)
 {
 	struct pmemu_raw_event event = {
-		.config = bank->vendor == PMEMU_VENDOR_AMD ? AMD_CYCLES :
-							     INTEL_CYCLES,
+		.config = pmu->vendor == PMEMU_VENDOR_AMD ? AMD_CYCLES :
+							    INTEL_CYCLES,
 		.counters = PMEMU_ANY_COUNTER,
 		.modes = PMEMU_MODE_USER,
 	};
 	enum pmemu_misfit misfit = PMEMU_FITS;
 
-	plan->clock = bank->clock;
-	if (bank->clock != PMEMU_CLOCK_REF_CYCLES)
-		misfit = add_tap(plan, bank, event, PMEMU_SLOT_CYCLES);
-	if (misfit || bank->clock == PMEMU_CLOCK_CYCLES)
+	plan->clock = pmu->clock;
+	if (pmu->clock != PMEMU_CLOCK_REF_CYCLES)
+		misfit = add_reader(plan, pmu, event, PMEMU_SLOT_CYCLES);
+	if (misfit || pmu->clock == PMEMU_CLOCK_CYCLES)
 		return misfit;
-	event.config = bank->nr_fixed > 2 ? REF_CYCLES : INTEL_TSC_CYCLES;
-	return add_tap(plan, bank, event, PMEMU_SLOT_REF_CYCLES);
+	event.config = pmu->nr_fixed > 2 ? REF_CYCLES : INTEL_TSC_CYCLES;
+	return add_reader(plan, pmu, event, PMEMU_SLOT_REF_CYCLES);
 }
 
 static enum pmemu_misfit add_signal(struct pmemu_plan *plan,
-				    const struct pmemu_bank *bank,
+				    const struct pmemu_core_pmu *pmu,
 				    enum pmemu_signal signal, u8 modes)
 {
-	const struct pmemu_event *event = event_for(bank, signal);
+	const struct pmemu_event *event = event_for(pmu, signal);
 	enum pmemu_misfit misfit = PMEMU_FITS;
 
 	for (; event && !misfit; event = event->plus) {
@@ -173,29 +173,29 @@ static enum pmemu_misfit add_signal(struct pmemu_plan *plan,
 			.modes = modes,
 		};
 
-		misfit = add_tap(plan, bank, raw,
-				 PMEMU_SLOT_FIRST_SIGNAL + signal);
+		misfit = add_reader(plan, pmu, raw,
+				    PMEMU_SLOT_FIRST_SIGNAL + signal);
 	}
 	return misfit;
 }
 
 static enum pmemu_misfit add_signals(struct pmemu_plan *plan,
-				     const struct pmemu_bank *bank, u32 signals,
-				     u8 modes)
+				     const struct pmemu_core_pmu *pmu,
+				     u32 signals, u8 modes)
 {
 	enum pmemu_misfit misfit = PMEMU_FITS;
 	unsigned int i;
 
 	for (i = 0; i < PMEMU_NR_SIGNALS && !misfit; i++)
 		if (signals & BIT(i))
-			misfit = add_signal(plan, bank, i, modes);
+			misfit = add_signal(plan, pmu, i, modes);
 	return misfit;
 }
 
 static enum pmemu_misfit place_offcore(struct pmemu_plan *plan,
-				       const struct pmemu_bank *bank)
+				       const struct pmemu_core_pmu *pmu)
 {
-	const u16 *pair = offcore_configs(bank);
+	const u16 *pair = offcore_configs(pmu);
 	unsigned int nr_msrs = pair ? PMEMU_NR_OFFCORE_MSRS : 1;
 	u64 value[PMEMU_NR_OFFCORE_MSRS] = {};
 	unsigned int i, msr;
@@ -233,18 +233,18 @@ static bool place_on_fixed(struct pmemu_planned *planned, u8 *vacant)
 }
 
 static enum pmemu_misfit place_on_counters(struct pmemu_plan *plan,
-					   const struct pmemu_bank *bank)
+					   const struct pmemu_core_pmu *pmu)
 {
 	u8 allowed[PMEMU_MAX_PLANNED] = {}, counter[PMEMU_MAX_PLANNED];
 	struct pmemu_planned *general[PMEMU_MAX_PLANNED];
-	u8 vacant = BIT(bank->nr_fixed) - 1;
+	u8 vacant = BIT(pmu->nr_fixed) - 1;
 	unsigned int i, nr = 0;
 
 	for (i = 0; i < plan->nr_planned; i++) {
 		if (place_on_fixed(&plan->planned[i], &vacant))
 			continue;
 		general[nr] = &plan->planned[i];
-		allowed[nr++] = plan->planned[i].event.counters & bank->general;
+		allowed[nr++] = plan->planned[i].event.counters & pmu->general;
 	}
 	if (!pmemu_assign_counters(allowed, nr, counter))
 		return PMEMU_MISFIT_COUNTERS_TAKEN;
@@ -254,32 +254,32 @@ static enum pmemu_misfit place_on_counters(struct pmemu_plan *plan,
 }
 
 enum pmemu_misfit pmemu_plan_make(struct pmemu_plan *plan,
-				  const struct pmemu_bank *bank,
+				  const struct pmemu_core_pmu *pmu,
 				  const struct pmemu_demand *demand)
 {
 	const struct pmemu_needs *signals = &demand->signals;
 	enum pmemu_misfit misfit = PMEMU_FITS;
 	unsigned int i;
 
-	if ((signals->user | signals->with_kernel) & ~pmemu_bank_signals(bank))
+	if ((signals->user | signals->with_kernel) &
+	    ~pmemu_core_pmu_signals(pmu))
 		return PMEMU_MISFIT_NO_SIGNAL;
 
 	*plan = (struct pmemu_plan){};
 	if (demand->metered)
-		misfit = add_clock(plan, bank);
-	plan->nr_clocks = plan->nr_taps;
+		misfit = add_clock(plan, pmu);
+	plan->nr_clocks = plan->nr_readers;
 	misfit = misfit ?:
-			  add_signals(plan, bank, signals->user,
-				      PMEMU_MODE_USER);
-	plan->nr_user = plan->nr_taps;
+			  add_signals(plan, pmu, signals->user, PMEMU_MODE_USER);
+	plan->nr_user = plan->nr_readers;
 	misfit = misfit ?:
-			  add_signals(plan, bank, signals->with_kernel,
+			  add_signals(plan, pmu, signals->with_kernel,
 				      PMEMU_MODE_USER | PMEMU_MODE_KERNEL);
-	plan->nr_metered = plan->nr_taps;
+	plan->nr_metered = plan->nr_readers;
 	for (i = 0; i < PMEMU_MAX_RAW_EVENTS && !misfit; i++)
 		if (demand->raw[i].modes)
-			misfit = add_tap(plan, bank, demand->raw[i], i);
+			misfit = add_reader(plan, pmu, demand->raw[i], i);
 
-	misfit = misfit ?: place_offcore(plan, bank);
-	return misfit ?: place_on_counters(plan, bank);
+	misfit = misfit ?: place_offcore(plan, pmu);
+	return misfit ?: place_on_counters(plan, pmu);
 }

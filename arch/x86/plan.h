@@ -15,7 +15,7 @@
 #define PMEMU_MAX_PLANNED (PMEMU_MAX_COUNTERS + PMEMU_MAX_FIXED_COUNTERS)
 
 #define PMEMU_MAX_RAW_EVENTS 16
-#define PMEMU_MAX_TAPS (2 * PMEMU_MAX_RAW_EVENTS)
+#define PMEMU_MAX_READERS (2 * PMEMU_MAX_RAW_EVENTS)
 
 /* Where the counts for targets go. */
 enum pmemu_slot {
@@ -51,8 +51,8 @@ static inline bool pmemu_raw_event_same(const struct pmemu_raw_event *a,
 	       a->modes == b->modes;
 }
 
-/* The counters of one core type. */
-struct pmemu_bank {
+/* The PMU of one core type. A hybrid CPU has two. */
+struct pmemu_core_pmu {
 	enum pmemu_vendor vendor;
 	/* NULL on an unknown CPU. */
 	const struct pmemu_core *core;
@@ -103,8 +103,8 @@ struct pmemu_planned {
 	u64 select;
 };
 
-/* One user of a counter. Equal events are planned once and tapped twice. */
-struct pmemu_tap {
+/* Adds a counter to a slot. Equal events are planned once and have two readers. */
+struct pmemu_reader {
 	u8 planned;
 	/* An enum pmemu_slot, or the index of a raw event. */
 	u8 slot;
@@ -115,11 +115,11 @@ struct pmemu_plan {
 	unsigned int nr_planned;
 	struct pmemu_planned planned[PMEMU_MAX_PLANNED];
 	/*
-	 * The taps of the clocks end at nr_clocks, those of user mode's signals at
+	 * The readers of the clocks end at nr_clocks, those of user mode's signals at
 	 * nr_user, and those with the kernel at nr_metered. The rest are raw events'.
 	 */
-	unsigned int nr_clocks, nr_user, nr_metered, nr_taps;
-	struct pmemu_tap tap[PMEMU_MAX_TAPS];
+	unsigned int nr_clocks, nr_user, nr_metered, nr_readers;
+	struct pmemu_reader reader[PMEMU_MAX_READERS];
 };
 
 enum pmemu_misfit {
@@ -134,11 +134,11 @@ enum pmemu_misfit {
 	PMEMU_MISFIT_COUNTERS_TAKEN,
 };
 
-/* A mask of BIT(enum pmemu_signal): what the bank has events for. */
-u32 pmemu_bank_signals(const struct pmemu_bank *bank);
+/* A mask of BIT(enum pmemu_signal): what the PMU has events for. */
+u32 pmemu_core_pmu_signals(const struct pmemu_core_pmu *pmu);
 
 enum pmemu_misfit pmemu_plan_make(struct pmemu_plan *plan,
-				  const struct pmemu_bank *bank,
+				  const struct pmemu_core_pmu *pmu,
 				  const struct pmemu_demand *demand);
 
 #endif

@@ -13,12 +13,12 @@
 
 static struct pmemu_plan plan;
 
-static struct pmemu_bank bank_of(const char *key, u8 general)
+static struct pmemu_core_pmu pmu_of(const char *key, u8 general)
 {
 	const struct pmemu_cpu *cpu = pmemu_cpu_by_key(key);
 	bool amd = cpu->vendor == PMEMU_VENDOR_AMD;
 
-	return (struct pmemu_bank){
+	return (struct pmemu_core_pmu){
 		.vendor = cpu->vendor,
 		.core = cpu->core[PMEMU_CORE_MAIN],
 		.general = general,
@@ -31,9 +31,9 @@ static struct pmemu_bank bank_of(const char *key, u8 general)
 static const struct pmemu_planned *of_signal(enum pmemu_signal signal)
 {
 	for (unsigned int i = 0; i < plan.nr_metered; i++)
-		if (plan.tap[i].slot == PMEMU_SLOT_FIRST_SIGNAL + signal)
-			return &plan.planned[plan.tap[i].planned];
-	ck_abort_msg("signal %d has no tap", signal);
+		if (plan.reader[i].slot == PMEMU_SLOT_FIRST_SIGNAL + signal)
+			return &plan.planned[plan.reader[i].planned];
+	ck_abort_msg("signal %d has no reader", signal);
 	return NULL;
 }
 
@@ -87,35 +87,35 @@ static const struct {
 
 TEST_ROWS(demand_fits_or_says_why_not, cases)
 {
-	struct pmemu_bank bank = bank_of(cases[_i].key, cases[_i].general);
+	struct pmemu_core_pmu pmu = pmu_of(cases[_i].key, cases[_i].general);
 	struct pmemu_demand demand = { true,
 				       { .user = cases[_i].signals },
 				       { cases[_i].raw } };
 
-	ck_assert_int_eq(pmemu_plan_make(&plan, &bank, &demand),
+	ck_assert_int_eq(pmemu_plan_make(&plan, &pmu, &demand),
 			 cases[_i].misfit);
 }
 
 TEST(a_shared_event_keeps_to_the_limits_of_both_users)
 {
-	struct pmemu_bank bank = bank_of("hsx", 0x0f);
+	struct pmemu_core_pmu pmu = pmu_of("hsx", 0x0f);
 	struct pmemu_demand demand = {
 		.raw = { { 0x0c000ca3, 0, 0xff, USER },
 			 { 0x0c000ca3, 0, 0x04, USER } },
 	};
 
-	ck_assert(!pmemu_plan_make(&plan, &bank, &demand));
+	ck_assert(!pmemu_plan_make(&plan, &pmu, &demand));
 	ck_assert_uint_eq(plan.nr_planned, 1);
 	ck_assert_uint_eq(plan.planned[0].counter, 2);
 }
 
 TEST(offcore_events_take_an_msr_each_and_its_code)
 {
-	struct pmemu_bank bank = bank_of("spr", 0xff);
+	struct pmemu_core_pmu pmu = pmu_of("spr", 0xff);
 	struct pmemu_demand demand = { .signals.user = SIGNAL(READ_LINES) |
 						       SIGNAL(REMOTE_LINES) };
 
-	ck_assert(!pmemu_plan_make(&plan, &bank, &demand));
+	ck_assert(!pmemu_plan_make(&plan, &pmu, &demand));
 	ck_assert_uint_eq(of_signal(PMEMU_SIGNAL_READ_LINES)->select, 0x012a);
 	ck_assert_uint_eq(of_signal(PMEMU_SIGNAL_READ_LINES)->offcore_msr, 0);
 	ck_assert_uint_eq(of_signal(PMEMU_SIGNAL_REMOTE_LINES)->select, 0x012b);
@@ -124,11 +124,11 @@ TEST(offcore_events_take_an_msr_each_and_its_code)
 
 TEST(kernel_time_takes_no_counter_of_its_own)
 {
-	struct pmemu_bank bank = bank_of("skx", 0x0f);
+	struct pmemu_core_pmu pmu = pmu_of("skx", 0x0f);
 	struct pmemu_demand demand = { .metered = true,
 				       .signals.with_kernel = FULL };
 
-	ck_assert(!pmemu_plan_make(&plan, &bank, &demand));
+	ck_assert(!pmemu_plan_make(&plan, &pmu, &demand));
 	ck_assert_uint_eq(of_signal(PMEMU_SIGNAL_L3_STALLS)->select,
 			  0x060006a3);
 	ck_assert_uint_eq(of_signal(PMEMU_SIGNAL_L3_STALLS)->event.modes, BOTH);
@@ -137,12 +137,12 @@ TEST(kernel_time_takes_no_counter_of_its_own)
 
 TEST(targets_that_differ_in_kernel_time_share_only_the_clocks)
 {
-	struct pmemu_bank bank = bank_of("skx", 0x0f);
+	struct pmemu_core_pmu pmu = pmu_of("skx", 0x0f);
 	struct pmemu_demand demand = { .metered = true,
 				       .signals = { SIGNAL(L3_STALLS),
 						    SIGNAL(L3_STALLS) } };
 
-	ck_assert(!pmemu_plan_make(&plan, &bank, &demand));
+	ck_assert(!pmemu_plan_make(&plan, &pmu, &demand));
 	ck_assert_uint_eq(plan.nr_planned, 4);
 	ck_assert_uint_eq(plan.nr_clocks, 2);
 	ck_assert_uint_eq(plan.nr_user, 3);
@@ -151,33 +151,33 @@ TEST(targets_that_differ_in_kernel_time_share_only_the_clocks)
 
 TEST(a_guest_counts_without_offcore_msrs_or_fixed_clocks)
 {
-	struct pmemu_bank bank = bank_of("spr", 0xff);
+	struct pmemu_core_pmu pmu = pmu_of("spr", 0xff);
 	struct pmemu_demand demand = { .metered = true,
 				       .signals.user = SIGNAL(READ_LINES) };
 
-	bank.nr_fixed = 1;
-	bank.no_offcore = true;
-	ck_assert(!(pmemu_bank_signals(&bank) & SIGNAL(FAR_FILLS)));
-	ck_assert(!pmemu_plan_make(&plan, &bank, &demand));
+	pmu.nr_fixed = 1;
+	pmu.no_offcore = true;
+	ck_assert(!(pmemu_core_pmu_signals(&pmu) & SIGNAL(FAR_FILLS)));
+	ck_assert(!pmemu_plan_make(&plan, &pmu, &demand));
 	ck_assert_uint_eq(plan.planned[0].select, 0x003c);
 	ck_assert_uint_eq(plan.planned[1].select, 0x013c);
 	ck_assert_uint_eq(of_signal(PMEMU_SIGNAL_READ_LINES)->select, 0x412e);
 }
 
-static void assert_plan_is_sound(const struct pmemu_bank *bank)
+static void assert_plan_is_sound(const struct pmemu_core_pmu *pmu)
 {
 	unsigned int taken = 0;
 
 	for (unsigned int i = 0; i < plan.nr_planned; i++) {
 		const struct pmemu_planned *planned = &plan.planned[i];
-		unsigned int fixed = (BIT(bank->nr_fixed) - 1)
+		unsigned int fixed = (BIT(pmu->nr_fixed) - 1)
 				     << PMEMU_FIRST_FIXED;
-		unsigned int allowed = planned->event.counters & bank->general;
+		unsigned int allowed = planned->event.counters & pmu->general;
 
 		if (!(BIT(planned->counter) & (allowed | fixed) & ~taken))
 			ck_abort_msg("%#lx is on counter %u", planned->select,
 				     planned->counter);
-		if (bank->smt && bank->core->smt_erratum &&
+		if (pmu->smt && pmu->core->smt_erratum &&
 		    (planned->select & 0xfc) == 0xd0)
 			ck_abort_msg("%#lx corrupts the sibling",
 				     planned->select);
@@ -188,15 +188,15 @@ static void assert_plan_is_sound(const struct pmemu_bank *bank)
 TEST(every_plan_of_every_table_keeps_the_constraints)
 {
 	for (const struct pmemu_cpu *const *cpu = pmemu_cpus; *cpu; cpu++) {
-		struct pmemu_bank bank = bank_of((*cpu)->key, 0x0f);
+		struct pmemu_core_pmu pmu = pmu_of((*cpu)->key, 0x0f);
 		struct pmemu_demand demand = { .metered = true };
 		unsigned int nr_fitted = 0;
 
 		for (; demand.signals.user < BIT(PMEMU_NR_SIGNALS);
 		     demand.signals.user++) {
-			if (pmemu_plan_make(&plan, &bank, &demand))
+			if (pmemu_plan_make(&plan, &pmu, &demand))
 				continue;
-			assert_plan_is_sound(&bank);
+			assert_plan_is_sound(&pmu);
 			nr_fitted++;
 		}
 		ck_assert_uint_gt(nr_fitted, 1);

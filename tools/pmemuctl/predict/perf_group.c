@@ -88,7 +88,7 @@ static int make_plan(struct pmemu_plan *plan,
 		     enum pmemu_core_type type, struct pmemu_error *err)
 {
 	const struct pmemu_cpu *cpu = request->cpu;
-	const struct pmemu_bank bank = {
+	const struct pmemu_core_pmu pmu = {
 		.vendor = cpu->vendor,
 		.core = cpu->core[type],
 		.general = PMEMU_ANY_COUNTER,
@@ -101,7 +101,7 @@ static int make_plan(struct pmemu_plan *plan,
 	const struct pmemu_demand demand = { .metered = true,
 					     .signals.user = request->signals };
 
-	if (pmemu_plan_make(plan, &bank, &demand))
+	if (pmemu_plan_make(plan, &pmu, &demand))
 		return pmemu_fail(err, EOPNOTSUPP, "%s cannot count that",
 				  cpu->name);
 	return 0;
@@ -176,9 +176,9 @@ int pmemu_perf_group_read(const struct pmemu_perf_group *group,
 	*totals = (struct pmemu_perf_totals){
 		.counts.busy_ps = values[0].running_ns * PS_PER_NS,
 	};
-	for (unsigned int i = 0; i < plan->nr_taps; i++) {
-		u64 count = values[plan->tap[i].planned].count;
-		unsigned int slot = plan->tap[i].slot;
+	for (unsigned int i = 0; i < plan->nr_readers; i++) {
+		u64 count = values[plan->reader[i].planned].count;
+		unsigned int slot = plan->reader[i].slot;
 
 		if (slot == PMEMU_SLOT_CYCLES)
 			totals->counts.cycles = count;
