@@ -7,6 +7,7 @@ TOOL_LIBRARIES := libnl-genl-3.0:libnl-genl-3-dev:libnl3-devel \
 		  libconfig:libconfig-dev:libconfig-devel \
 		  jansson:libjansson-dev:jansson-devel \
 		  libsystemd:libsystemd-dev:systemd-devel \
+		  smartcols:libsmartcols-dev:libsmartcols-devel \
 		  numa:libnuma-dev:numactl-devel
 
 pkg_names = $(foreach library,$1,$(firstword $(subst :, ,$(library))))
