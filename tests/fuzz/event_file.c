@@ -4,7 +4,6 @@
 
 #include "tests/fuzz/fuzz.h"
 #include "tools/pmemuctl/events/entry_report.h"
-#include "tools/lib/base/text_file.h"
 
 static void use_entries(const struct pmemu_catalog *catalog)
 {
@@ -31,8 +30,7 @@ void fuzz(char *text, size_t size)
 	pmemu_hw_event_init(&core, catalog.layout, NULL);
 	if (!pmemu_event_file_parse(&catalog.from_files, text, "events", &core,
 				    &err)) {
-		json_t *tree = json_loads(text + pmemu_bom_length(text), 0,
-					  NULL);
+		json_t *tree = json_loads(text, 0, NULL);
 
 		require(tree);
 		json_decref(tree);

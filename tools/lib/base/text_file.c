@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\ufeff"
+
 /* Takes over bytes. The byte order mark stays, as UTF-8's. */
 static char *from_utf16(char *bytes, size_t *length, const char *encoding)
 {
@@ -29,11 +31,13 @@ static char *from_utf16(char *bytes, size_t *length, const char *encoding)
 }
 
 char *pmemu_text_read(FILE *file, const char *name, size_t max_bytes,
-		      struct pmemu_error *err)
+		      struct pmemu_text_traits *traits, struct pmemu_error *err)
 {
+	const size_t mark = strlen(BYTE_ORDER_MARK);
 	char *text = malloc(max_bytes + 1);
 	size_t length = text ? fread(text, 1, max_bytes + 1, file) : 0;
 
+	*traits = (struct pmemu_text_traits){};
 	if (!text || ferror(file)) {
 		pmemu_fail_errno(err, "cannot read %s", name);
 		goto refuse;
@@ -50,8 +54,15 @@ char *pmemu_text_read(FILE *file, const char *name, size_t max_bytes,
 	else if (length >= 2 && !memcmp(text, "\xfe\xff", 2))
 		text = from_utf16(text, &length, "UTF-16BE");
 	text[length] = '\0';
-	if (strlen(text) == length)
+	if (strlen(text) == length) {
+		traits->had_mark = !strncmp(text, BYTE_ORDER_MARK, mark);
+		if (traits->had_mark)
+			memmove(text, text + mark, length - mark + 1);
 		return text;
+	}
+	traits->zero_line = 1;
+	for (const char *at = text; *at; at++)
+		traits->zero_line += *at == '\n';
 	pmemu_fail(
 		err, EINVAL,
 		"%s: byte %zu is zero, so this is binary data and not plain text; give text, in UTF-8",
@@ -65,13 +76,14 @@ char *pmemu_text_file_read(const char *path, size_t max_bytes,
 			   struct pmemu_error *err)
 {
 	FILE *file = fopen(path, "re");
+	struct pmemu_text_traits traits;
 	char *text;
 
 	if (!file) {
 		pmemu_fail_errno(err, "cannot open %s", path);
 		return NULL;
 	}
-	text = pmemu_text_read(file, path, max_bytes, err);
+	text = pmemu_text_read(file, path, max_bytes, &traits, err);
 	fclose(file);
 	return text;
 }
@@ -95,13 +107,6 @@ int pmemu_file_number(const char *path)
 
 	pmemu_file_start(path, digits, sizeof(digits));
 	return isdigit((unsigned char)*digits) ? atoi(digits) : -1;
-}
-
-size_t pmemu_bom_length(const char *text)
-{
-	size_t length = strlen(PMEMU_BOM);
-
-	return strncmp(text, PMEMU_BOM, length) ? 0 : length;
 }
 
 char *pmemu_trim(char *text)

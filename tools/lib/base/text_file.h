@@ -2,17 +2,26 @@
 #ifndef PMEMU_TEXT_FILE_H
 #define PMEMU_TEXT_FILE_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "tools/lib/base/error.h"
 
-#define PMEMU_BOM "\xef\xbb\xbf"
+/* What a file held that its text does not show. */
+struct pmemu_text_traits {
+	/* It began with a byte order mark. */
+	bool had_mark;
+	/* The line of the zero byte that it was refused for, or 0. */
+	int zero_line;
+};
 
 /*
- * The whole file as a string, which the caller frees. Refuses one that is over
- * max_bytes or holds a zero byte. UTF-16 with a byte order mark becomes UTF-8.
+ * The whole file as a string, which the caller frees. A byte order mark is
+ * dropped, and UTF-16 that has one becomes UTF-8. Refuses a file that is over
+ * max_bytes (EFBIG) or holds a zero byte (EINVAL).
  */
 char *pmemu_text_read(FILE *file, const char *name, size_t max_bytes,
+		      struct pmemu_text_traits *traits,
 		      struct pmemu_error *err);
 char *pmemu_text_file_read(const char *path, size_t max_bytes,
 			   struct pmemu_error *err);
@@ -21,9 +30,6 @@ char *pmemu_text_file_read(const char *path, size_t max_bytes,
 size_t pmemu_file_start(const char *path, char *buffer, size_t size);
 /* The whole number that a file of sysfs starts with, or -1. */
 int pmemu_file_number(const char *path);
-
-/* 0, or the length of the byte order mark that text starts with. */
-size_t pmemu_bom_length(const char *text);
 
 /* Cuts the white space off both ends, in place. */
 char *pmemu_trim(char *text);

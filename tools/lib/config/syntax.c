@@ -168,18 +168,12 @@ static void screen_tokens(const struct screen *screen)
 	}
 }
 
-static void screen_text(const struct screen *screen, const char *end)
+static void screen_text(const struct screen *screen)
 {
-	for (char *c = screen->text; c < end; c++) {
-		/* A comment would run on past it. */
+	/* A comment would run on past a bare carriage return. */
+	for (char *c = screen->text; *c; c++)
 		if (*c == '\r' && c[1] != '\r' && c[1] != '\n')
 			*c = '\n';
-		if (*c)
-			continue;
-		refuse(screen, c,
-		       "there is a NUL byte, as in UTF-16 or binary data; save the file as UTF-8 text");
-		return;
-	}
 	screen_tokens(screen);
 }
 
@@ -208,46 +202,50 @@ static void explain_syntax(struct pmemu_config *config, const config_t *tree,
 				   config->syntax_hint ?: hint);
 }
 
-/* Returns the length. text has room for two bytes beyond the limit. */
-static ssize_t read_file(const char *path, char *text, struct pmemu_error *err)
+/* The text ends in a newline, without which libconfig refuses a last comment. */
+static char *read_lines(struct pmemu_config *config, struct pmemu_error *err)
 {
-	FILE *file = fopen(path, "re");
-	ssize_t length;
+	FILE *file = fopen(config->path, "re");
+	struct pmemu_text_traits traits;
+	char *text, *lines;
 
-	if (!file)
-		return pmemu_fail_errno(err, "cannot read %s", path);
-	length = fread(text, 1, PMEMU_CONFIG_MAX_BYTES + 1, file);
-	if (ferror(file))
-		length = pmemu_fail_errno(err, "cannot read %s", path);
-	else if (length > PMEMU_CONFIG_MAX_BYTES)
-		length = pmemu_fail(
+	if (!file) {
+		pmemu_fail_errno(err, "cannot read %s", config->path);
+		return NULL;
+	}
+	text = pmemu_text_read(file, config->path, PMEMU_CONFIG_MAX_BYTES,
+			       &traits, err);
+	fclose(file);
+	if (traits.zero_line) {
+		pmemu_config_fault(
+			config, traits.zero_line,
+			"there is a NUL byte, as in UTF-16 or binary data; save the file as UTF-8 text");
+		pmemu_config_verdict(config, err);
+	} else if (!text && err->code == EFBIG) {
+		pmemu_fail(
 			err, EFBIG,
 			"%s is larger than %d KiB; check that it is the right file",
-			path, PMEMU_CONFIG_MAX_BYTES >> 10);
-	fclose(file);
-	return length;
+			config->path, PMEMU_CONFIG_MAX_BYTES >> 10);
+	}
+	if (!text || (*text && text[strlen(text) - 1] == '\n'))
+		return text;
+	if (asprintf(&lines, "%s\n", text) < 0) {
+		pmemu_fail(err, ENOMEM, "out of memory");
+		lines = NULL;
+	}
+	free(text);
+	return lines;
 }
 
 int pmemu_config_parse(struct pmemu_config *config, config_t *tree,
 		       struct pmemu_error *err)
 {
-	char *text = malloc(PMEMU_CONFIG_MAX_BYTES + sizeof("\n"));
+	char *text = read_lines(config, err);
 	struct screen screen = { .config = config, .text = text };
-	ssize_t length;
 
 	if (!text)
-		return pmemu_fail(err, ENOMEM, "out of memory");
-	length = read_file(config->path, text, err);
-	if (length < 0) {
-		free(text);
 		return -1;
-	}
-	if (!length || text[length - 1] != '\n')
-		text[length++] = '\n';
-	text[length] = '\0';
-	screen.text += pmemu_bom_length(text);
-
-	screen_text(&screen, text + length);
+	screen_text(&screen);
 	if (!config->nr_faults && !config_read_string(tree, screen.text))
 		explain_syntax(config, tree, screen.text);
 	free(text);

@@ -7,7 +7,6 @@
 
 #include "tools/lib/events/event_fields.h"
 #include "tools/lib/events/event_record.h"
-#include "tools/lib/base/text_file.h"
 
 struct reader {
 	struct pmemu_entry_list *list;
@@ -190,6 +189,5 @@ int pmemu_event_file_parse(struct pmemu_entry_list *list, const char *text,
 
 	if (!reader.path)
 		return pmemu_fail(err, ENOMEM, "out of memory");
-	return pmemu_event_scan(list, text + pmemu_bom_length(text), path,
-				add_object, &reader, err);
+	return pmemu_event_scan(list, text, path, add_object, &reader, err);
 }

@@ -291,7 +291,6 @@ int pmemu_mapfile_parse(char *text, const char *path, const char *part,
 	char *line;
 
 	*map = (struct pmemu_map){};
-	text += pmemu_bom_length(text);
 	for (size_t number = 1; (line = strsep(&text, line_end)); number++)
 		if (read_line(&parser, line, err))
 			return pmemu_error_prefix(err, "%s:%zu: ", path,

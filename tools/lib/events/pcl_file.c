@@ -133,12 +133,10 @@ int pmemu_pcl_parse(char *text, const char *path, struct pmemu_pcl_file *file,
 		    struct pmemu_error *err)
 {
 	const char *line_end = strchr(text, '\n') ? "\n" : "\r";
-	size_t bom_length = pmemu_bom_length(text);
 	bool has_count = false;
 	char *line;
 
 	*file = (struct pmemu_pcl_file){};
-	text += bom_length;
 	for (size_t number = 1; (line = strsep(&text, line_end)); number++) {
 		line += strspn(line, " \t\r");
 		if (!*line)
@@ -157,10 +155,7 @@ int pmemu_pcl_parse(char *text, const char *path, struct pmemu_pcl_file *file,
 			err, EINVAL,
 			"%s has no count; it needs the number of ids, then one id on each line",
 			path);
-	if (bom_length)
-		file->lines->fault =
-			"the file starts with a byte order mark, which Fortran cannot read";
-	else if (*line_end == '\r' && file->nr_lines > 1)
+	if (*line_end == '\r' && file->nr_lines > 1)
 		file->lines->fault =
 			"lines end in a bare carriage return, which Fortran takes for a blank";
 	return 0;
@@ -169,13 +164,21 @@ int pmemu_pcl_parse(char *text, const char *path, struct pmemu_pcl_file *file,
 int pmemu_pcl_read(const char *path, struct pmemu_pcl_file *file,
 		   struct pmemu_error *err)
 {
-	char *text = pmemu_text_file_read(path, PMEMU_PCL_FILE_MAX_BYTES, err);
+	FILE *stream = fopen(path, "re");
+	struct pmemu_text_traits traits;
+	char *text;
 	int status;
 
-	if (!text)
-		return -1;
-	status = pmemu_pcl_parse(text, path, file, err);
+	if (!stream)
+		return pmemu_fail_errno(err, "cannot open %s", path);
+	text = pmemu_text_read(stream, path, PMEMU_PCL_FILE_MAX_BYTES, &traits,
+			       err);
+	fclose(stream);
+	status = text ? pmemu_pcl_parse(text, path, file, err) : -1;
 	free(text);
+	if (!status && traits.had_mark)
+		file->lines->fault =
+			"the file starts with a byte order mark, which Fortran cannot read";
 	return status;
 }
 

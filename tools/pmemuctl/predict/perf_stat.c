@@ -39,7 +39,7 @@ static size_t read_look_alike(const char *text, char *plain)
 		char plain;
 	} marks[] = {
 		{ "\u00a0", ' ' },  { "\u2007", ' ' }, { "\u2009", ' ' },
-		{ "\u202f", ' ' },  { "\xa0", ' ' },   { PMEMU_BOM, ' ' },
+		{ "\u202f", ' ' },  { "\xa0", ' ' },   { "\ufeff", ' ' },
 		{ "\u2019", '\'' }, { "\x92", '\'' },  { "\u066c", ',' },
 		{ "\u066b", '.' },  { "\u201c", '"' }, { "\u201d", '"' },
 		{ "\r\r\n", '\n' }, { "\r\n", '\n' },  { "\r", '\n' },
@@ -151,13 +151,14 @@ struct pmemu_perf_stat *pmemu_perf_stat_read(FILE *file,
 					     struct pmemu_error *err)
 {
 	struct pmemu_perf_stat *stat = calloc(1, sizeof(*stat));
+	struct pmemu_text_traits traits;
 
 	if (!stat) {
 		pmemu_fail(err, ENOMEM, "out of memory");
 		return NULL;
 	}
 	stat->text = pmemu_text_read(file, "the recording",
-				     PMEMU_PERF_STAT_MAX_BYTES, err);
+				     PMEMU_PERF_STAT_MAX_BYTES, &traits, err);
 	if (stat->text) {
 		make_plain(stat->text);
 		if (!split_lines(stat, err))

@@ -326,9 +326,9 @@ static int read_source(const struct sweep *sweep, const struct sweep_file *file,
 	if (!text)
 		return -1;
 	source->path = path;
-	source->records = (file == &sweep->csv ? sweep_csv_parse :
-						 sweep_json_parse)(
-		sweep, text + pmemu_bom_length(text), err);
+	source->records = (file == &sweep->csv ?
+				   sweep_csv_parse :
+				   sweep_json_parse)(sweep, text, err);
 	free(text);
 	if (source->records && !check_records(sweep, source, err))
 		return 0;
