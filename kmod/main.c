@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 
-#include "control.h"
-#include "count.h"
-#include "engine.h"
-#include "lock.h"
-#include "netlink.h"
-#include "pmu.h"
-#include "thread.h"
-#include "uncore.h"
+#include "kmod/target/control.h"
+#include "kmod/netlink/count.h"
+#include "kmod/pmu/engine.h"
+#include "kmod/pmu/lock.h"
+#include "kmod/netlink/netlink.h"
+#include "kmod/pmu/x86/pmu.h"
+#include "kmod/delay/thread.h"
+#include "kmod/pmu/x86/uncore.h"
 #include "version.h"
 
 DEFINE_MUTEX(pmemu_mutex);

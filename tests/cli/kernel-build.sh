@@ -16,17 +16,17 @@ kbuild() { MAKEFLAGS='' make -s -C "$kdir" M="$tmp" "$@"; }
 # One directory serves both, as build/kmod does when KDIR changes.
 for kernel in oldest newest; do
 	kdir=$(tools/lab/get-kernel $kernel)/build || bail "no kernel $kernel"
-	check "$kernel: regs.c builds" kbuild kmod/regs.o
+	check "$kernel: regs.c builds" kbuild kmod/pmu/x86/regs.o
 	check_eq "$kernel: all that it needs is exported" \
-		"$(nm -uj "$tmp/kmod/regs.o" 2>&1 | grep -vxFf <(cut -f2 "$kdir/Module.symvers"))" ''
+		"$(nm -uj "$tmp/kmod/pmu/x86/regs.o" 2>&1 | grep -vxFf <(cut -f2 "$kdir/Module.symvers"))" ''
 	cp "$tmp/kernel_features.h" "$tmp/$kernel"
 done
 check_match "the oldest kernel lacks features" "$(<"$tmp/oldest")" 'LACKS_TASK_STATE.*LACKS_PREV_STATE'
 check_eq "the newest lacks none" "$(<"$tmp/newest")" ''
 
 check_exit "a probe with the wrong prototype does not build" 2 '_Generic.*HOOK\(on, sched_switch\)' \
-	kbuild KCFLAGS=-DLACKS_PREV_STATE kmod/hooks.o
+	kbuild KCFLAGS=-DLACKS_PREV_STATE kmod/target/hooks.o
 check_exit "an unfit kernel is refused with the reason" 2 'CONFIG_PREEMPT_RT forbids' \
-	kbuild KCFLAGS=-DCONFIG_PREEMPT_RT kmod/regs.o
+	kbuild KCFLAGS=-DCONFIG_PREEMPT_RT kmod/pmu/x86/regs.o
 
 finish

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Takes the place of kmod/regs.c in the lab's pmemu.ko. */
-#include "kmod/regs.h"
+/* Takes the place of kmod/pmu/x86/regs.c in the lab's pmemu.ko. */
+#include "kmod/pmu/x86/regs.h"
 #include "tools/lab/silicon/pins.h"
 
 void pmemu_regs_cpuid(u32 leaf, u32 subleaf, struct pmemu_cpuid *out)

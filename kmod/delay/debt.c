@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An epoch owes the larger of its latency debt and its bandwidth debt. */
+#include <linux/ktime.h>
+
+#include "arch/arith.h"
+#include "arch/traffic.h"
+#include "kmod/delay/debt.h"
+#include "kmod/delay/watch.h"
+#include "kmod/delay/writeback.h"
+
+/* Trials of like nodes differ by less than this share of their latency. */
+#define ROUTE_NOISE_PCT 5
+
+static u64 stall_ns(const struct pmemu_counts *counts, u64 cycles)
+{
+	return DIV_ROUND_CLOSEST(pmemu_scale(cycles, counts->busy_ps,
+					     counts->cycles),
+				 PS_PER_NS);
+}
+
+static struct pmemu_blend blend_of(const struct pmemu_thread *thread,
+				   const struct pmemu_setup *setup,
+				   const struct pmemu_counts *counts)
+{
+	const struct pmemu_footprint *footprint = &thread->target->footprint;
+	u64 pages[PMEMU_ROUTE_NODES];
+	struct pmemu_layout layout = {
+		.nr_nodes = pmemu_locality_nr_nodes(),
+		.pages = pages,
+		.signals = setup->budget.signals,
+		.noise_ps = pmemu_thread_calibration(thread)->dram_latency_ps /
+			    100 * ROUTE_NOISE_PCT,
+	};
+	unsigned int node;
+
+	/* A slow node's calibration is that node's already. */
+	if (layout.nr_nodes == 1 || setup->device.has_slow_node)
+		return (struct pmemu_blend){};
+	if (thread->node_id >= layout.nr_nodes)
+		return (struct pmemu_blend){ .unmeasured_share =
+						     PMEMU_RATIO_ONE };
+
+	layout.paths = pmemu_setup_paths(setup, thread->node_id);
+	for (node = 0; node < layout.nr_nodes; node++)
+		pages[node] = atomic_long_read(&footprint->pages[node]);
+	return pmemu_blend_of(&layout, counts->signal);
+}
+
+static u64 part_of(u64 ns, u32 ratio)
+{
+	return ratio ? pmemu_scale(ns, ratio, PMEMU_RATIO_ONE) : 0;
+}
+
+/* @calibration is that of the blend, by which @epoch's debt was computed. */
+static void doubt_blend(const struct pmemu_thread *thread,
+			const struct pmemu_counts *counts,
+			const struct pmemu_calibration *calibration,
+			const struct pmemu_blend *blend,
+			const struct pmemu_accounts *epoch)
+{
+	const struct pmemu_setup *setup =
+		pmemu_target_setup_rcu(thread->target);
+	struct pmemu_doubts *doubts = &thread->target->doubts;
+	u64 latency_ps = (u64)setup->device.read_latency_ns * PS_PER_NS;
+
+	pmemu_doubt_add(doubts, PMEMU_DOUBT_UNMEASURED_NODE,
+			part_of(epoch->computed_ns, blend->unmeasured_share));
+	if (blend->doubt_ps) {
+		struct pmemu_calibration nearer = pmemu_calibration_shift(
+			calibration, -(s64)blend->doubt_ps);
+		struct pmemu_delay delay;
+		u64 ns = pmemu_model_delay_ns(setup->budget.model, counts,
+					      &setup->device, &nearer, &delay);
+
+		pmemu_doubt_add(doubts, PMEMU_DOUBT_MIXED_NODES,
+				ns - min(ns, epoch->computed_ns));
+	}
+	if (latency_ps && latency_ps < calibration->dram_latency_ps) {
+		/* What a device that much slower than the blend would cost. */
+		struct pmemu_device device = {
+			.read_latency_ns =
+				(2 * (u64)calibration->dram_latency_ps -
+				 latency_ps) /
+				PS_PER_NS,
+		};
+		struct pmemu_delay delay;
+
+		pmemu_doubt_add(doubts, PMEMU_DOUBT_SLOWER_NODE,
+				pmemu_model_delay_ns(setup->budget.model,
+						     counts, &device,
+						     calibration, &delay));
+	}
+}
+
+static void count_traffic(const struct pmemu_setup *setup,
+			  struct pmemu_counts *counts,
+			  const struct pmemu_calibration *calibration,
+			  u32 remote_share, struct pmemu_accounts *epoch)
+{
+	u64 *lines = &counts->signal[pmemu_device_read_signal(&setup->device)];
+
+	if (pmemu_setup_misses_prefetches(setup))
+		*lines = pmemu_traffic_with_prefetches(
+			*lines, setup->prefetch_gain_pct, counts, calibration);
+	counts->written_lines = pmemu_writeback_lines(setup, counts->signal,
+						      *lines, remote_share);
+	epoch->read_lines = *lines;
+	epoch->written_lines = counts->written_lines;
+}
+
+/*
+ * Raises @epoch's debt to the wait for @lines, which came during @span_ns, and adds
+ * the rise to *@share_ns.
+ */
+static u64 wait_for(struct pmemu_channel *channel, u64 lines, u64 span_ns,
+		    const struct pmemu_thread *thread,
+		    struct pmemu_accounts *epoch, u64 *share_ns)
+{
+	u64 service_ns = pmemu_channel_service_ns(channel, lines);
+	u64 covered_ns = epoch->computed_ns;
+	u64 wait_ns = service_ns;
+
+	/* Where nobody waits, a queue would only grow. */
+	if (thread->target->no_inject) {
+		covered_ns += span_ns;
+	} else {
+		wait_ns = pmemu_channel_draw(channel, service_ns, span_ns);
+		covered_ns += pmemu_accounts_owed_ns(&thread->accounts);
+	}
+	if (wait_ns <= covered_ns)
+		return 0;
+	*share_ns += wait_ns - covered_ns;
+	epoch->computed_ns += wait_ns - covered_ns;
+	return service_ns;
+}
+
+static u64 add_bandwidth_debt(struct pmemu_link *link,
+			      const struct pmemu_thread *thread, u64 span_ns,
+			      struct pmemu_accounts *epoch)
+{
+	u64 read_ns, write_ns;
+
+	/* A thread that has left cannot wait, and must not make others. */
+	if (!link || pmemu_thread_has_left(thread))
+		return 0;
+	read_ns = wait_for(&link->read, epoch->read_lines, span_ns, thread,
+			   epoch, &epoch->read_bandwidth_ns);
+	write_ns = wait_for(&link->write, epoch->written_lines, span_ns, thread,
+			    epoch, &epoch->write_bandwidth_ns);
+	return max(read_ns, write_ns);
+}
+
+u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
+			struct pmemu_counts *counts, u32 kernel_share,
+			struct pmemu_accounts *epoch)
+{
+	const struct pmemu_setup *setup =
+		pmemu_target_setup_rcu(thread->target);
+	const struct pmemu_device *device = &setup->device;
+	enum pmemu_model_id model = setup->budget.model;
+	struct pmemu_calibration calibration;
+	struct pmemu_delay delay;
+	struct pmemu_blend blend;
+	u64 service_ns;
+
+	if (device->has_slow_node && epoch->user_ns &&
+	    thread->node_id == device->slow_node)
+		pmemu_target_degrade(thread->target, PMEMU_FAULT_SLOW_SOCKET);
+	if (!pmemu_model_may_delay(counts->signal))
+		return 0;
+
+	blend = blend_of(thread, setup, counts);
+	calibration = pmemu_calibration_shift(pmemu_thread_calibration(thread),
+					      blend.offset_ps);
+	count_traffic(setup, counts, &calibration, blend.remote_share, epoch);
+	epoch->load_stall_ns = stall_ns(
+		counts, pmemu_model_load_stalls(model, counts->signal));
+	epoch->store_stall_ns =
+		stall_ns(counts, counts->signal[PMEMU_SIGNAL_STORE_STALLS]);
+
+	epoch->computed_ns = pmemu_model_delay_ns(model, counts, device,
+						  &calibration, &delay);
+	epoch->write_latency_ns =
+		min(DIV_ROUND_CLOSEST(delay.write_ps, PS_PER_NS),
+		    epoch->computed_ns);
+	epoch->kernel_delay_ns = part_of(
+		epoch->computed_ns - epoch->write_latency_ns, kernel_share);
+	epoch->far_ns = part_of(epoch->computed_ns, blend.far_share);
+	doubt_blend(thread, counts, &calibration, &blend, epoch);
+
+	service_ns = add_bandwidth_debt(setup->link, thread,
+					counts->busy_ps / PS_PER_NS, epoch);
+	if (pmemu_setup_is_watched(setup))
+		pmemu_watch_epoch(thread, counts, &calibration, epoch);
+	return service_ns;
+}
+
+void pmemu_debt_of_flush(struct pmemu_thread *thread,
+			 struct pmemu_accounts *flush)
+{
+	struct pmemu_link *link = pmemu_target_setup_rcu(thread->target)->link;
+	u64 written = thread->accounts.written_lines - thread->written_by_then;
+	u64 span_ns = ktime_get_ns() - thread->flushed_at_ns;
+
+	thread->written_by_then += written;
+	thread->flushed_at_ns += span_ns;
+	if (!link || READ_ONCE(thread->paused))
+		return;
+
+	pmemu_channel_expect_flushes(&link->write);
+	/* A flush writes its line back, and epochs have drawn for those they saw. */
+	wait_for(&link->write,
+		 flush->flushed_lines - min(flush->flushed_lines, written),
+		 /* A queue banks the time since the last report by itself. */
+		 thread->target->no_inject ? span_ns : 0, thread, flush,
+		 &flush->write_bandwidth_ns);
+}

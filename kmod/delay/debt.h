@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a thread's counts cost it. The rules of epoch.h hold here too. */
+#ifndef PMEMU_DEBT_H
+#define PMEMU_DEBT_H
+
+#include "kmod/delay/thread.h"
+
+/*
+ * Fills in @epoch's debt, its shares and its traffic. Returns the time that the
+ * epoch occupied a channel for which it must wait, or 0 if it need not wait.
+ * @kernel_share is the ratio of the epoch that the kernel worked for the thread.
+ */
+u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
+			struct pmemu_counts *counts, u32 kernel_share,
+			struct pmemu_accounts *epoch);
+
+/* The same for the lines that @flush says were flushed. */
+void pmemu_debt_of_flush(struct pmemu_thread *thread,
+			 struct pmemu_accounts *flush);
+
+#endif

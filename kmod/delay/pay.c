@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A thread pays by spinning on its own CPU, as a stalled thread would occupy it.
+ *
+ * It pays on its way back to user space, in a user-return notifier. That runs
+ * after the checks for a reschedule and for signals, and with interrupts off, so
+ * it spins one short slice. If debt remains it sends its own CPU an interrupt,
+ * which is taken before the next user instruction and leads through those checks
+ * to the next slice.
+ *
+ * It also pays on entering a system call, before others can see its progress.
+ *
+ * The clock is the raw sched_clock(), compared on one CPU only. Where the TSC is
+ * marked unstable, local_clock() stops when a tick is due until that tick is
+ * served, so a slice that spun on it with interrupts off would never end.
+ */
+#include <linux/irq_work.h>
+#include <linux/sched/clock.h>
+#include <linux/sched/signal.h>
+#include <linux/user-return-notifier.h>
+
+#include "kmod/delay/epoch.h"
+#include "kmod/delay/pay.h"
+
+#define SLICE_NS (40 * NSEC_PER_USEC)
+/* Several epochs' debt, as a payment may have been put off. */
+#define SYSCALL_NS (1 * NSEC_PER_MSEC)
+/* An exit is the last chance, so it spins on for as long as nobody waits. */
+#define EXIT_NS (100 * NSEC_PER_MSEC)
+/* A longer way to the notifier was spent on something else, such as a softirq. */
+#define OVERHEAD_MAX_NS (20 * NSEC_PER_USEC)
+
+/**
+ * struct payer - one CPU's means to pay; touched only there, interrupts off
+ * @notifier: belongs to the CPU, and so fires for whichever task runs
+ * @registered: whether @notifier is
+ * @next_slice: the interrupt between two slices
+ * @overhead_since_ns: see pmemu_pay_on_return()
+ */
+struct payer {
+	struct user_return_notifier notifier;
+	bool registered;
+	struct irq_work next_slice;
+	u64 overhead_since_ns;
+};
+
+static DEFINE_PER_CPU(struct payer, payer);
+
+static void unregister_notifier(struct payer *cpu)
+{
+	if (cpu->registered)
+		user_return_notifier_unregister(&cpu->notifier);
+	cpu->registered = false;
+	cpu->overhead_since_ns = 0;
+}
+
+/* Returns the time at which it ended. */
+static u64 pay_slice(struct pmemu_thread *thread, u64 overhead_since_ns)
+{
+	u64 start_ns = sched_clock();
+	u64 now_ns = start_ns;
+	u64 slice_ns;
+
+	if (overhead_since_ns &&
+	    start_ns - overhead_since_ns <= OVERHEAD_MAX_NS)
+		pmemu_epoch_book_overhead(thread, start_ns - overhead_since_ns);
+
+	slice_ns = min_t(u64, pmemu_epoch_owed_ns(thread), SLICE_NS);
+	while (now_ns - start_ns < slice_ns) {
+		cpu_relax();
+		now_ns = sched_clock();
+	}
+	pmemu_epoch_book_payment(thread, now_ns - start_ns);
+	return now_ns;
+}
+
+static void on_user_return(struct user_return_notifier *notifier)
+{
+	struct payer *cpu = container_of(notifier, struct payer, notifier);
+	struct pmemu_thread *thread = __this_cpu_read(pmemu_current_thread);
+
+	if (thread) {
+		cpu->overhead_since_ns = pay_slice(thread,
+						   cpu->overhead_since_ns);
+		if (pmemu_epoch_owed_ns(thread)) {
+			irq_work_queue(&cpu->next_slice);
+			return;
+		}
+	}
+	unregister_notifier(cpu);
+}
+
+/*
+ * This interrupt's vector outranks the timer's and every device's, so a chain of
+ * slices would keep them all out. Pending work makes the way back to user space
+ * turn interrupts on for a moment.
+ */
+static void on_next_slice(struct irq_work *work)
+{
+	set_thread_flag(TIF_NOTIFY_RESUME);
+}
+
+void pmemu_pay_on_return(u64 since_ns)
+{
+	struct payer *cpu = this_cpu_ptr(&payer);
+
+	lockdep_assert_irqs_disabled();
+
+	cpu->overhead_since_ns = since_ns;
+	if (!cpu->registered)
+		user_return_notifier_register(&cpu->notifier);
+	cpu->registered = true;
+}
+
+void pmemu_pay_interrupted(void)
+{
+	__this_cpu_write(payer.overhead_since_ns, 0);
+}
+
+static bool must_stop(u64 spun_ns, bool is_exit)
+{
+	if (signal_pending(current) && !is_exit)
+		return true;
+	if (spun_ns < SYSCALL_NS)
+		return need_resched() && !is_exit;
+	return !is_exit || need_resched() || spun_ns >= EXIT_NS;
+}
+
+void pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
+			      bool is_exit)
+{
+	u64 start_ns = sched_clock();
+	u64 spun_ns = 0;
+	u64 owed_ns;
+
+	pmemu_epoch_book_overhead(thread, start_ns - since_ns);
+	owed_ns = pmemu_epoch_owed_ns(thread);
+	local_irq_enable();
+	if (!owed_ns)
+		return;
+
+	while (spun_ns < owed_ns && !must_stop(spun_ns, is_exit)) {
+		cpu_relax();
+		spun_ns = sched_clock() - start_ns;
+	}
+
+	local_irq_disable();
+	/* If it left its target meanwhile, its accounts are the reaper's. */
+	if (__this_cpu_read(pmemu_current_thread) == thread) {
+		pmemu_epoch_book_payment(thread, spun_ns);
+		if (pmemu_epoch_owed_ns(thread))
+			pmemu_pay_on_return(0);
+	}
+	local_irq_enable();
+}
+
+void pmemu_pay_cpu_start(void)
+{
+	struct payer *cpu = this_cpu_ptr(&payer);
+
+	cpu->notifier.on_user_return = on_user_return;
+	cpu->next_slice = IRQ_WORK_INIT_HARD(on_next_slice);
+}
+
+void pmemu_pay_cpu_stop(void)
+{
+	struct payer *cpu = this_cpu_ptr(&payer);
+
+	/* A CPU that has not been back to user space still has it registered. */
+	local_irq_disable();
+	unregister_notifier(cpu);
+	local_irq_enable();
+	irq_work_sync(&cpu->next_slice);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Spinning a debt away. Each call acts on the calling CPU, and times are its
+ * sched_clock().
+ */
+#ifndef PMEMU_PAY_H
+#define PMEMU_PAY_H
+
+#include "kmod/delay/thread.h"
+
+/* From the CPU's hotplug thread, while no thread is current there. */
+void pmemu_pay_cpu_start(void);
+void pmemu_pay_cpu_stop(void);
+
+/*
+ * Has the current thread pay when it next returns to user space. If it has been
+ * in the kernel for pmemu's sake alone, @since_ns says from when; else it is 0.
+ *
+ * Interrupts are off. Never call this from an interrupt of kernel code: KVM
+ * changes the same list of notifiers with interrupts on.
+ */
+void pmemu_pay_on_return(u64 since_ns);
+
+/* At a context switch: what follows is not pmemu's overhead. */
+void pmemu_pay_interrupted(void);
+
+/*
+ * Pays at the entry of a system call, which pmemu has held up from @since_ns.
+ * Preemption is off. Interrupts are off at the call and on at the return.
+ */
+void pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
+			      bool is_exit);
+
+#endif

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMEMU_THREAD_H
+#define PMEMU_THREAD_H
+
+#include <linux/llist.h>
+#include <linux/sched.h>
+#include <linux/seqlock.h>
+
+#include "kmod/delay/accounts.h"
+#include "kmod/pmu/backend.h"
+#include "kmod/delay/pace.h"
+#include "kmod/target/target.h"
+
+/**
+ * struct pmemu_thread - a task's stay in one target
+ * @node: in the table of threads until it leaves
+ * @task: holds no reference. A task leaves before it exits, so this is valid
+ *	under pmemu_members_lock while @node is hashed.
+ * @target: outlives this
+ * @index: in the target's threads
+ * @seq: lets other CPUs read @accounts
+ * @pace: when the timer interrupts it
+ * @accounts: its totals
+ * @pending: the counts of the open epoch
+ * @pending_run_ns: the time on a CPU in which they were counted
+ * @own_by_then: its accounts' paid time and overhead when that epoch began
+ * @clock_cycles: recent user cycles
+ * @clock_ref_cycles: the time that they took
+ * @flushed_at_ns: when it last reported flushes, or else joined
+ * @written_by_then: its accounts' written lines at that time
+ * @tally: where it counts its flushes, or NULL
+ * @faults_by_then: its task's page faults when the open epoch began; it wraps
+ * @node_id: where the open epoch is being counted
+ * @made_syscall: since the timer last found it in user mode
+ * @core_type: an enum pmemu_core_type: the core that counts the open epoch
+ * @paused: written under pmemu_members_lock; once it runs, under pmemu_mutex too
+ * @leaver: on the list of those that have left and await the reaper
+ * @rcu: for freeing
+ *
+ * From @seq to @core_type, only the CPU that runs the task writes, with
+ * interrupts off; once no CPU can find the thread, the reaper does. It just fills
+ * seven cache lines.
+ */
+struct pmemu_thread {
+	struct hlist_node node;
+	struct task_struct *task;
+	struct pmemu_target *target;
+	u32 index;
+
+	seqcount_t seq;
+	struct pmemu_pace pace;
+	struct pmemu_accounts accounts;
+	struct pmemu_reading pending;
+	u64 pending_run_ns;
+	u64 own_by_then;
+	u32 clock_cycles;
+	u32 clock_ref_cycles;
+	u64 flushed_at_ns;
+	u64 written_by_then;
+	struct pmemu_flush_tally __user *tally;
+	u16 faults_by_then;
+	u16 node_id;
+	bool made_syscall;
+	u8 core_type;
+
+	bool paused;
+	union {
+		struct llist_node leaver;
+		struct rcu_head rcu;
+	};
+};
+
+/* The thread that this CPU is counting for, or NULL. Stable with interrupts off. */
+DECLARE_PER_CPU(struct pmemu_thread *, pmemu_current_thread);
+
+int pmemu_thread_init(void);
+void pmemu_thread_exit(void);
+
+/* Zeroed; from any context. It is freed once no CPU can still be looking at it. */
+struct pmemu_thread *pmemu_thread_alloc(void);
+void pmemu_thread_free(struct pmemu_thread *thread);
+
+/* With interrupts off, or under pmemu_members_lock. */
+struct pmemu_thread *pmemu_thread_find(const struct task_struct *task);
+
+/* Under pmemu_members_lock. */
+void pmemu_thread_hash(struct pmemu_thread *thread);
+void pmemu_thread_unhash(struct pmemu_thread *thread);
+
+static inline bool pmemu_thread_has_left(const struct pmemu_thread *thread)
+{
+	return hlist_unhashed_lockless(&thread->node);
+}
+
+/* With preemption off. */
+static inline const struct pmemu_calibration *pmemu_thread_calibration(
+	const struct pmemu_thread *thread)
+{
+	return &pmemu_target_setup_rcu(thread->target)
+			->calibration[thread->core_type];
+}
+
+/* From any CPU. */
+void pmemu_thread_accounts(const struct pmemu_thread *thread,
+			   struct pmemu_accounts *copy);
+
+#endif

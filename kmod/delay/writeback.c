@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * No core counter sees a write to memory. But a thread cannot cause more of them
+ * than it fetched lines, nor than it stored or modified lines left its L2: that is
+ * its bound. A worker compares each socket's writes with the sum of the bounds, and publishes
+ * the share that was really written. A neighbour's writes can raise the share to
+ * one and no further.
+ */
+#include <linux/nodemask.h>
+#include <linux/percpu.h>
+#include <linux/topology.h>
+#include <linux/workqueue.h>
+
+#include "arch/arith.h"
+#include "kmod/pmu/lock.h"
+#include "kmod/pmu/x86/uncore.h"
+#include "kmod/delay/writeback.h"
+
+#define PERIOD msecs_to_jiffies(4)
+#define SHARE_UNKNOWN U32_MAX
+#define SOCKETS_MAX BITS_PER_LONG
+
+/* Running sums of a CPU's bounds: for its own socket, and for the others. */
+struct bounds {
+	u64 local;
+	u64 remote;
+};
+
+/**
+ * struct socket_writes - one socket's; only the worker writes, once started
+ * @share: of the bounds, out of PMEMU_RATIO_ONE
+ * @written: the uncore's count at the last look
+ * @bound: the sum of the bounds then
+ * @recent_written: what @written grew by, with older periods fading
+ * @recent_bound: the same for @bound
+ */
+struct socket_writes {
+	u32 share;
+	u64 written;
+	u64 bound;
+	u64 recent_written;
+	u64 recent_bound;
+};
+
+static DEFINE_PER_CPU(struct bounds, bounds);
+
+/* By logical package. */
+static struct socket_writes sockets[SOCKETS_MAX];
+
+/* Those that had a CPU online at the start: the firmware may announce many more. */
+static unsigned long present;
+
+/* Cleared before the worker starts, and set only by it. */
+static bool failed;
+/* Guarded by pmemu_mutex. */
+static bool started;
+
+static unsigned long find_sockets(void)
+{
+	unsigned long found = 0;
+	int cpu;
+
+	for_each_online_cpu(cpu)
+		if (topology_logical_package_id(cpu) < SOCKETS_MAX)
+			found |= BIT(topology_logical_package_id(cpu));
+	return found;
+}
+
+static unsigned int nr_other_sockets(void)
+{
+	return max_t(int, hweight_long(present) - 1, 1);
+}
+
+/* A CPU's remote lines are taken to be spread evenly over the other sockets. */
+static u64 sum_bounds(unsigned int socket)
+{
+	u64 local = 0, remote = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		const struct bounds *of_cpu = per_cpu_ptr(&bounds, cpu);
+
+		if (topology_logical_package_id(cpu) == socket)
+			local += READ_ONCE(of_cpu->local);
+		else
+			remote += READ_ONCE(of_cpu->remote);
+	}
+	return local + remote / nr_other_sockets();
+}
+
+static int look_at(unsigned int socket)
+{
+	struct socket_writes *writes = &sockets[socket];
+	u64 bound = sum_bounds(socket), written;
+	int err = pmemu_uncore_written_lines(socket, &written);
+
+	if (err)
+		return err;
+	/* A period in which no target ran says nothing about their share. */
+	if (bound > writes->bound) {
+		writes->recent_bound += bound - writes->bound -
+					writes->recent_bound / 2;
+		writes->recent_written += written - writes->written -
+					  writes->recent_written / 2;
+		WRITE_ONCE(writes->share,
+			   pmemu_scale(PMEMU_RATIO_ONE,
+				       min(writes->recent_written,
+					   writes->recent_bound),
+				       writes->recent_bound));
+	}
+	writes->bound = bound;
+	writes->written = written;
+	return 0;
+}
+
+static void publish_shares(struct work_struct *work)
+{
+	unsigned int socket;
+
+	for_each_set_bit(socket, &present, SOCKETS_MAX)
+		if (look_at(socket) == -EIO)
+			WRITE_ONCE(failed, true);
+	queue_delayed_work(system_dfl_wq, to_delayed_work(work), PERIOD);
+}
+
+static DECLARE_DELAYED_WORK(worker, publish_shares);
+
+bool pmemu_writeback_start(void)
+{
+	unsigned int socket;
+	int cpu;
+
+	lockdep_assert_held(&pmemu_mutex);
+
+	if (started)
+		return !READ_ONCE(failed);
+	if (!pmemu_uncore_writes_open())
+		return false;
+
+	present = find_sockets();
+	for_each_set_bit(socket, &present, SOCKETS_MAX)
+		sockets[socket] =
+			(struct socket_writes){ .share = SHARE_UNKNOWN };
+	for_each_possible_cpu(cpu)
+		per_cpu(bounds, cpu) = (struct bounds){};
+	failed = false;
+	started = true;
+	queue_delayed_work(system_dfl_wq, &worker, PERIOD);
+	return true;
+}
+
+void pmemu_writeback_stop(void)
+{
+	lockdep_assert_held(&pmemu_mutex);
+
+	if (!started)
+		return;
+	cancel_delayed_work_sync(&worker);
+	pmemu_uncore_writes_close();
+	started = false;
+}
+
+bool pmemu_writeback_failed(const struct pmemu_setup *setup)
+{
+	const struct pmemu_device *device = &setup->device;
+
+	if (!setup->budget.uses_uncore)
+		return false;
+	/* Only a socket's own CPUs can read its uncore. */
+	return READ_ONCE(failed) || find_sockets() & ~present ||
+	       (device->has_slow_node &&
+		pmemu_locality_socket(device->slow_node) < 0);
+}
+
+u64 pmemu_writeback_bound(const struct pmemu_setup *setup,
+			  const u64 signal[PMEMU_NR_SIGNALS], u64 read_lines)
+{
+	if (setup->budget.signals & PMEMU_SIGNAL(DIRTY_LINES))
+		return min(read_lines, signal[PMEMU_SIGNAL_DIRTY_LINES]);
+	if (setup->budget.signals & PMEMU_SIGNAL(STORES))
+		return min(read_lines, signal[PMEMU_SIGNAL_STORES]);
+	return read_lines;
+}
+
+/* Until the worker has looked, a bound of the thread's own is all the evidence. */
+static u32 share_of(const struct pmemu_setup *setup, unsigned int socket)
+{
+	u32 share = READ_ONCE(sockets[socket].share);
+
+	if (share != SHARE_UNKNOWN)
+		return share;
+	return setup->budget.signals & PMEMU_WRITE_BOUNDS ? PMEMU_RATIO_ONE : 0;
+}
+
+u64 pmemu_writeback_lines(const struct pmemu_setup *setup,
+			  const u64 signal[PMEMU_NR_SIGNALS], u64 read_lines,
+			  u32 remote_share)
+{
+	unsigned int own = topology_logical_package_id(smp_processor_id());
+	u64 bound = pmemu_writeback_bound(setup, signal, read_lines);
+	u64 remote = 0, sum = 0;
+	unsigned int socket;
+
+	if (!setup->budget.uses_uncore)
+		return setup->budget.signals & PMEMU_SIGNAL(DIRTY_LINES) ?
+			       bound :
+			       0;
+
+	if (setup->device.has_slow_node)
+		remote = bound;
+	else if (pmemu_uncore_writes_are_by_home())
+		remote = bound * remote_share / PMEMU_RATIO_ONE;
+	__this_cpu_add(bounds.local, bound - remote);
+	__this_cpu_add(bounds.remote, remote);
+
+	for_each_set_bit(socket, &present, SOCKETS_MAX)
+		sum += share_of(setup, socket) *
+		       (socket == own ? bound - remote :
+					remote / nr_other_sockets());
+	return DIV_ROUND_CLOSEST(sum, PMEMU_RATIO_ONE);
+}

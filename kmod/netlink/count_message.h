@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The attributes of include/uapi/pmemu_count.h. Every call needs pmemu_mutex. */
+#ifndef PMEMU_COUNT_MESSAGE_H
+#define PMEMU_COUNT_MESSAGE_H
+
+#include <net/netlink.h>
+
+#include "kmod/count/session.h"
+
+extern const struct nla_policy
+	pmemu_count_open_policy[PMEMU_COUNT_A_PER_THREAD + 1];
+
+/* Fills in the events, and refuses those that the session's owner may not count. */
+int pmemu_count_read_events(const struct nlattr *list,
+			    struct pmemu_session *session,
+			    struct netlink_ext_ack *extack);
+
+/* These return 0 or -EMSGSIZE. */
+int pmemu_count_put_total(struct sk_buff *skb,
+			  const struct pmemu_session *session);
+int pmemu_count_put_holder(struct sk_buff *skb,
+			   const struct pmemu_session *session);
+int pmemu_count_put_socket(struct sk_buff *skb, u32 event,
+			   const struct pmemu_socket_counts *counts);
+int pmemu_count_put_thread(struct sk_buff *skb,
+			   const struct pmemu_session *session, u32 index,
+			   const struct pmemu_thread_tally *thread);
+
+#endif

@@ -1,0 +1,508 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The commands of include/uapi/pmemu_netlink.h, and who may give them. */
+#include <linux/module.h>
+#include <net/genetlink.h>
+
+#include "kmod/target/control.h"
+#include "kmod/netlink/dump.h"
+#include "kmod/delay/epoch.h"
+#include "kmod/target/members.h"
+#include "kmod/delay/meter.h"
+#include "kmod/netlink/netlink.h"
+#include "kmod/task/process.h"
+#include "kmod/netlink/refuse.h"
+#include "kmod/netlink/reply.h"
+#include "kmod/netlink/request.h"
+
+static struct genl_family family;
+
+/* Carries a command out under pmemu_mutex, and fills in @reply if it has one. */
+typedef int command_fn(const struct genl_info *info,
+		       const struct pmemu_caller *caller,
+		       struct sk_buff *reply);
+
+static int refuse_outsider(const struct pmemu_caller *caller,
+			   struct netlink_ext_ack *extack)
+{
+	if (!uid_valid(caller->uid))
+		return pmemu_refuse(
+			extack, -EPERM,
+			"permission denied: pmemu cannot be used from inside a user namespace; run this on the host");
+	if (gid_valid(pmemu_settings.group))
+		return pmemu_refuse(
+			extack, -EPERM,
+			"permission denied: this needs CAP_SYS_ADMIN or the group named in pmemu.conf; use sudo, or ask to join that group");
+	return pmemu_refuse(
+		extack, -EPERM,
+		"permission denied: this needs CAP_SYS_ADMIN; use sudo");
+}
+
+static bool may_change(const struct pmemu_caller *caller)
+{
+	return caller->admin || caller->member;
+}
+
+/* Settling interrupts every CPU, which is not for just anyone to ask. */
+static void settle_for(const struct pmemu_caller *caller)
+{
+	if (may_change(caller))
+		pmemu_control_settle();
+}
+
+static int get_machine(const struct genl_info *info,
+		       const struct pmemu_caller *caller, struct sk_buff *reply)
+{
+	settle_for(caller);
+	return pmemu_reply_machine(reply, caller);
+}
+
+static int set_machine(const struct genl_info *info,
+		       const struct pmemu_caller *caller, struct sk_buff *reply)
+{
+	const struct nlattr *cpu = info->attrs[PMEMU_MACHINE_A_CPU];
+	struct pmemu_settings next = pmemu_settings;
+	int err;
+
+	if (!caller->admin)
+		return pmemu_refuse(
+			info->extack, -EPERM,
+			"permission denied: machine settings need CAP_SYS_ADMIN; ask an administrator");
+	err = pmemu_request_settings(info, &next);
+	if (err)
+		return err;
+	if (nla_get_flag(info->attrs[PMEMU_MACHINE_A_LOAN]))
+		return pmemu_settings_lend(next.backend, cpu, info->extack);
+	return pmemu_settings_change(
+		&next, info->attrs[PMEMU_MACHINE_A_BACKEND], cpu, info->extack);
+}
+
+static int start(const struct genl_info *info,
+		 const struct pmemu_caller *caller, struct sk_buff *reply)
+{
+	struct pmemu_target *target;
+	struct pmemu_setup *setup;
+	int err;
+
+	if (!may_change(caller))
+		return refuse_outsider(caller, info->extack);
+	setup = pmemu_setup_read(info, caller, NULL);
+	if (IS_ERR(setup))
+		return PTR_ERR(setup);
+	target = pmemu_request_new_target(info, caller);
+	if (IS_ERR(target)) {
+		kfree(setup);
+		return PTR_ERR(target);
+	}
+
+	err = pmemu_control_start(target, setup, info->extack);
+	if (err) {
+		pmemu_target_free(target);
+		return err;
+	}
+	return pmemu_reply_target(reply, target);
+}
+
+static struct pmemu_target *select_to_change(const struct genl_info *info,
+					     const struct pmemu_caller *caller)
+{
+	if (!may_change(caller))
+		return ERR_PTR(refuse_outsider(caller, info->extack));
+	pmemu_control_settle();
+	return pmemu_request_select(info, caller);
+}
+
+static struct pmemu_target *select_running(const struct genl_info *info,
+					   const struct pmemu_caller *caller)
+{
+	struct pmemu_target *target = select_to_change(info, caller);
+
+	if (IS_ERR(target) || pmemu_target_is_running(target))
+		return target;
+	return ERR_PTR(
+		pmemu_refuse(info->extack, -ESRCH,
+			     "the target has ended; stop collects its report"));
+}
+
+static int set(const struct genl_info *info, const struct pmemu_caller *caller,
+	       struct sk_buff *reply)
+{
+	struct pmemu_target *target = select_running(info, caller);
+	struct pmemu_setup *setup;
+	int err;
+
+	if (IS_ERR(target))
+		return PTR_ERR(target);
+	setup = pmemu_setup_read(info, caller, pmemu_target_setup(target));
+	if (IS_ERR(setup))
+		return PTR_ERR(setup);
+	err = pmemu_control_change(target, setup, info->extack);
+	return err ?: pmemu_reply_target(reply, target);
+}
+
+static int stop(const struct genl_info *info, const struct pmemu_caller *caller,
+		struct sk_buff *reply)
+{
+	struct pmemu_target *target = select_to_change(info, caller);
+	bool keep = nla_get_flag(info->attrs[PMEMU_TARGET_A_HOLD]);
+	int err;
+
+	if (IS_ERR(target))
+		return PTR_ERR(target);
+	if (!pmemu_target_is_final(target)) {
+		keep |= pmemu_process_lives(target->holder);
+		pmemu_control_stop(target);
+	}
+	err = pmemu_reply_target(reply, target);
+	if (!keep)
+		pmemu_control_forget(target);
+	return err;
+}
+
+static int get_target(const struct genl_info *info,
+		      const struct pmemu_caller *caller, struct sk_buff *reply)
+{
+	struct pmemu_target *target;
+
+	settle_for(caller);
+	target = pmemu_request_select(info, caller);
+	return IS_ERR(target) ? PTR_ERR(target) :
+				pmemu_reply_target(reply, target);
+}
+
+static int refuse_untargeted(struct netlink_ext_ack *extack)
+{
+	return pmemu_refuse(
+		extack, -ENOENT,
+		"this process is not slowed; start it with pmemuctl run");
+}
+
+static struct pmemu_target *own_to_change(const struct genl_info *info,
+					  const struct pmemu_caller *caller)
+{
+	const struct pmemu_thread *self = pmemu_members_self();
+
+	if (!self)
+		return ERR_PTR(refuse_untargeted(info->extack));
+	if (!may_change(caller))
+		return ERR_PTR(refuse_outsider(caller, info->extack));
+	if (!pmemu_target_is_visible(self->target, caller))
+		return ERR_PTR(pmemu_refuse(
+			info->extack, -EPERM,
+			"permission denied: someone else slows this process; ask them to pause or resume it"));
+	return self->target;
+}
+
+static int pause_or_resume(const struct genl_info *info,
+			   const struct pmemu_caller *caller,
+			   struct sk_buff *reply)
+{
+	bool whole = pmemu_request_nr_selectors(info);
+	struct pmemu_target *target = whole ? select_running(info, caller) :
+					      own_to_change(info, caller);
+
+	if (IS_ERR(target))
+		return PTR_ERR(target);
+	pmemu_members_pause(target, whole ? NULL : task_tgid(current),
+			    info->genlhdr->cmd == PMEMU_CMD_PAUSE);
+	return pmemu_reply_target(reply, target);
+}
+
+static int get_self(const struct genl_info *info,
+		    const struct pmemu_caller *caller, struct sk_buff *reply)
+{
+	const struct pmemu_thread *self = pmemu_members_self();
+
+	return self ? pmemu_reply_self(reply, self) :
+		      refuse_untargeted(info->extack);
+}
+
+static command_fn *const commands[] = {
+	[PMEMU_CMD_GET_MACHINE] = get_machine,
+	[PMEMU_CMD_SET_MACHINE] = set_machine,
+	[PMEMU_CMD_START] = start,
+	[PMEMU_CMD_SET] = set,
+	[PMEMU_CMD_STOP] = stop,
+	[PMEMU_CMD_GET_TARGET] = get_target,
+	[PMEMU_CMD_PAUSE] = pause_or_resume,
+	[PMEMU_CMD_RESUME] = pause_or_resume,
+	[PMEMU_CMD_GET_SELF] = get_self,
+};
+
+static int run_command(const struct sk_buff *request,
+		       const struct genl_info *info, struct sk_buff *reply)
+{
+	struct pmemu_caller caller;
+	int err;
+
+	/* A target that asks for its own report gets it up to the moment. */
+	pmemu_meter_close_epoch();
+	mutex_lock(&pmemu_mutex);
+	pmemu_settings_reclaim();
+	caller = pmemu_caller_of(request);
+	err = commands[info->genlhdr->cmd](info, &caller, reply);
+	mutex_unlock(&pmemu_mutex);
+	return err;
+}
+
+/*
+ * This is inside the run that is being timed, so it must not wait for pmemu_mutex.
+ * With interrupts off, the reaper waits for the thread that it finds.
+ */
+static int persist(const struct genl_info *info, struct sk_buff *reply)
+{
+	struct pmemu_accounts flush;
+	struct pmemu_thread *self;
+	int err;
+
+	err = pmemu_request_flush(info, &flush);
+	if (err)
+		return err;
+
+	local_irq_disable();
+	self = pmemu_thread_find(current);
+	if (self) {
+		/* It pays as it enters the system call that reads the reply. */
+		pmemu_epoch_book_flush(self, &flush);
+		err = pmemu_reply_persist(reply, self);
+	} else {
+		err = refuse_untargeted(info->extack);
+	}
+	local_irq_enable();
+	return err;
+}
+
+static int doit(struct sk_buff *request, struct genl_info *info)
+{
+	u8 cmd = info->genlhdr->cmd;
+	struct sk_buff *reply;
+	void *header;
+	int err;
+
+	/* First, so that no change is made that could not then be reported. */
+	reply = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
+	if (!reply)
+		return pmemu_refuse_no_memory(info->extack);
+	header = genlmsg_put_reply(reply, info, &family, 0, cmd);
+
+	if (!header)
+		err = -EMSGSIZE;
+	else if (cmd == PMEMU_CMD_PERSIST)
+		err = persist(info, reply);
+	else
+		err = run_command(request, info, reply);
+
+	if (err || cmd == PMEMU_CMD_SET_MACHINE) {
+		nlmsg_free(reply);
+		return err;
+	}
+	genlmsg_end(reply, header);
+	return genlmsg_reply(reply, info);
+}
+
+/**
+ * struct dump - where a dump stands, kept in netlink_callback.ctx
+ * @caller: who asked; the rest of a dump runs as whoever reads it
+ * @next: the first index not yet sent
+ */
+struct dump {
+	struct pmemu_caller caller;
+	unsigned long next;
+};
+
+static struct dump *dump_of(struct netlink_callback *cb)
+{
+	BUILD_BUG_ON(sizeof(struct dump) > sizeof(cb->ctx));
+	return (struct dump *)cb->ctx;
+}
+
+/* Refusals wait for the dump itself: here, Linux 6.1 leaves cb->extack NULL. */
+static int begin_dump(struct netlink_callback *cb)
+{
+	struct dump *dump = dump_of(cb);
+
+	mutex_lock(&pmemu_mutex);
+	*dump = (struct dump){ .caller = pmemu_caller_of(cb->skb) };
+	settle_for(&dump->caller);
+	mutex_unlock(&pmemu_mutex);
+	return 0;
+}
+
+static int dump_targets(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	struct dump *dump = dump_of(cb);
+	struct pmemu_target *target;
+	unsigned long id;
+
+	if (nlmsg_attrlen(cb->nlh, GENL_HDRLEN))
+		return pmemu_refuse(
+			cb->extack, -EINVAL,
+			"a dump lists every target; leave out the selector or NLM_F_DUMP");
+
+	mutex_lock(&pmemu_mutex);
+	xa_for_each_start(&pmemu_targets, id, target, dump->next) {
+		void *header;
+
+		if (!pmemu_target_is_visible(target, &dump->caller))
+			continue;
+		header = pmemu_dump_begin(skb, cb, &family,
+					  PMEMU_CMD_GET_TARGET);
+		if (!header || !pmemu_dump_end(skb, header,
+					       pmemu_reply_target(skb, target)))
+			break;
+		dump->next = id + 1;
+	}
+	mutex_unlock(&pmemu_mutex);
+	return skb->len;
+}
+
+static void put_threads(struct sk_buff *skb, struct netlink_callback *cb,
+			struct pmemu_target *target)
+{
+	struct dump *dump = dump_of(cb);
+	struct pmemu_thread *thread;
+	unsigned long index;
+
+	xa_for_each_start(&target->threads, index, thread, dump->next) {
+		void *header = pmemu_dump_begin(skb, cb, &family,
+						PMEMU_CMD_GET_THREAD);
+
+		if (!header || !pmemu_dump_end(skb, header,
+					       pmemu_reply_thread(skb, thread)))
+			break;
+		dump->next = index + 1;
+	}
+}
+
+static int dump_threads(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	const struct nlattr *id = nlmsg_find_attr(cb->nlh, GENL_HDRLEN,
+						  PMEMU_TARGET_A_ID);
+	const struct dump *dump = dump_of(cb);
+	struct pmemu_target *target;
+	int err = 0;
+
+	if (!id)
+		return pmemu_refuse(cb->extack, -EINVAL,
+				    "the request names no target; give its id");
+
+	mutex_lock(&pmemu_mutex);
+	target = xa_load(&pmemu_targets, nla_get_u32(id));
+	if (target && pmemu_target_is_visible(target, &dump->caller))
+		put_threads(skb, cb, target);
+	else
+		err = pmemu_request_refuse_no_target(&dump->caller, cb->extack);
+	mutex_unlock(&pmemu_mutex);
+	return err ? err : skb->len;
+}
+
+/* Before Linux 6.1, a command with no policy accepts any attribute. */
+static const struct nla_policy no_attributes[2];
+
+#define POLICY(table) .policy = (table), .maxattr = ARRAY_SIZE(table) - 1
+
+/* No GENL_ADMIN_PERM, which would mean CAP_NET_ADMIN: the commands check. */
+static const struct genl_ops ops[] = {
+	{
+		.cmd = PMEMU_CMD_GET_MACHINE,
+		.doit = doit,
+		POLICY(no_attributes),
+	},
+	{
+		.cmd = PMEMU_CMD_SET_MACHINE,
+		.doit = doit,
+		POLICY(pmemu_machine_policy),
+	},
+	{
+		.cmd = PMEMU_CMD_START,
+		.doit = doit,
+		POLICY(pmemu_start_policy),
+	},
+	{
+		.cmd = PMEMU_CMD_SET,
+		.doit = doit,
+		POLICY(pmemu_set_policy),
+	},
+	{
+		.cmd = PMEMU_CMD_STOP,
+		.doit = doit,
+		POLICY(pmemu_stop_policy),
+	},
+	{
+		.cmd = PMEMU_CMD_GET_TARGET,
+		.doit = doit,
+		.start = begin_dump,
+		.dumpit = dump_targets,
+		POLICY(pmemu_selector_policy),
+	},
+	{
+		.cmd = PMEMU_CMD_GET_THREAD,
+		.start = begin_dump,
+		.dumpit = dump_threads,
+		POLICY(pmemu_id_policy),
+	},
+	{
+		.cmd = PMEMU_CMD_PAUSE,
+		.doit = doit,
+		POLICY(pmemu_selector_policy),
+	},
+	{
+		.cmd = PMEMU_CMD_RESUME,
+		.doit = doit,
+		POLICY(pmemu_selector_policy),
+	},
+	{
+		.cmd = PMEMU_CMD_GET_SELF,
+		.doit = doit,
+		POLICY(no_attributes),
+	},
+	{
+		.cmd = PMEMU_CMD_PERSIST,
+		.doit = doit,
+		POLICY(pmemu_persist_policy),
+	},
+};
+
+static const struct genl_multicast_group groups[] = {
+	{ .name = PMEMU_GENL_EVENTS },
+};
+
+static struct genl_family family __ro_after_init = {
+	.name = PMEMU_GENL_NAME,
+	.version = PMEMU_GENL_VERSION,
+	.module = THIS_MODULE,
+	.netnsok = true,
+	/* Starting the engine takes too long to hold up every other family. */
+	.parallel_ops = true,
+	.ops = ops,
+	.n_ops = ARRAY_SIZE(ops),
+	.mcgrps = groups,
+	.n_mcgrps = ARRAY_SIZE(groups),
+};
+
+void pmemu_netlink_notify_ended(u32 id)
+{
+	struct sk_buff *skb = genlmsg_new(nla_total_size(sizeof(id)),
+					  GFP_KERNEL);
+	void *header = skb ? genlmsg_put(skb, 0, 0, &family, 0,
+					 PMEMU_CMD_ENDED) :
+			     NULL;
+
+	if (!header || nla_put_u32(skb, PMEMU_TARGET_A_ID, id)) {
+		/* Listeners see an overrun, and know to read all targets again. */
+		genl_set_err(&family, &init_net, 0, 0, -ENOBUFS);
+		nlmsg_free(skb);
+		return;
+	}
+	genlmsg_end(skb, header);
+	genlmsg_multicast(&family, skb, 0, 0, GFP_KERNEL);
+}
+
+int __init pmemu_netlink_init(void)
+{
+	return genl_register_family(&family);
+}
+
+void pmemu_netlink_exit(void)
+{
+	genl_unregister_family(&family);
+}

@@ -1,0 +1,318 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/cred.h>
+#include <net/netlink.h>
+
+#include "kmod/pmu/engine.h"
+#include "kmod/target/members.h"
+#include "kmod/task/process.h"
+#include "kmod/netlink/reply.h"
+#include "kmod/target/settings.h"
+#include "version.h"
+
+static int put_flag_if(struct sk_buff *skb, int type, bool set)
+{
+	return set ? nla_put_flag(skb, type) : 0;
+}
+
+static int put_string_if(struct sk_buff *skb, int type, const char *string)
+{
+	return string && *string ? nla_put_string(skb, type, string) : 0;
+}
+
+static int put_cpus_if(struct sk_buff *skb, int type,
+		       const struct cpumask *cpus)
+{
+	int size = snprintf(NULL, 0, "%*pbl", cpumask_pr_args(cpus)) + 1;
+	struct nlattr *attr;
+
+	if (cpumask_empty(cpus))
+		return 0;
+	attr = nla_reserve(skb, type, size);
+	if (!attr)
+		return -EMSGSIZE;
+	snprintf(nla_data(attr), size, "%*pbl", cpumask_pr_args(cpus));
+	return 0;
+}
+
+int pmemu_reply_machine(struct sk_buff *skb, const struct pmemu_caller *caller)
+{
+	const struct pmemu_settings *settings = &pmemu_settings;
+	const struct pmemu_cpu *cpu = pmemu_pmu.cpu;
+
+	if (nla_put_string(skb, PMEMU_MACHINE_A_VERSION, PMEMU_VERSION) ||
+	    put_string_if(skb, PMEMU_MACHINE_A_CPU_NAME,
+			  cpu ? cpu->name : NULL) ||
+	    put_string_if(skb, PMEMU_MACHINE_A_OBSTACLE, pmemu_pmu.obstacle) ||
+	    nla_put_u32(skb, PMEMU_MACHINE_A_BACKEND, settings->backend) ||
+	    nla_put_u32(skb, PMEMU_MACHINE_A_EPOCH_MIN_NS,
+			settings->epochs.min_ns) ||
+	    nla_put_u32(skb, PMEMU_MACHINE_A_EPOCH_MAX_NS,
+			settings->epochs.max_ns) ||
+	    nla_put_u32(skb, PMEMU_MACHINE_A_GROUP,
+			from_kgid(current_user_ns(), settings->group)) ||
+	    nla_put_u8(skb, PMEMU_MACHINE_A_MEMBERS_KERNEL_TIME,
+		       settings->members_kernel_time) ||
+	    put_cpus_if(skb, PMEMU_MACHINE_A_E_CORES, &pmemu_pmu.e_cores) ||
+	    put_cpus_if(skb, PMEMU_MACHINE_A_LOW_POWER_CORES,
+			&pmemu_pmu.low_power_cores) ||
+	    put_flag_if(skb, PMEMU_MACHINE_A_HOOKED, pmemu_engine_backend()) ||
+	    put_flag_if(skb, PMEMU_MACHINE_A_CALLER_IS_ADMIN, caller->admin) ||
+	    put_flag_if(skb, PMEMU_MACHINE_A_CALLER_IS_MEMBER, caller->member))
+		return -EMSGSIZE;
+	return 0;
+}
+
+static int put_accounts(struct sk_buff *skb, int type,
+			const struct pmemu_accounts *accounts)
+{
+	const u64 values[PMEMU_ACCOUNTS_A_MAX + 1] = {
+		[PMEMU_ACCOUNTS_A_COMPUTED_NS] = accounts->computed_ns,
+		[PMEMU_ACCOUNTS_A_PAID_NS] = accounts->paid_ns,
+		[PMEMU_ACCOUNTS_A_CREDITED_NS] = accounts->credited_ns,
+		[PMEMU_ACCOUNTS_A_OWED_NS] = pmemu_accounts_owed_ns(accounts),
+		[PMEMU_ACCOUNTS_A_DROPPED_NS] = accounts->dropped_ns,
+		[PMEMU_ACCOUNTS_A_EPOCHS] = accounts->epochs,
+		[PMEMU_ACCOUNTS_A_LONGEST_EPOCH_NS] =
+			accounts->longest_epoch_ns,
+		[PMEMU_ACCOUNTS_A_INTERRUPTS] = accounts->interrupts,
+		[PMEMU_ACCOUNTS_A_USER_NS] = accounts->user_ns,
+		[PMEMU_ACCOUNTS_A_KERNEL_NS] =
+			pmemu_accounts_kernel_ns(accounts),
+		[PMEMU_ACCOUNTS_A_OVERHEAD_NS] = accounts->overhead_ns,
+		[PMEMU_ACCOUNTS_A_LOAD_STALL_NS] = accounts->load_stall_ns,
+		[PMEMU_ACCOUNTS_A_STORE_STALL_NS] = accounts->store_stall_ns,
+		[PMEMU_ACCOUNTS_A_WRITE_LATENCY_NS] =
+			accounts->write_latency_ns,
+		[PMEMU_ACCOUNTS_A_READ_BANDWIDTH_NS] =
+			accounts->read_bandwidth_ns,
+		[PMEMU_ACCOUNTS_A_WRITE_BANDWIDTH_NS] =
+			accounts->write_bandwidth_ns,
+		[PMEMU_ACCOUNTS_A_KERNEL_DELAY_NS] = accounts->kernel_delay_ns,
+		[PMEMU_ACCOUNTS_A_READ_LINES] = accounts->read_lines,
+		[PMEMU_ACCOUNTS_A_WRITTEN_LINES] = accounts->written_lines,
+		[PMEMU_ACCOUNTS_A_FLUSHED_LINES] = accounts->flushed_lines,
+		[PMEMU_ACCOUNTS_A_DRAINS] = accounts->drains,
+		[PMEMU_ACCOUNTS_A_FLUSH_DELAY_NS] = accounts->flush_delay_ns,
+		[PMEMU_ACCOUNTS_A_FAR_DELAY_NS] = accounts->far_ns,
+	};
+	struct nlattr *nest = nla_nest_start(skb, type);
+	int attr;
+
+	if (!nest)
+		return -EMSGSIZE;
+	for (attr = PMEMU_ACCOUNTS_A_PAD + 1; attr <= PMEMU_ACCOUNTS_A_MAX;
+	     attr++)
+		if (nla_put_u64_64bit(skb, attr, values[attr],
+				      PMEMU_ACCOUNTS_A_PAD))
+			return -EMSGSIZE;
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+static int put_u32_if(struct sk_buff *skb, int type, u32 figure)
+{
+	return figure ? nla_put_u32(skb, type, figure) : 0;
+}
+
+static int put_figures(struct sk_buff *skb, const struct pmemu_setup *setup)
+{
+	struct nlattr *nest = nla_nest_start(skb, PMEMU_TARGET_A_DEVICE);
+	const struct pmemu_device device = pmemu_setup_device(setup);
+
+	if (!nest ||
+	    put_u32_if(skb, PMEMU_DEVICE_A_READ_LATENCY_NS,
+		       device.read_latency_ns) ||
+	    put_u32_if(skb, PMEMU_DEVICE_A_WRITE_LATENCY_NS,
+		       device.write_latency_ns) ||
+	    put_u32_if(skb, PMEMU_DEVICE_A_FLUSH_LATENCY_NS,
+		       device.flush_latency_ns) ||
+	    put_u32_if(skb, PMEMU_DEVICE_A_READ_KBPS, device.read_kbps) ||
+	    put_u32_if(skb, PMEMU_DEVICE_A_WRITE_KBPS, device.write_kbps) ||
+	    (device.has_slow_node &&
+	     nla_put_u32(skb, PMEMU_DEVICE_A_SLOW_NODE, device.slow_node)) ||
+	    put_flag_if(skb, PMEMU_DEVICE_A_KERNEL_TIME, device.kernel_time) ||
+	    put_string_if(skb, PMEMU_DEVICE_A_SHARE, device.share) ||
+	    put_string_if(skb, PMEMU_DEVICE_A_NAME, device.name))
+		return -EMSGSIZE;
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+static int put_calibration(struct sk_buff *skb, int type,
+			   const struct pmemu_calibration *calibration,
+			   const char *source)
+{
+	struct nlattr *nest = nla_nest_start(skb, type);
+
+	if (!nest ||
+	    nla_put_u32(skb, PMEMU_CALIBRATION_A_DRAM_LATENCY_PS,
+			calibration->dram_latency_ps) ||
+	    nla_put_u32(skb, PMEMU_CALIBRATION_A_STALL_PER_MISS_PS,
+			calibration->stall_per_miss_ps) ||
+	    nla_put_u32(skb, PMEMU_CALIBRATION_A_INTERRUPT_COST_NS,
+			calibration->interrupt_cost_ns) ||
+	    put_u32_if(skb, PMEMU_CALIBRATION_A_PARALLELISM_PCT,
+		       calibration->parallelism_pct) ||
+	    put_string_if(skb, PMEMU_CALIBRATION_A_SOURCE, source))
+		return -EMSGSIZE;
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+static int put_setup(struct sk_buff *skb, const struct pmemu_setup *setup)
+{
+	if (put_figures(skb, setup) ||
+	    put_calibration(skb, PMEMU_TARGET_A_CALIBRATION,
+			    &setup->calibration[PMEMU_CORE_MAIN],
+			    setup->source) ||
+	    (setup->has_e_core_calibration &&
+	     put_calibration(skb, PMEMU_TARGET_A_E_CORE_CALIBRATION,
+			     &setup->calibration[PMEMU_CORE_EFFICIENT],
+			     NULL)) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_EPOCH_MAX_NS,
+			setup->epoch_max_ns) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_MODEL, setup->budget.model) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_NOTES, setup->budget.notes) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_LEFT_OUT, setup->left_out) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_SIGNALS, setup->budget.signals) ||
+	    put_u32_if(skb, PMEMU_TARGET_A_OPTIONAL, setup->device.optional) ||
+	    put_u32_if(skb, PMEMU_TARGET_A_BROKEN_SIGNALS,
+		       setup->broken_signals) ||
+	    put_u32_if(skb, PMEMU_TARGET_A_PREFETCH_GAIN_PCT,
+		       setup->prefetch_gain_pct) ||
+	    put_flag_if(skb, PMEMU_TARGET_A_BEST_EFFORT, setup->best_effort))
+		return -EMSGSIZE;
+	return 0;
+}
+
+static int put_members(struct sk_buff *skb, const struct pmemu_target *target,
+		       const struct pmemu_thread *self)
+{
+	/* To a client, a target runs until its report is final. */
+	u32 state = pmemu_target_is_final(target) ? target->state :
+						    PMEMU_TARGET_RUNNING;
+	bool full;
+
+	spin_lock(&pmemu_members_lock);
+	full = nla_put_u32(skb, PMEMU_TARGET_A_STATE, state) ||
+	       put_flag_if(skb, PMEMU_TARGET_A_PAUSED,
+			   self ? self->paused :
+				  pmemu_target_is_paused(target)) ||
+	       put_string_if(skb, PMEMU_TARGET_A_COMM, target->comm) ||
+	       nla_put_u32(skb, PMEMU_TARGET_A_THREADS, target->nr_threads) ||
+	       nla_put_u32(skb, PMEMU_TARGET_A_THREADS_SEEN,
+			   target->nr_threads_seen);
+	spin_unlock(&pmemu_members_lock);
+	return full ? -EMSGSIZE : 0;
+}
+
+static int put_trial(struct sk_buff *skb, const struct pmemu_target *target)
+{
+	u64 counts[PMEMU_NR_SIGNALS];
+	unsigned int i;
+
+	if (!target->trial)
+		return 0;
+	for (i = 0; i < PMEMU_NR_SIGNALS; i++)
+		counts[i] = atomic64_read(&target->counts[i]);
+	return nla_put_flag(skb, PMEMU_TARGET_A_TRIAL) ?:
+		       nla_put(skb, PMEMU_TARGET_A_COUNTS, sizeof(counts),
+			       counts);
+}
+
+static int put_record(struct sk_buff *skb, const struct pmemu_target *target)
+{
+	const struct pmemu_epoch_bounds *epochs = &target->epochs;
+	u32 longest_ns = min_not_zero(epochs->max_ns,
+				      pmemu_target_setup(target)->epoch_max_ns);
+
+	if (nla_put_u32(skb, PMEMU_TARGET_A_TOUCHES,
+			READ_ONCE(target->touches)) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_EPOCH_SHORTEST_NS,
+			epochs->min_ns) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_EPOCH_LONGEST_NS,
+			max(longest_ns, epochs->min_ns)))
+		return -EMSGSIZE;
+	return 0;
+}
+
+static int put_target(struct sk_buff *skb, struct pmemu_target *target,
+		      const struct pmemu_thread *self)
+{
+	uid_t uid = from_kuid_munged(current_user_ns(), target->owner.uid);
+	struct pmemu_accounts totals;
+
+	pmemu_target_totals(target, &totals);
+
+	if (nla_put_u32(skb, PMEMU_TARGET_A_ID, target->id) ||
+	    (target->pid &&
+	     nla_put_u32(skb, PMEMU_TARGET_A_PID, pid_vnr(target->pid))) ||
+	    put_string_if(skb, PMEMU_TARGET_A_CGROUP, target->cgroup) ||
+	    put_setup(skb, pmemu_target_setup(target)) ||
+	    put_flag_if(skb, PMEMU_TARGET_A_NO_INJECT, target->no_inject) ||
+	    put_flag_if(skb, PMEMU_TARGET_A_HOLD,
+			pmemu_process_lives(target->holder)) ||
+	    put_string_if(skb, PMEMU_TARGET_A_LABEL, target->label) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_UID, uid) ||
+	    put_flag_if(skb, PMEMU_TARGET_A_BY_ADMIN, target->owner.admin) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_BACKEND, target->backend) ||
+	    put_members(skb, target, self) || put_trial(skb, target) ||
+	    put_record(skb, target) ||
+	    put_accounts(skb, PMEMU_TARGET_A_ACCOUNTS, &totals) ||
+	    put_string_if(skb, PMEMU_TARGET_A_DEGRADED,
+			  pmemu_target_degraded(target, &totals)))
+		return -EMSGSIZE;
+	return 0;
+}
+
+int pmemu_reply_target(struct sk_buff *skb, struct pmemu_target *target)
+{
+	return put_target(skb, target, NULL);
+}
+
+int pmemu_reply_self(struct sk_buff *skb, const struct pmemu_thread *self)
+{
+	return put_target(skb, self->target, self);
+}
+
+int pmemu_reply_persist(struct sk_buff *skb, const struct pmemu_thread *self)
+{
+	const struct pmemu_target *target = self->target;
+
+	if (nla_put_u32(skb, PMEMU_TARGET_A_ID, target->id) ||
+	    put_figures(skb, pmemu_target_setup_rcu(target)) ||
+	    put_flag_if(skb, PMEMU_TARGET_A_NO_INJECT, target->no_inject) ||
+	    put_flag_if(skb, PMEMU_TARGET_A_PAUSED, READ_ONCE(self->paused)))
+		return -EMSGSIZE;
+	return 0;
+}
+
+static int put_task(struct sk_buff *skb, struct task_struct *task)
+{
+	char comm[TASK_COMM_LEN];
+
+	/* The task may be renaming itself, and nla_put_string() reads twice. */
+	strscpy(comm, task->comm, sizeof(comm));
+	if (nla_put_u32(skb, PMEMU_THREAD_A_TID, task_pid_vnr(task)) ||
+	    nla_put_u32(skb, PMEMU_THREAD_A_PID, task_tgid_vnr(task)) ||
+	    nla_put_string(skb, PMEMU_THREAD_A_COMM, comm))
+		return -EMSGSIZE;
+	return 0;
+}
+
+int pmemu_reply_thread(struct sk_buff *skb, const struct pmemu_thread *thread)
+{
+	struct pmemu_accounts accounts;
+	int err;
+
+	spin_lock(&pmemu_members_lock);
+	err = pmemu_thread_has_left(thread) ? -ENOENT :
+					      put_task(skb, thread->task);
+	spin_unlock(&pmemu_members_lock);
+	if (err)
+		return err;
+
+	pmemu_thread_accounts(thread, &accounts);
+	return put_flag_if(skb, PMEMU_THREAD_A_PAUSED, thread->paused) ?:
+		       put_accounts(skb, PMEMU_THREAD_A_ACCOUNTS, &accounts);
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Tasks join and leave the targets that choice.h picks for them. */
+#ifndef PMEMU_MEMBERS_H
+#define PMEMU_MEMBERS_H
+
+#include <linux/netlink.h>
+#include <linux/spinlock.h>
+
+#include "kmod/target/target.h"
+#include "kmod/delay/thread.h"
+
+/*
+ * Guards joining and leaving: the tables of threads and of cgroup targets, the
+ * leavers, and the fields that struct pmemu_target and struct pmemu_thread name.
+ *
+ * Taken in process context only, with interrupts on: under pmemu_mutex, or alone by
+ * the fork, exec and exit hooks. The switch and timer paths never take it. A
+ * target's xa_lock and the locks of the allocator, of kernfs and of workqueues nest
+ * inside it.
+ */
+extern spinlock_t pmemu_members_lock;
+
+/* Hooks, about the current task. */
+void pmemu_members_fork(struct task_struct *child);
+void pmemu_members_exec(void);
+void pmemu_members_exit(void);
+/* Some task has changed cgroups. From any context but the scheduler's. */
+void pmemu_members_moved(struct task_struct *task);
+/* The current task has been given pages for user space. */
+void pmemu_members_got_pages(int node, long pages);
+/* Once the hooks are gone. */
+void pmemu_members_forget_moves(void);
+
+/* The rest need pmemu_mutex. */
+
+/* Whether a new process target may be started; if so, it gets its name. */
+int pmemu_members_check(struct pmemu_target *target,
+			struct netlink_ext_ack *extack);
+
+/*
+ * The engine must be running, or forks would be missed. Returns false if a
+ * process target found no thread at all.
+ */
+bool pmemu_members_attach(struct pmemu_target *target);
+void pmemu_members_detach(struct pmemu_target *target);
+
+/* Pauses or resumes the target's threads: those of @process, or all if it is NULL. */
+void pmemu_members_pause(struct pmemu_target *target, const struct pid *process,
+			 bool paused);
+
+/* The current task's thread, or NULL. It stays while pmemu_mutex is held. */
+struct pmemu_thread *pmemu_members_self(void);
+bool pmemu_members_has_current(const struct pmemu_target *target);
+
+/* Whether the target has ended, and all its threads are reaped. */
+bool pmemu_members_are_gone(struct pmemu_target *target);
+
+/* Follows moves between cgroups, and closes the accounts of those that left. */
+void pmemu_members_settle(void);
+
+/* The target of a process, or NULL. */
+const struct pmemu_target *pmemu_members_target_of(struct pid *pid);
+
+#endif

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "kmod/target/share.h"
+#include "kmod/netlink/refuse.h"
+
+static struct pmemu_link *link_of_share(const struct pmemu_target *target,
+					const char *name)
+{
+	struct pmemu_target *other;
+	unsigned long id;
+
+	if (!*name)
+		return NULL;
+	xa_for_each(&pmemu_targets, id, other) {
+		const struct pmemu_setup *setup = pmemu_target_setup(other);
+
+		if (other != target && pmemu_target_is_running(other) &&
+		    pmemu_caller_same(&other->owner, &target->owner) &&
+		    !strcmp(setup->device.share, name) && setup->link)
+			return setup->link;
+	}
+	return NULL;
+}
+
+/* One that is in the share may change its figures, but not what is limited. */
+static bool agrees(const struct pmemu_link *link,
+		   const struct pmemu_device *device, bool is_in_share)
+{
+	if (is_in_share)
+		return !link->read.kbps == !device->read_kbps &&
+		       !link->write.kbps == !device->write_kbps;
+	return link->read.kbps == device->read_kbps &&
+	       link->write.kbps == device->write_kbps;
+}
+
+int pmemu_share_link(const struct pmemu_target *target,
+		     struct pmemu_setup *setup, struct netlink_ext_ack *extack)
+{
+	const struct pmemu_device *device = &setup->device;
+	struct pmemu_link *shared = link_of_share(target, device->share);
+
+	if (shared && !agrees(shared, device, shared == setup->link))
+		return pmemu_refuse(
+			extack, -EINVAL,
+			"the other targets of this share have other bandwidths; give theirs, which status shows, or another name");
+
+	setup->link = pmemu_link_get(shared);
+	if (shared || (!device->read_kbps && !device->write_kbps))
+		return 0;
+	setup->link = pmemu_link_alloc();
+	return setup->link ? 0 : pmemu_refuse_no_memory(extack);
+}
+
+void pmemu_share_note_change(const struct pmemu_target *target,
+			     const struct pmemu_device *before)
+{
+	const struct pmemu_setup *setup = pmemu_target_setup(target);
+	struct pmemu_target *other;
+	unsigned long id;
+
+	/* To join a share, a target must take the figures that it has. */
+	if (!setup->link || strcmp(before->share, setup->device.share) ||
+	    agrees(setup->link, before, false))
+		return;
+	xa_for_each(&pmemu_targets, id, other)
+		if (other != target &&
+		    pmemu_target_setup(other)->link == setup->link)
+			pmemu_target_touch(other, PMEMU_TOUCH_SHARE_CHANGED);
+}
