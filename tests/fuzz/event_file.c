@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event file that loads is JSON, and each entry can be shown and asked for. */
+/* Each entry of an event file that loads can be shown and asked for. */
 #include "tools/lib/events/event_file.h"
 
 #include "tests/fuzz/fuzz.h"
@@ -30,10 +30,6 @@ void fuzz(char *text, size_t size)
 	pmemu_hw_event_init(&core, catalog.layout, NULL);
 	if (!pmemu_event_file_parse(&catalog.from_files, text, "events", &core,
 				    &err)) {
-		json_t *tree = json_loads(text, 0, NULL);
-
-		require(tree);
-		json_decref(tree);
 		pmemu_entries_sort(&catalog.from_files);
 		use_entries(&catalog);
 	}

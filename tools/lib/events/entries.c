@@ -9,10 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct pmemu_kept_text {
-	struct pmemu_kept_text *next;
-	char text[];
-};
+/* Takes over value. False if memory ran out. */
+static bool keep(struct pmemu_entry_list *list, json_t *value)
+{
+	if (!list->kept)
+		list->kept = json_array();
+	return !json_array_append_new(list->kept, value);
+}
 
 int pmemu_entries_add(struct pmemu_entry_list *list,
 		      const struct pmemu_entry *entry, struct pmemu_error *err)
@@ -31,34 +34,26 @@ int pmemu_entries_add(struct pmemu_entry_list *list,
 		list->entries = grown;
 		list->capacity = capacity;
 	}
+	if (entry->fields && !keep(list, json_incref(entry->fields)))
+		return pmemu_fail(err, ENOMEM, "out of memory");
 	list->entries[list->count] = *entry;
 	list->entries[list->count].order = list->count;
 	list->count++;
 	return 0;
 }
 
-char *pmemu_entries_keep(struct pmemu_entry_list *list, const char *text)
+const char *pmemu_entries_keep(struct pmemu_entry_list *list, const char *text)
 {
-	size_t size = strlen(text) + 1;
-	struct pmemu_kept_text *kept = malloc(sizeof(*kept) + size);
+	json_t *copy = json_string_nocheck(text);
 
-	if (!kept)
-		return NULL;
-	kept->next = list->kept;
-	list->kept = kept;
-	return memcpy(kept->text, text, size);
+	return keep(list, copy) ? json_string_value(copy) : NULL;
 }
 
 void pmemu_entries_free(struct pmemu_entry_list *list)
 {
 	free(list->entries);
 	tdestroy(list->names, free);
-	while (list->kept) {
-		struct pmemu_kept_text *kept = list->kept;
-
-		list->kept = kept->next;
-		free(kept);
-	}
+	json_decref(list->kept);
 	*list = (struct pmemu_entry_list){};
 }
 

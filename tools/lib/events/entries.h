@@ -3,6 +3,8 @@
 #ifndef PMEMU_ENTRIES_H
 #define PMEMU_ENTRIES_H
 
+#include <jansson.h>
+
 #include "tools/lib/base/error.h"
 #include "tools/lib/events/hw_event.h"
 
@@ -31,8 +33,8 @@ struct pmemu_entry {
 	/* Why it cannot be counted. */
 	const char *obstacle;
 	const char *path;
-	/* Where its JSON object starts, in the text of the file. */
-	const char *source;
+	/* Its object in that file. */
+	json_t *fields;
 };
 
 /* Returned by value, so that a call can be an argument of printf. */
@@ -45,7 +47,8 @@ struct pmemu_entry_list {
 	struct pmemu_entry *entries;
 	size_t count;
 	size_t capacity;
-	struct pmemu_kept_text *kept;
+	/* An array of all that the entries point into. */
+	json_t *kept;
 	/* A tsearch() tree of the names of the first nr_indexed entries. */
 	void *names;
 	size_t nr_indexed;
@@ -54,7 +57,7 @@ struct pmemu_entry_list {
 int pmemu_entries_add(struct pmemu_entry_list *list,
 		      const struct pmemu_entry *entry, struct pmemu_error *err);
 /* A copy that lives as long as the list. NULL if memory ran out. */
-char *pmemu_entries_keep(struct pmemu_entry_list *list, const char *text);
+const char *pmemu_entries_keep(struct pmemu_entry_list *list, const char *text);
 /* Orders them by name and numbers the variants, which finding relies on. */
 void pmemu_entries_sort(struct pmemu_entry_list *list);
 void pmemu_entries_free(struct pmemu_entry_list *list);

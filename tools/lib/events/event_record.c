@@ -60,15 +60,33 @@ static bool is_placeholder(const char *text)
 	       !strcasecmp(text, "tbd");
 }
 
-int pmemu_record_read(struct pmemu_record *record,
-		      const struct pmemu_scanned *object,
-		      struct pmemu_error *err)
+/* Any value as trimmed text. NULL if memory ran out. */
+static const char *text_of(const json_t *value, struct pmemu_entry_list *list)
+{
+	const char *text = json_string_value(value);
+	size_t length = json_string_length(value);
+	char *copy;
+
+	if (json_is_boolean(value))
+		return json_is_true(value) ? "1" : "0";
+	if (length && !isspace((u8)*text) && !isspace((u8)text[length - 1]))
+		return text;
+	copy = text ? strdup(text) : json_dumps(value, JSON_ENCODE_ANY);
+	text = copy ? pmemu_entries_keep(list, pmemu_trim(copy)) : NULL;
+	free(copy);
+	return text;
+}
+
+int pmemu_record_read(struct pmemu_record *record, json_t *object,
+		      struct pmemu_entry_list *list, struct pmemu_error *err)
 {
 	bool seen[NR_RECORD_KEYS] = {};
+	const char *name;
+	json_t *value;
 
 	*record = (struct pmemu_record){};
-	for (size_t i = 0; i < object->count; i++) {
-		int key = find_key(object->members[i].key);
+	json_object_foreach(object, name, value) {
+		int key = find_key(name);
 		const char *text;
 
 		if (key < 0)
@@ -77,7 +95,9 @@ int pmemu_record_read(struct pmemu_record *record,
 			return pmemu_fail(err, EINVAL, "%s is given twice",
 					  key_names[key]);
 		seen[key] = true;
-		text = pmemu_trim(object->members[i].value);
+		text = text_of(value, list);
+		if (!text)
+			return pmemu_fail(err, ENOMEM, "out of memory");
 		/* Taken for 0, these two would make it another event. */
 		if (!is_placeholder(text) || key == KEY_EventCode ||
 		    key == KEY_UMask)

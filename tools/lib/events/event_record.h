@@ -3,7 +3,7 @@
 #ifndef PMEMU_EVENT_RECORD_H
 #define PMEMU_EVENT_RECORD_H
 
-#include "tools/lib/events/event_scan.h"
+#include "tools/lib/events/entries.h"
 
 /* The keys that mean something here. Others are only shown. */
 /* clang-format off */
@@ -31,9 +31,9 @@ struct pmemu_record {
 	const char *values[NR_RECORD_KEYS];
 };
 
-int pmemu_record_read(struct pmemu_record *record,
-		      const struct pmemu_scanned *object,
-		      struct pmemu_error *err);
+/* The values live as long as both the object and the list. */
+int pmemu_record_read(struct pmemu_record *record, json_t *object,
+		      struct pmemu_entry_list *list, struct pmemu_error *err);
 
 int pmemu_record_flag(const struct pmemu_record *record,
 		      enum pmemu_record_key key, bool *flag,

@@ -155,19 +155,14 @@ static void print_registers(FILE *out, const struct pmemu_hw_event *event)
 	      out);
 }
 
-static json_t *fields_of(const struct pmemu_entry *entry)
-{
-	return json_loads(entry->source ?: "{}", JSON_DISABLE_EOF_CHECK, NULL);
-}
-
 static void print_fields(FILE *out, const struct pmemu_entry *entry)
 {
 	const char *key;
-	json_t *fields = fields_of(entry), *value;
+	json_t *value;
 
 	if (entry->path)
 		pmemu_print_line(out, "  In %s:", entry->path);
-	json_object_foreach(fields, key, value) {
+	json_object_foreach(entry->fields, key, value) {
 		const char *text = json_string_value(value);
 		char *dump = text ? NULL : json_dumps(value, JSON_ENCODE_ANY);
 
@@ -179,7 +174,6 @@ static void print_fields(FILE *out, const struct pmemu_entry *entry)
 							"");
 		free(dump);
 	}
-	json_decref(fields);
 }
 
 void pmemu_entry_print(FILE *out, const struct pmemu_entry *entry)
@@ -293,6 +287,7 @@ json_t *pmemu_entry_json_in_full(const struct pmemu_entry *entry)
 	json_t *json = pmemu_entry_json(entry);
 
 	pmemu_json_put(&json, "file", text_or_null(entry->path));
-	pmemu_json_put(&json, "fields", fields_of(entry));
+	pmemu_json_put(&json, "fields",
+		       json_incref(entry->fields) ?: json_object());
 	return json;
 }
