@@ -3,28 +3,10 @@
 #ifndef PMEMU_MODEL_H
 #define PMEMU_MODEL_H
 
+#include "arch/device.h"
 #include "arch/signal.h"
 #include "types.h"
 #include "uapi/pmemu_netlink.h"
-
-/* As PMEMU_DEVICE_A_* describe them. What is not set is 0. */
-struct pmemu_device {
-	/* The total that a pointer chase sees, not an addition to DRAM's. */
-	u32 read_latency_ns;
-	u32 write_latency_ns;
-	u32 flush_latency_ns;
-	u32 read_kbps;
-	u32 write_kbps;
-	u32 slow_node;
-	bool has_slow_node;
-	bool kernel_time;
-	/* For the tools: where neither is set, the machine's default holds. */
-	bool no_kernel_time;
-	/* As PMEMU_TARGET_A_OPTIONAL: the figures that only a preset has given. */
-	u32 optional;
-	char share[PMEMU_NAME_MAX + 1];
-	char name[PMEMU_NAME_MAX + 1];
-};
 
 /* Of the memory that is to be slow. */
 struct pmemu_calibration {

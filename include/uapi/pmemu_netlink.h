@@ -89,6 +89,9 @@
 
 #include <linux/types.h>
 
+/* PMEMU_DEVICE_A_* and PMEMU_ACCOUNTS_A_*. */
+#include "pmemu_fields.h"
+
 #define PMEMU_GENL_NAME "pmemu"
 #define PMEMU_GENL_VERSION 1
 #define PMEMU_GENL_EVENTS "events"
@@ -295,32 +298,6 @@ struct pmemu_route {
 	__u32 signals;
 };
 
-/* A figure that is absent or 0 is not set. At least one must be. */
-enum pmemu_device_attr {
-	PMEMU_DEVICE_A_UNSPEC,
-	/* u32: the total, from DRAM's to PMEMU_LATENCY_MAX_NS */
-	PMEMU_DEVICE_A_READ_LATENCY_NS,
-	/* u32: of a miss that evicts a dirty line, if above the read latency */
-	PMEMU_DEVICE_A_WRITE_LATENCY_NS,
-	/* u32: in 1000 bytes a second, within PMEMU_BANDWIDTH_M*_KBPS */
-	PMEMU_DEVICE_A_READ_KBPS,
-	PMEMU_DEVICE_A_WRITE_KBPS,
-	/* u32: of a flush and drain. The module only keeps it, for libpmemu */
-	PMEMU_DEVICE_A_FLUSH_LATENCY_NS,
-	/* u32: the only node that is slow. The calibration is then that node's */
-	PMEMU_DEVICE_A_SLOW_NODE,
-	PMEMU_DEVICE_A_KERNEL_TIME, /* flag: charge kernel mode too */
-	/*
-	 * string: one owner's targets with this name draw on one bandwidth.
-	 * They must start with the same figures, and a change is for them all
-	 */
-	PMEMU_DEVICE_A_SHARE,
-	PMEMU_DEVICE_A_NAME, /* string: a preset's, for reports */
-
-	__PMEMU_DEVICE_A_END,
-	PMEMU_DEVICE_A_MAX = __PMEMU_DEVICE_A_END - 1
-};
-
 enum pmemu_calibration_attr {
 	PMEMU_CALIBRATION_A_UNSPEC,
 	/* Both u32, required: 1 ns <= stall <= latency <= PMEMU_LATENCY_MAX_NS. */
@@ -335,42 +312,6 @@ enum pmemu_calibration_attr {
 
 	__PMEMU_CALIBRATION_A_END,
 	PMEMU_CALIBRATION_A_MAX = __PMEMU_CALIBRATION_A_END - 1
-};
-
-/* All u64. In every message, computed = paid + credited + owed + dropped. */
-enum pmemu_accounts_attr {
-	PMEMU_ACCOUNTS_A_UNSPEC,
-	PMEMU_ACCOUNTS_A_PAD,
-	PMEMU_ACCOUNTS_A_COMPUTED_NS,
-	PMEMU_ACCOUNTS_A_PAID_NS,
-	PMEMU_ACCOUNTS_A_CREDITED_NS,
-	PMEMU_ACCOUNTS_A_OWED_NS,
-	PMEMU_ACCOUNTS_A_DROPPED_NS,
-	PMEMU_ACCOUNTS_A_EPOCHS,
-	PMEMU_ACCOUNTS_A_LONGEST_EPOCH_NS, /* in user time */
-	PMEMU_ACCOUNTS_A_INTERRUPTS, /* of the timer */
-	PMEMU_ACCOUNTS_A_USER_NS,
-	PMEMU_ACCOUNTS_A_KERNEL_NS, /* without pmemu's own time */
-	PMEMU_ACCOUNTS_A_OVERHEAD_NS, /* pmemu's own time, credited or not */
-	PMEMU_ACCOUNTS_A_LOAD_STALL_NS, /* counted stalls on L3 misses */
-	PMEMU_ACCOUNTS_A_STORE_STALL_NS,
-	/* Shares of _COMPUTED_NS. The rest of it is the read latency's. */
-	PMEMU_ACCOUNTS_A_WRITE_LATENCY_NS,
-	PMEMU_ACCOUNTS_A_READ_BANDWIDTH_NS,
-	PMEMU_ACCOUNTS_A_WRITE_BANDWIDTH_NS,
-	PMEMU_ACCOUNTS_A_KERNEL_DELAY_NS,
-	/* 64-byte lines to and from the slow memory, as far as they are counted. */
-	PMEMU_ACCOUNTS_A_READ_LINES,
-	PMEMU_ACCOUNTS_A_WRITTEN_LINES,
-	/* Sums of PMEMU_PERSIST_A_*. That delay is no part of _COMPUTED_NS. */
-	PMEMU_ACCOUNTS_A_FLUSHED_LINES,
-	PMEMU_ACCOUNTS_A_DRAINS,
-	PMEMU_ACCOUNTS_A_FLUSH_DELAY_NS,
-	/* Of _COMPUTED_NS, by the share of lines: for another node's memory. */
-	PMEMU_ACCOUNTS_A_FAR_DELAY_NS,
-
-	__PMEMU_ACCOUNTS_A_END,
-	PMEMU_ACCOUNTS_A_MAX = __PMEMU_ACCOUNTS_A_END - 1
 };
 
 enum pmemu_persist_attr {

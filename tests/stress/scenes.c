@@ -39,7 +39,7 @@ enum outcome judge(const struct pmemu_target *report)
 	u64 wanted_ns = (u64)nr_cpus() * MISSES_PER_CPU *
 			(LATENCY_NS - LAB_DRAM_NS);
 	u64 got_ns = report->accounts.computed_ns -
-		     report->accounts.write_bandwidth_ns;
+		     report->accounts.write_bandwidth_delay_ns;
 
 	expect_identity(&report->accounts);
 	if (*report->degraded && !strstr(report->degraded, "was dropped"))

@@ -93,9 +93,16 @@ TEST(every_key_is_read)
 
 TEST(every_key_of_a_device_is_read)
 {
-	const struct pmemu_device wanted = { 300,	   500, 90,   2000000,
-					     1000000,	   1,	true, true,
-					     .share = "s", "a" };
+	const struct pmemu_device wanted = { .read_latency_ns = 300,
+					     .write_latency_ns = 500,
+					     .flush_latency_ns = 90,
+					     .read_kbps = 2000000,
+					     .write_kbps = 1000000,
+					     .share = "s",
+					     .slow_node = 1,
+					     .has_slow_node = true,
+					     .kernel_time = true,
+					     .name = "a" };
 	struct pmemu_config config = load_good(
 		"devices = { a = { write_bandwidth = \"1GB/s\"; bandwidth = \"2GB/s\";\n"
 		"  read_latency = \"300ns\"; write_latency = \"500ns\"; flush_latency = \"90ns\";\n"

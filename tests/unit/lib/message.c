@@ -16,9 +16,16 @@ static struct nl_msg *new_message(void)
 TEST(longest_request_reads_back)
 {
 	static struct pmemu_target sent = {
-		.tuning = { .device = { 300, 400, 94, 6600000, 2300000, 0, true,
-					true, .optional = 0x1e, "ranks",
-					"optane-100" },
+		.tuning = { .device = { .read_latency_ns = 300,
+					.write_latency_ns = 400,
+					.flush_latency_ns = 94,
+					.read_kbps = 6600000,
+					.write_kbps = 2300000,
+					.has_slow_node = true,
+					.kernel_time = true,
+					.optional = 0x1e,
+					.share = "ranks",
+					.name = "optane-100" },
 			    .calibration = { 90000, 60000, 700,
 					     .parallelism_pct = 250 },
 			    .e_core_calibration = { 110000, 80000, 900 },
@@ -42,6 +49,38 @@ TEST(longest_request_reads_back)
 	ck_assert_int_eq(read.model, sent.model);
 	ck_assert(read.hold && read.paused && !read.no_inject);
 	nlmsg_free(msg);
+}
+
+#define NAME(number, attr, ...) [number] = #attr,
+
+static void assert_order(const char *const *names, size_t count,
+			 const char *released)
+{
+	char text[1024] = "";
+
+	for (size_t i = 0; i < count; i++)
+		if (names[i])
+			sprintf(strchr(text, '\0'), "%s ", names[i]);
+	text[strlen(released)] = '\0';
+	ck_assert_str_eq(text, released);
+}
+
+TEST(released_attributes_keep_their_numbers)
+{
+	const char *device[] = { PMEMU_DEVICE_FIELDS(NAME) };
+	const char *accounts[] = { PMEMU_ACCOUNTS(NAME) };
+
+	assert_order(device, ARRAY_SIZE(device),
+		     "READ_LATENCY_NS WRITE_LATENCY_NS READ_KBPS WRITE_KBPS "
+		     "FLUSH_LATENCY_NS SLOW_NODE KERNEL_TIME SHARE NAME ");
+	assert_order(
+		accounts, ARRAY_SIZE(accounts),
+		"COMPUTED_NS PAID_NS CREDITED_NS OWED_NS DROPPED_NS EPOCHS "
+		"LONGEST_EPOCH_NS INTERRUPTS USER_NS KERNEL_NS OVERHEAD_NS "
+		"LOAD_STALL_NS STORE_STALL_NS WRITE_LATENCY_NS "
+		"READ_BANDWIDTH_NS WRITE_BANDWIDTH_NS KERNEL_DELAY_NS "
+		"READ_LINES WRITTEN_LINES FLUSHED_LINES DRAINS "
+		"FLUSH_DELAY_NS FAR_DELAY_NS ");
 }
 
 TEST(selector_sends_one_attribute)

@@ -99,8 +99,8 @@ TEST(text_shows_the_debt_and_the_fault)
 
 TEST(shares_add_up_to_the_delay)
 {
-	target.accounts.write_latency_ns = 1;
-	target.accounts.read_bandwidth_ns = 2;
+	target.accounts.write_latency_delay_ns = 1;
+	target.accounts.read_bandwidth_delay_ns = 2;
 	target.accounts.kernel_delay_ns = 3;
 	ck_assert_str_eq(member("read_latency_delay_ns"), "4");
 	ck_assert_str_eq(member("read_bandwidth_delay_ns"), "2");

@@ -10,29 +10,12 @@
 
 #define NODE_MAX 1023
 #define MODIFIED " (modified)"
-#define AT(member) offsetof(struct pmemu_device, member)
+#define ROW(number, attr, member, kind, column, name, key, ...) \
+	[number] = { name, key },
 
 static const struct {
-	const char *name;
-	const char *key;
-	/* Of a figure. */
-	size_t offset;
-} settings[PMEMU_DEVICE_A_MAX + 1] = {
-	[PMEMU_DEVICE_A_READ_LATENCY_NS] = { "read latency", "read_latency",
-					     AT(read_latency_ns) },
-	[PMEMU_DEVICE_A_WRITE_LATENCY_NS] = { "write latency", "write_latency",
-					      AT(write_latency_ns) },
-	[PMEMU_DEVICE_A_READ_KBPS] = { "read bandwidth", "read_bandwidth",
-				       AT(read_kbps) },
-	[PMEMU_DEVICE_A_WRITE_KBPS] = { "write bandwidth", "write_bandwidth",
-					AT(write_kbps) },
-	[PMEMU_DEVICE_A_FLUSH_LATENCY_NS] = { "flush latency", "flush_latency",
-					      AT(flush_latency_ns) },
-	[PMEMU_DEVICE_A_SLOW_NODE] = { "slow node", "slow_node", 0 },
-	[PMEMU_DEVICE_A_KERNEL_TIME] = { "kernel time", "kernel_time", 0 },
-	[PMEMU_DEVICE_A_SHARE] = { "share", "share", 0 },
-	[PMEMU_DEVICE_A_NAME] = { "name", "name", 0 },
-};
+	const char *name, *key;
+} settings[] = { PMEMU_DEVICE_FIELDS(ROW) };
 
 const char *pmemu_setting_name(enum pmemu_device_attr attr)
 {
@@ -46,20 +29,13 @@ const char *pmemu_setting_key(enum pmemu_device_attr attr)
 
 bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr)
 {
-	return attr == PMEMU_DEVICE_A_READ_KBPS ||
-	       attr == PMEMU_DEVICE_A_WRITE_KBPS;
-}
-
-u32 pmemu_figure_get(const struct pmemu_device *device,
-		     enum pmemu_device_attr attr)
-{
-	return *(const u32 *)((const char *)device + settings[attr].offset);
+	return PMEMU_BANDWIDTHS & BIT(attr);
 }
 
 void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 		      u32 value)
 {
-	*(u32 *)((char *)device + settings[attr].offset) = value;
+	*pmemu_device_figure(device, attr) = value;
 	device->optional &= ~BIT(attr);
 }
 
@@ -73,12 +49,10 @@ static void change_figure(struct pmemu_device *device,
 	u32 old_ns = device->read_latency_ns;
 
 	if (attr == PMEMU_DEVICE_A_READ_LATENCY_NS && value && old_ns) {
-		if ((device->optional & BIT(PMEMU_DEVICE_A_WRITE_LATENCY_NS)) &&
-		    device->write_latency_ns == old_ns)
-			device->write_latency_ns = value;
-		if ((device->optional & BIT(PMEMU_DEVICE_A_FLUSH_LATENCY_NS)) &&
-		    device->flush_latency_ns == old_ns)
-			device->flush_latency_ns = value;
+		pmemu_for_each_figure(other)
+			if ((device->optional & PMEMU_LATENCIES & BIT(other)) &&
+			    pmemu_figure_get(device, other) == old_ns)
+				*pmemu_device_figure(device, other) = value;
 	}
 	pmemu_figure_set(device, attr, value);
 }
@@ -246,12 +220,8 @@ void pmemu_device_decide_kernel_time(struct pmemu_device *device,
 bool pmemu_device_same(const struct pmemu_device *a,
 		       const struct pmemu_device *b)
 {
-	pmemu_for_each_figure(attr)
-		if (pmemu_figure_get(a, attr) != pmemu_figure_get(b, attr))
-			return false;
-	return pmemu_device_settings(a) == pmemu_device_settings(b) &&
-	       a->kernel_time == b->kernel_time &&
-	       a->slow_node == b->slow_node && !strcmp(a->share, b->share) &&
+	return pmemu_device_alike(a, b) &&
+	       a->no_kernel_time == b->no_kernel_time &&
 	       !strcmp(a->name, b->name);
 }
 

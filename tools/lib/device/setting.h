@@ -12,15 +12,6 @@
 
 #define PMEMU_BYTES_PER_KB 1000ULL
 
-/* The figures describe the memory. The other settings say where it applies. */
-#define PMEMU_FIRST_FIGURE PMEMU_DEVICE_A_READ_LATENCY_NS
-#define PMEMU_LAST_FIGURE PMEMU_DEVICE_A_FLUSH_LATENCY_NS
-#define PMEMU_FIGURES (BIT(PMEMU_LAST_FIGURE + 1) - BIT(PMEMU_FIRST_FIGURE))
-
-#define pmemu_for_each_figure(attr)                            \
-	for (enum pmemu_device_attr attr = PMEMU_FIRST_FIGURE; \
-	     attr <= PMEMU_LAST_FIGURE; attr++)
-
 /* A change to a device. A setting that is given as 0 is cleared. */
 struct pmemu_device_edit {
 	struct pmemu_device values;
@@ -34,8 +25,6 @@ const char *pmemu_setting_key(enum pmemu_device_attr attr);
 bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr);
 
 /* A figure is in ns or in kB/s, and 0 if it is "none" or "unlimited". */
-u32 pmemu_figure_get(const struct pmemu_device *device,
-		     enum pmemu_device_attr attr);
 void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 		      u32 value);
 int pmemu_figure_parse(enum pmemu_device_attr attr, const char *text,

@@ -45,31 +45,10 @@ struct pmemu_machine {
 	bool caller_is_member;
 };
 
+#define PMEMU_ACCOUNT_MEMBER(number, attr, member, ...) u64 member;
+
 struct pmemu_accounts {
-	u64 computed_ns;
-	u64 paid_ns;
-	u64 credited_ns;
-	u64 owed_ns;
-	u64 dropped_ns;
-	u64 epochs;
-	u64 longest_epoch_ns;
-	u64 interrupts;
-	u64 user_ns;
-	u64 kernel_ns;
-	u64 overhead_ns;
-	u64 load_stall_ns;
-	u64 store_stall_ns;
-	/* Shares of computed_ns. The rest of it is the read latency's. */
-	u64 write_latency_ns;
-	u64 read_bandwidth_ns;
-	u64 write_bandwidth_ns;
-	u64 kernel_delay_ns;
-	u64 read_lines;
-	u64 written_lines;
-	u64 flushed_lines;
-	u64 drains;
-	u64 flush_delay_ns;
-	u64 far_delay_ns;
+	PMEMU_ACCOUNTS(PMEMU_ACCOUNT_MEMBER)
 };
 
 /* The first member that is set counts. */

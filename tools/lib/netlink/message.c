@@ -34,27 +34,25 @@ bool pmemu_put_selector(struct nl_msg *msg,
 	return put_string(msg, PMEMU_TARGET_A_CGROUP, selector->cgroup);
 }
 
+#define PUT_LATENCY(type, member) put_figure(msg, type, device->member)
+#define PUT_BANDWIDTH PUT_LATENCY
+#define PUT_NODE(type, member) \
+	(!device->has_##member || !nla_put_u32(msg, type, device->member))
+#define PUT_FLAG(type, member) put_flag(msg, type, device->member)
+#define PUT_STRING(type, member) put_string(msg, type, device->member)
+#define PUT(number, attr, member, kind, ...) \
+	if (!PUT_##kind(number, member))     \
+		return false;
+
 static bool put_device(struct nl_msg *msg, const struct pmemu_device *device)
 {
 	struct nlattr *nest = nla_nest_start(msg, PMEMU_TARGET_A_DEVICE |
 							  NLA_F_NESTED);
 
-	return nest &&
-	       put_figure(msg, PMEMU_DEVICE_A_READ_LATENCY_NS,
-			  device->read_latency_ns) &&
-	       put_figure(msg, PMEMU_DEVICE_A_WRITE_LATENCY_NS,
-			  device->write_latency_ns) &&
-	       put_figure(msg, PMEMU_DEVICE_A_READ_KBPS, device->read_kbps) &&
-	       put_figure(msg, PMEMU_DEVICE_A_WRITE_KBPS, device->write_kbps) &&
-	       put_figure(msg, PMEMU_DEVICE_A_FLUSH_LATENCY_NS,
-			  device->flush_latency_ns) &&
-	       (!device->has_slow_node ||
-		!nla_put_u32(msg, PMEMU_DEVICE_A_SLOW_NODE,
-			     device->slow_node)) &&
-	       put_flag(msg, PMEMU_DEVICE_A_KERNEL_TIME, device->kernel_time) &&
-	       put_string(msg, PMEMU_DEVICE_A_SHARE, device->share) &&
-	       put_string(msg, PMEMU_DEVICE_A_NAME, device->name) &&
-	       !nla_nest_end(msg, nest);
+	if (!nest)
+		return false;
+	PMEMU_DEVICE_FIELDS(PUT)
+	return !nla_nest_end(msg, nest);
 }
 
 static bool put_calibration(struct nl_msg *msg, int type,
@@ -234,37 +232,13 @@ static void get_string(struct attributes in, int type, char *string,
 		nla_strlcpy(string, attr, size);
 }
 
+#define GET_ACCOUNT(number, attr, member, ...) .member = get_u64(in, number),
+
 static struct pmemu_accounts read_accounts(struct attributes in)
 {
-	return (struct pmemu_accounts){
-		.computed_ns = get_u64(in, PMEMU_ACCOUNTS_A_COMPUTED_NS),
-		.paid_ns = get_u64(in, PMEMU_ACCOUNTS_A_PAID_NS),
-		.credited_ns = get_u64(in, PMEMU_ACCOUNTS_A_CREDITED_NS),
-		.owed_ns = get_u64(in, PMEMU_ACCOUNTS_A_OWED_NS),
-		.dropped_ns = get_u64(in, PMEMU_ACCOUNTS_A_DROPPED_NS),
-		.epochs = get_u64(in, PMEMU_ACCOUNTS_A_EPOCHS),
-		.longest_epoch_ns = get_u64(in,
-					    PMEMU_ACCOUNTS_A_LONGEST_EPOCH_NS),
-		.interrupts = get_u64(in, PMEMU_ACCOUNTS_A_INTERRUPTS),
-		.user_ns = get_u64(in, PMEMU_ACCOUNTS_A_USER_NS),
-		.kernel_ns = get_u64(in, PMEMU_ACCOUNTS_A_KERNEL_NS),
-		.overhead_ns = get_u64(in, PMEMU_ACCOUNTS_A_OVERHEAD_NS),
-		.load_stall_ns = get_u64(in, PMEMU_ACCOUNTS_A_LOAD_STALL_NS),
-		.store_stall_ns = get_u64(in, PMEMU_ACCOUNTS_A_STORE_STALL_NS),
-		.write_latency_ns = get_u64(in,
-					    PMEMU_ACCOUNTS_A_WRITE_LATENCY_NS),
-		.read_bandwidth_ns =
-			get_u64(in, PMEMU_ACCOUNTS_A_READ_BANDWIDTH_NS),
-		.write_bandwidth_ns =
-			get_u64(in, PMEMU_ACCOUNTS_A_WRITE_BANDWIDTH_NS),
-		.kernel_delay_ns = get_u64(in,
-					   PMEMU_ACCOUNTS_A_KERNEL_DELAY_NS),
-		.read_lines = get_u64(in, PMEMU_ACCOUNTS_A_READ_LINES),
-		.written_lines = get_u64(in, PMEMU_ACCOUNTS_A_WRITTEN_LINES),
-		.flushed_lines = get_u64(in, PMEMU_ACCOUNTS_A_FLUSHED_LINES),
-		.drains = get_u64(in, PMEMU_ACCOUNTS_A_DRAINS),
-		.flush_delay_ns = get_u64(in, PMEMU_ACCOUNTS_A_FLUSH_DELAY_NS),
-		.far_delay_ns = get_u64(in, PMEMU_ACCOUNTS_A_FAR_DELAY_NS),
+	return (struct pmemu_accounts)
+	{
+		PMEMU_ACCOUNTS(GET_ACCOUNT)
 	};
 }
 
@@ -283,23 +257,19 @@ static struct pmemu_calibration read_calibration(struct attributes in)
 	};
 }
 
+#define GET_LATENCY(type, member) device->member = get_u32(in, type)
+#define GET_BANDWIDTH GET_LATENCY
+#define GET_NODE(type, member)              \
+	device->member = get_u32(in, type); \
+	device->has_##member = find(in, type)
+#define GET_FLAG(type, member) device->member = find(in, type)
+#define GET_STRING(type, member) \
+	get_string(in, type, device->member, sizeof(device->member))
+#define GET(number, attr, member, kind, ...) GET_##kind(number, member);
+
 static void read_device(struct attributes in, struct pmemu_device *device)
 {
-	*device = (struct pmemu_device){
-		.read_latency_ns = get_u32(in, PMEMU_DEVICE_A_READ_LATENCY_NS),
-		.write_latency_ns = get_u32(in,
-					    PMEMU_DEVICE_A_WRITE_LATENCY_NS),
-		.read_kbps = get_u32(in, PMEMU_DEVICE_A_READ_KBPS),
-		.write_kbps = get_u32(in, PMEMU_DEVICE_A_WRITE_KBPS),
-		.flush_latency_ns = get_u32(in,
-					    PMEMU_DEVICE_A_FLUSH_LATENCY_NS),
-		.slow_node = get_u32(in, PMEMU_DEVICE_A_SLOW_NODE),
-		.has_slow_node = find(in, PMEMU_DEVICE_A_SLOW_NODE),
-		.kernel_time = find(in, PMEMU_DEVICE_A_KERNEL_TIME),
-	};
-	get_string(in, PMEMU_DEVICE_A_SHARE, device->share,
-		   sizeof(device->share));
-	get_string(in, PMEMU_DEVICE_A_NAME, device->name, sizeof(device->name));
+	PMEMU_DEVICE_FIELDS(GET)
 }
 
 static void read_tuning(struct attributes in, struct pmemu_tuning *tuning)

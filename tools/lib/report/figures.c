@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define KERNEL_SHARE_LIMIT 0.10
 /* A slow node is all but unused below these: of the misses, and of the time. */
@@ -70,15 +71,21 @@ const char *pmemu_backend_name(enum pmemu_backend_id id)
 	return name_of(backend_names, ARRAY_SIZE(backend_names), id);
 }
 
-u64 pmemu_read_latency_delay_ns(const struct pmemu_accounts *accounts)
-{
-	u64 others_ns =
-		accounts->write_latency_ns + accounts->read_bandwidth_ns +
-		accounts->write_bandwidth_ns + accounts->kernel_delay_ns;
+#define ADD_SHARE(number, attr, member, total, cause, ...) \
+	share_ns[PMEMU_DEVICE_A_##cause] += accounts->member;
 
-	return accounts->computed_ns > others_ns ?
-		       accounts->computed_ns - others_ns :
-		       0;
+u64 pmemu_delay_share_ns(const struct pmemu_accounts *accounts,
+			 enum pmemu_device_attr attr)
+{
+	u64 share_ns[PMEMU_DEVICE_A_MAX + 1] = {};
+	u64 rest_ns = accounts->computed_ns;
+
+	PMEMU_ACCOUNTS(ADD_SHARE)
+	if (attr != PMEMU_DEVICE_A_READ_LATENCY_NS)
+		return share_ns[attr];
+	for (int i = 1; i <= PMEMU_DEVICE_A_MAX; i++)
+		rest_ns -= MIN(rest_ns, share_ns[i]);
+	return rest_ns;
 }
 
 double pmemu_parallelism(const struct pmemu_calibration *calibration)

@@ -33,8 +33,9 @@ struct pmemu_figures {
 
 const char *pmemu_backend_name(enum pmemu_backend_id id);
 
-/* What the other settings' shares leave of the computed delay. */
-u64 pmemu_read_latency_delay_ns(const struct pmemu_accounts *accounts);
+/* The part of the computed delay that a device's field caused. */
+u64 pmemu_delay_share_ns(const struct pmemu_accounts *accounts,
+			 enum pmemu_device_attr attr);
 
 double pmemu_parallelism(const struct pmemu_calibration *calibration);
 

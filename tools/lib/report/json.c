@@ -4,52 +4,25 @@
 #include "tools/lib/report/report.h"
 #include "version.h"
 
+/* The read latency's share goes before the first of the others. */
+static void put_account(json_t **json, const struct pmemu_accounts *accounts,
+			const char *key, u64 value, bool is_share)
+{
+	if (is_share)
+		pmemu_json_put(
+			json, "read_latency_delay_ns",
+			pmemu_json_number(pmemu_delay_share_ns(
+				accounts, PMEMU_DEVICE_A_READ_LATENCY_NS)));
+	pmemu_json_put(json, key, pmemu_json_number(value));
+}
+
+#define PUT_ACCOUNT(number, attr, member, total, cause, ...)   \
+	put_account(json, accounts, #member, accounts->member, \
+		    PMEMU_DEVICE_A_##cause != PMEMU_DEVICE_A_UNSPEC);
+
 static void put_accounts(json_t **json, const struct pmemu_accounts *accounts)
 {
-	pmemu_json_put(json, "computed_ns",
-		       pmemu_json_number(accounts->computed_ns));
-	pmemu_json_put(json, "paid_ns", pmemu_json_number(accounts->paid_ns));
-	pmemu_json_put(json, "credited_ns",
-		       pmemu_json_number(accounts->credited_ns));
-	pmemu_json_put(json, "owed_ns", pmemu_json_number(accounts->owed_ns));
-	pmemu_json_put(json, "dropped_ns",
-		       pmemu_json_number(accounts->dropped_ns));
-	pmemu_json_put(json, "user_ns", pmemu_json_number(accounts->user_ns));
-	pmemu_json_put(json, "kernel_ns",
-		       pmemu_json_number(accounts->kernel_ns));
-	pmemu_json_put(json, "overhead_ns",
-		       pmemu_json_number(accounts->overhead_ns));
-	pmemu_json_put(json, "load_stall_ns",
-		       pmemu_json_number(accounts->load_stall_ns));
-	pmemu_json_put(json, "store_stall_ns",
-		       pmemu_json_number(accounts->store_stall_ns));
-	pmemu_json_put(json, "interrupts",
-		       pmemu_json_number(accounts->interrupts));
-	pmemu_json_put(json, "epochs", pmemu_json_number(accounts->epochs));
-	pmemu_json_put(json, "longest_epoch_ns",
-		       pmemu_json_number(accounts->longest_epoch_ns));
-	pmemu_json_put(
-		json, "read_latency_delay_ns",
-		pmemu_json_number(pmemu_read_latency_delay_ns(accounts)));
-	pmemu_json_put(json, "write_latency_delay_ns",
-		       pmemu_json_number(accounts->write_latency_ns));
-	pmemu_json_put(json, "read_bandwidth_delay_ns",
-		       pmemu_json_number(accounts->read_bandwidth_ns));
-	pmemu_json_put(json, "write_bandwidth_delay_ns",
-		       pmemu_json_number(accounts->write_bandwidth_ns));
-	pmemu_json_put(json, "kernel_delay_ns",
-		       pmemu_json_number(accounts->kernel_delay_ns));
-	pmemu_json_put(json, "far_delay_ns",
-		       pmemu_json_number(accounts->far_delay_ns));
-	pmemu_json_put(json, "read_lines",
-		       pmemu_json_number(accounts->read_lines));
-	pmemu_json_put(json, "written_lines",
-		       pmemu_json_number(accounts->written_lines));
-	pmemu_json_put(json, "flushed_lines",
-		       pmemu_json_number(accounts->flushed_lines));
-	pmemu_json_put(json, "drains", pmemu_json_number(accounts->drains));
-	pmemu_json_put(json, "flush_delay_ns",
-		       pmemu_json_number(accounts->flush_delay_ns));
+	PMEMU_ACCOUNTS(PUT_ACCOUNT)
 }
 
 static json_t *thread_list_json(const struct pmemu_thread_list *threads)

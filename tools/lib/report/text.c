@@ -106,31 +106,26 @@ void pmemu_report_method(FILE *out, const struct pmemu_target *target)
 				 figures.notes.text[i]);
 }
 
+#define CAUSE(number, attr, member, total, cause, ...) \
+	| BIT(PMEMU_DEVICE_A_##cause)
+
 /* Each setting that is in force, and each that was. */
 static void print_shares(FILE *out, const struct pmemu_target *target)
 {
 	const struct pmemu_accounts *accounts = &target->accounts;
-	const u64 share_ns[] = {
-		[PMEMU_DEVICE_A_READ_LATENCY_NS] =
-			pmemu_read_latency_delay_ns(accounts),
-		[PMEMU_DEVICE_A_WRITE_LATENCY_NS] = accounts->write_latency_ns,
-		[PMEMU_DEVICE_A_READ_KBPS] = accounts->read_bandwidth_ns,
-		[PMEMU_DEVICE_A_WRITE_KBPS] = accounts->write_bandwidth_ns,
-		[PMEMU_DEVICE_A_KERNEL_TIME] = accounts->kernel_delay_ns,
-	};
-	u32 in_force = pmemu_device_settings(&target->tuning.device) &
-		       ~BIT(PMEMU_DEVICE_A_FLUSH_LATENCY_NS) &
-		       ~BIT(PMEMU_DEVICE_A_SLOW_NODE);
+	u32 causes = BIT(PMEMU_DEVICE_A_READ_LATENCY_NS) PMEMU_ACCOUNTS(CAUSE);
+	u32 in_force = pmemu_device_settings(&target->tuning.device) & causes;
 	const char *label = "of which";
 
-	for (size_t attr = PMEMU_FIRST_FIGURE; attr < ARRAY_SIZE(share_ns);
-	     attr++) {
-		if (!share_ns[attr] && !(in_force & BIT(attr)))
+	for (int attr = 1; attr <= PMEMU_DEVICE_A_MAX; attr++) {
+		u64 share_ns = pmemu_delay_share_ns(accounts, attr);
+
+		if (!share_ns && !(in_force & BIT(attr)))
 			continue;
 		pmemu_print_line(out, "  %-12s %-15s %9s %4.0f%%", label,
 				 pmemu_setting_name(attr),
-				 pmemu_format_ns(share_ns[attr]).text,
-				 100.0 * share_ns[attr] /
+				 pmemu_format_ns(share_ns).text,
+				 100.0 * share_ns /
 					 (accounts->computed_ns ?: 1));
 		label = "";
 	}

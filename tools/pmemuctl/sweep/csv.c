@@ -64,8 +64,8 @@ static const struct column last_columns[] = {
 
 /* The last ones, which the files of 0.1.0 lack. */
 #define NR_NEWER_COLUMNS 7
-#define MAX_COLUMNS                                      \
-	(ARRAY_SIZE(first_columns) + PMEMU_LAST_FIGURE + \
+#define MAX_COLUMNS                                       \
+	(ARRAY_SIZE(first_columns) + PMEMU_DEVICE_A_MAX + \
 	 SWEEP_MAX_QUANTITIES + ARRAY_SIZE(last_columns))
 
 struct columns {

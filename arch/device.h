@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The memory to imitate, as the table in uapi/pmemu_fields.h describes it. */
+#ifndef PMEMU_ARCH_DEVICE_H
+#define PMEMU_ARCH_DEVICE_H
+
+#ifdef __KERNEL__
+#include <linux/string.h>
+#else
+#include <string.h>
+#endif
+
+#include "types.h"
+#include "uapi/pmemu_netlink.h"
+
+/* Masks of BIT(PMEMU_DEVICE_A_*). */
+#define PMEMU_FIGURES ((u32)(0 PMEMU_DEVICE_FIGURES(PMEMU_ROW_BIT)))
+#define PMEMU_LATENCIES ((u32)(0 PMEMU_DEVICE_LATENCIES(PMEMU_ROW_BIT)))
+#define PMEMU_BANDWIDTHS ((u32)(0 PMEMU_DEVICE_BANDWIDTHS(PMEMU_ROW_BIT)))
+
+_Static_assert(PMEMU_DEVICE_A_MAX < 32, "masks of device fields are u32");
+_Static_assert((1 PMEMU_DEVICE_FIELDS(PMEMU_ROW_BIT)) ==
+		       (2ULL << PMEMU_DEVICE_A_MAX) - 1,
+	       "a device field's number is repeated or skipped");
+_Static_assert((3 PMEMU_ACCOUNTS(PMEMU_ROW_BIT)) ==
+		       (2ULL << PMEMU_ACCOUNTS_A_MAX) - 1,
+	       "an account's number is repeated or skipped");
+
+#define PMEMU_FIGURE_MEMBER(number, attr, member, ...) u32 member;
+#define PMEMU_NODE_MEMBER(member) \
+	u32 member;               \
+	bool has_##member;
+#define PMEMU_FLAG_MEMBER(member) bool member;
+#define PMEMU_STRING_MEMBER(member) char member[PMEMU_NAME_MAX + 1];
+#define PMEMU_SCOPE_MEMBER(number, attr, member, kind, ...) \
+	PMEMU_##kind##_MEMBER(member)
+
+/* What is not set is 0. */
+struct pmemu_device {
+	PMEMU_DEVICE_FIGURES(PMEMU_FIGURE_MEMBER)
+	/* As PMEMU_TARGET_A_OPTIONAL: the figures that only a preset has given. */
+	u32 optional;
+	PMEMU_DEVICE_SCOPE(PMEMU_SCOPE_MEMBER)
+	/* For the tools: without this or kernel_time, the machine's default holds. */
+	bool no_kernel_time;
+	char name[PMEMU_NAME_MAX + 1];
+};
+
+/* In the order of their numbers. */
+#define pmemu_for_each_figure(attr)                                      \
+	for (enum pmemu_device_attr attr = __builtin_ctz(PMEMU_FIGURES); \
+	     attr <= PMEMU_DEVICE_A_MAX; attr++)                         \
+		if (!(PMEMU_FIGURES & BIT(attr))) {                      \
+		} else
+
+#define PMEMU_FIGURE_CASE(number, attr, member, ...) \
+	case number:                                 \
+		return &device->member;
+
+/* NULL for a field that is no figure. */
+static inline u32 *pmemu_device_figure(struct pmemu_device *device, int attr)
+{
+	switch (attr) {
+		PMEMU_DEVICE_FIGURES(PMEMU_FIGURE_CASE)
+	}
+	return NULL;
+}
+
+static inline u32 pmemu_figure_get(const struct pmemu_device *device, int attr)
+{
+	const u32 *figure = pmemu_device_figure((struct pmemu_device *)device,
+						attr);
+
+	return figure ? *figure : 0;
+}
+
+#define PMEMU_SAME_LATENCY(member) (a->member == b->member)
+#define PMEMU_SAME_BANDWIDTH PMEMU_SAME_LATENCY
+#define PMEMU_SAME_FLAG PMEMU_SAME_LATENCY
+#define PMEMU_SAME_NODE(member) \
+	(a->member == b->member && a->has_##member == b->has_##member)
+#define PMEMU_SAME_STRING(member) (!strcmp(a->member, b->member))
+#define PMEMU_COMPARE(number, attr, member, kind, ...) \
+	same &= PMEMU_SAME_##kind(member);
+
+/* Whether they slow a program in the same way, whatever their names. */
+static inline bool pmemu_device_alike(const struct pmemu_device *a,
+				      const struct pmemu_device *b)
+{
+	bool same = true;
+
+	PMEMU_DEVICE_FIGURES(PMEMU_COMPARE)
+	PMEMU_DEVICE_SCOPE(PMEMU_COMPARE)
+	return same;
+}
+
+#endif
