@@ -36,7 +36,7 @@ tool-libraries:
 LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base sys netlink device host \
 		    formula events calibration trial report config quartz)
 PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config sweep doctor \
-		    selftest predict events stat pcl) tools/pmemuctl daemon
+		    selftest predict events pcl stat) tools/pmemuctl daemon
 SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul
 
 sources_of = $(wildcard $(addsuffix /*.c,$1))

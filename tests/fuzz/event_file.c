@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each entry of an event file that loads can be shown and asked for. */
-#include "tools/lib/events/event_file.h"
+#include "tools/lib/events/json_file.h"
 
 #include "tests/fuzz/fuzz.h"
 #include "tools/pmemuctl/events/entry_report.h"

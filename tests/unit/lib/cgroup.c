@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/unit/unit.h"
-#include "tools/lib/sys/systemd_unit.h"
+#include "tools/lib/sys/systemd.h"
 
 #define MOUNT "/sys/fs/cgroup"
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "tests/unit/unit.h"
-#include "tools/lib/events/event_file.h"
+#include "tools/lib/events/json_file.h"
 #include "tools/lib/events/pcl.h"
 
 #define SKYLAKE "GenuineIntel-6-55-4"

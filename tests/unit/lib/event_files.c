@@ -10,9 +10,9 @@
 
 #include "tests/unit/arch/libpfm_exceptions.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/events/builtin_events.h"
+#include "tools/lib/events/builtin.h"
 #include "tools/lib/events/countable.h"
-#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/fields.h"
 
 #define INTEL(model) "perfmon", "GenuineIntel-6-" model
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "tools/lib/sys/headroom.h"
-#include "tools/lib/calibration/probe.h"
+#include "tools/lib/calibration/timing.h"
 #include "tools/lib/base/tsc.h"
 
 #define NS_PER_MS 1000000

@@ -9,7 +9,7 @@
 #include "tools/lib/calibration/calibration.h"
 #include "tools/lib/config/cpu_description.h"
 #include "tools/lib/device/setting.h"
-#include "tools/lib/sys/systemd_unit.h"
+#include "tools/lib/sys/systemd.h"
 
 #define PMEMU_CONFIG_DEFAULT_PATH "/etc/pmemu/pmemu.conf"
 #define PMEMU_CONFIG_MAX_DEVICES 256

@@ -11,10 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/lib/events/builtin_events.h"
-#include "tools/lib/events/event_dir.h"
-#include "tools/lib/events/event_fields.h"
-#include "tools/lib/events/event_file.h"
+#include "tools/lib/events/builtin.h"
+#include "tools/lib/events/directory.h"
+#include "tools/lib/events/fields.h"
+#include "tools/lib/events/json_file.h"
 #include "tools/lib/events/mapfile.h"
 #include "tools/lib/base/text_file.h"
 

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/events/event_fields.h"
-#include "tools/lib/events/event_item.h"
-#include "tools/lib/events/event_raw.h"
+#include "tools/lib/events/fields.h"
+#include "tools/lib/events/item.h"
+#include "tools/lib/events/raw.h"
 #include "tools/lib/formula/literal.h"
 #include "tools/lib/events/pcl.h"
 

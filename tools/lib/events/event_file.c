@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/events/event_file.h"
+#include "tools/lib/events/json_file.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
-#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/fields.h"
 #include "tools/lib/events/event_record.h"
 
 #define MAX_FIELDS 128

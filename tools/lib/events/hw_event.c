@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/fields.h"
 
 #define UNCORE "uncore_"
 #define CHA_TID_ENABLE BIT(19)

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/fields.h"
 #include "tools/lib/base/text_file.h"
 
 #define MAX_CELLS 32

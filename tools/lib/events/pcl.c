@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/events/builtin_events.h"
+#include "tools/lib/events/builtin.h"
 
 #define GENS PMEMU_GENS
 #define ALL GENS(HSW, SPR)

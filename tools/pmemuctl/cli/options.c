@@ -2,7 +2,7 @@
 #include "tools/pmemuctl/cli/options.h"
 
 #include "tools/lib/sys/cgroup.h"
-#include "tools/lib/sys/systemd_unit.h"
+#include "tools/lib/sys/systemd.h"
 #include "tools/lib/base/units.h"
 
 static int select_number(struct arguments *args, const char *value, u32 max,

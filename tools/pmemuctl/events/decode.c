@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "tools/pmemuctl/events/entry_report.h"
-#include "tools/lib/events/event_fields.h"
-#include "tools/lib/events/event_raw.h"
+#include "tools/lib/events/fields.h"
+#include "tools/lib/events/raw.h"
 #include "tools/lib/base/json.h"
 #include "tools/lib/base/text.h"
 #include "tools/pmemuctl/events/events.h"

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "tools/pmemuctl/events/entry_report.h"
-#include "tools/lib/events/event_dir.h"
-#include "tools/lib/events/event_item.h"
+#include "tools/lib/events/directory.h"
+#include "tools/lib/events/item.h"
 #include "tools/lib/base/text.h"
 #include "tools/pmemuctl/events/events.h"
 #include "tools/pmemuctl/cli/output.h"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "tools/pmemuctl/events/entry_report.h"
-#include "tools/lib/events/event_dir.h"
+#include "tools/lib/events/directory.h"
 #include "tools/pmemuctl/cli/output.h"
 
 static bool wants_metrics;

@@ -3,7 +3,7 @@
 
 #include "tools/lib/events/countable.h"
 #include "tools/pmemuctl/events/entry_report.h"
-#include "tools/lib/events/event_item.h"
+#include "tools/lib/events/item.h"
 #include "tools/lib/events/pcl.h"
 #include "tools/pmemuctl/events/events.h"
 #include "tools/pmemuctl/cli/output.h"

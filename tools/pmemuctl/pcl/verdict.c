@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "tools/lib/events/builtin_events.h"
+#include "tools/lib/events/builtin.h"
 
 #define COUNTERS_WITH_SMT 4U
 

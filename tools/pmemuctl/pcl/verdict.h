@@ -5,7 +5,7 @@
 
 #include "arch/assign.h"
 #include "tools/lib/events/countable.h"
-#include "tools/lib/events/pcl_file.h"
+#include "tools/pmemuctl/pcl/file.h"
 
 /* PCL_MAX_EVENT_PER_CALL */
 #define PMEMU_PCL_MAX_EVENTS 16

@@ -13,7 +13,7 @@
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/outlet.h"
 #include "tools/pmemuctl/cli/output.h"
-#include "tools/pmemuctl/predict/survey.h"
+#include "tools/pmemuctl/predict/machine.h"
 
 #define PS_PER_S 1e12
 /* A doubt above this share of the result degrades it. */

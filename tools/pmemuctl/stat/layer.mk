@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmemuctl stat: counts core and uncore events.
-uses := tools/pmemuctl/events
+uses := tools/pmemuctl/pcl

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "tools/lib/events/pcl_file.h"
+#include "tools/pmemuctl/pcl/file.h"
 #include "tools/lib/base/units.h"
 #include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/cli/command.h"

@@ -11,7 +11,7 @@
 #include "tools/lib/host/placement.h"
 #include "tools/lib/sys/process.h"
 #include "tools/lib/calibration/store.h"
-#include "tools/lib/sys/systemd_unit.h"
+#include "tools/lib/sys/systemd.h"
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/output.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/pmemuctl/predict/trial.h"
+#include "tools/pmemuctl/predict/perf_loops.h"
 
 #include <errno.h>
 #include <sys/param.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/events/event_raw.h"
+#include "tools/lib/events/raw.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/fields.h"
 
 #define CODE 0xffULL
 #define CODE_AND_UMASK 0xffffULL

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/fields.h"
 #include "tools/lib/base/text_file.h"
 
 #define MAX_VALUES 32

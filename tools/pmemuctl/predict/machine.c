@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A child does the work: it moves between CPUs, and takes much memory. */
-#include "tools/pmemuctl/predict/survey.h"
+#include "tools/pmemuctl/predict/machine.h"
 
 #include <errno.h>
 #include <numa.h>

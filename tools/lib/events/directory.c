@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/events/event_dir.h"
+#include "tools/lib/events/directory.h"
 
 #include <dirent.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The places are those of the formats in Linux's arch/x86/events/. */
-#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/fields.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -3,13 +3,13 @@
  * The model's events, those that PCL needs, and memory traffic. Names and
  * encodings are from Intel's perfmon files, and a test holds them to those.
  */
-#include "tools/lib/events/builtin_events.h"
+#include "tools/lib/events/builtin.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "arch/x86/uncore.h"
-#include "tools/lib/events/event_fields.h"
+#include "tools/lib/events/fields.h"
 
 #define GENS PMEMU_GENS
 #define ALL GENS(HSW, SPR)

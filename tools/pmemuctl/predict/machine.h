@@ -4,7 +4,7 @@
 #define PMEMUCTL_PREDICT_SURVEY_H
 
 #include "tools/pmemuctl/predict/predict.h"
-#include "tools/pmemuctl/predict/trial.h"
+#include "tools/pmemuctl/predict/perf_loops.h"
 
 #define NO_SIGNAL PMEMU_NR_SIGNALS
 

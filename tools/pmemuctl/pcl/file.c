@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* As eesupp/src/timers.F of MITgcm reads it, when built with gfortran. */
-#include "tools/lib/events/pcl_file.h"
+#include "tools/pmemuctl/pcl/file.h"
 
 #include <ctype.h>
 #include <errno.h>

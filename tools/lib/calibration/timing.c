@@ -3,7 +3,7 @@
  * Whatever else runs can only lengthen a step. So the chase is timed in many short
  * slices, of which some fit between two disturbances, and the quiet ones count.
  */
-#include "tools/lib/calibration/probe.h"
+#include "tools/lib/calibration/timing.h"
 
 #include <sys/param.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/sys/systemd_unit.h"
+#include "tools/lib/sys/systemd.h"
 
 #include <errno.h>
 #include <limits.h>
