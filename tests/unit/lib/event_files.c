@@ -16,7 +16,7 @@
 
 #define INTEL(model) "perfmon", "GenuineIntel-6-" model
 
-static const struct source {
+static const struct event_set {
 	const char *dir, *cpu;
 	/* libpfm4's names for the core and uncore, and how many it must know. */
 	const char *pmu, *uncore;
@@ -59,7 +59,7 @@ static int nr_rows(void)
 	return 0;
 }
 
-static struct pmemu_catalog *open_source(const struct source *source)
+static struct pmemu_catalog *open_source(const struct event_set *source)
 {
 	struct pmemu_catalog *catalog;
 	char dir[PATH_MAX];
@@ -125,7 +125,7 @@ TEST_LOOP(every_entry_is_usable, nr_rows())
 	pmemu_catalog_close(catalog);
 }
 
-static bool ask_libpfm(const struct source *source,
+static bool ask_libpfm(const struct event_set *source,
 		       const struct pmemu_hw_event *event, u64 codes[8])
 {
 	pfm_pmu_encode_arg_t arg = { .codes = codes, .count = 8 };
@@ -175,7 +175,7 @@ static bool is_exception(const char *pmu, const char *name)
 	return false;
 }
 
-static void compare_with_libpfm(const struct source *source,
+static void compare_with_libpfm(const struct event_set *source,
 				const struct pmemu_entry_list *list)
 {
 	size_t nr_shared = 0, nr_different = 0, nr_unexplained = 0;
@@ -227,7 +227,7 @@ static void compare_builtin(const struct pmemu_catalog *catalog)
 
 TEST_LOOP(libpfm4_and_the_builtin_events_agree, nr_rows())
 {
-	const struct source *source = &sources[_i];
+	const struct event_set *source = &sources[_i];
 	struct pmemu_catalog *catalog = open_source(source);
 
 	if (source->pmu)

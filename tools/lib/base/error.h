@@ -3,8 +3,8 @@
  * The library never prints or exits. A function that fails returns -1 (or
  * NULL) and leaves the cause and the fix in a struct pmemu_error.
  */
-#ifndef PMEMU_ERROR_H
-#define PMEMU_ERROR_H
+#ifndef PMEMU_BASE_ERROR_H
+#define PMEMU_BASE_ERROR_H
 
 #define PMEMU_PRINTF(string, first) \
 	__attribute__((format(printf, string, first)))

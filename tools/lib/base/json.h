@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Building JSON, with one check at the end for memory that ran out. */
-#ifndef PMEMU_JSON_H
-#define PMEMU_JSON_H
+#ifndef PMEMU_BASE_JSON_H
+#define PMEMU_BASE_JSON_H
 
 #include <jansson.h>
 

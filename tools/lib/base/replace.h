@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_REPLACE_H
-#define PMEMU_REPLACE_H
+#ifndef PMEMU_BASE_REPLACE_H
+#define PMEMU_BASE_REPLACE_H
 
 #include <sys/types.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Statistics that a few disturbed rounds cannot move. */
-#ifndef PMEMU_SAMPLES_H
-#define PMEMU_SAMPLES_H
+#ifndef PMEMU_BASE_SAMPLES_H
+#define PMEMU_BASE_SAMPLES_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_SUGGEST_H
-#define PMEMU_SUGGEST_H
+#ifndef PMEMU_BASE_SUGGEST_H
+#define PMEMU_BASE_SUGGEST_H
 
 #include <stddef.h>
 

@@ -4,8 +4,8 @@
  * byte of a control character or of invalid UTF-8 is written as \xNN. A
  * backslash stays as it is, so that systemd's names can be pasted back.
  */
-#ifndef PMEMU_TEXT_H
-#define PMEMU_TEXT_H
+#ifndef PMEMU_BASE_TEXT_H
+#define PMEMU_BASE_TEXT_H
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_TEXT_FILE_H
-#define PMEMU_TEXT_FILE_H
+#ifndef PMEMU_BASE_TEXT_FILE_H
+#define PMEMU_BASE_TEXT_FILE_H
 
 #include <stdbool.h>
 #include <stdio.h>

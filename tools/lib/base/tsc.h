@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_TSC_H
-#define PMEMU_TSC_H
+#ifndef PMEMU_BASE_TSC_H
+#define PMEMU_BASE_TSC_H
 
 #include <time.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Quantities as users write them. Nothing here depends on the locale. */
-#ifndef PMEMU_UNITS_H
-#define PMEMU_UNITS_H
+#ifndef PMEMU_BASE_UNITS_H
+#define PMEMU_BASE_UNITS_H
 
 #include <stdint.h>
 

@@ -4,9 +4,9 @@
 #include <sched.h>
 #include <string.h>
 
-#include "tools/lib/calibration/store.h"
 #include "tools/lib/base/tsc.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/calibration/store.h"
 
 /* For all that one command measures, with room to clean up within 10 s. */
 #define TIME_LIMIT_NS (9ULL * NS_PER_S)

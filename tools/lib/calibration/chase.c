@@ -10,8 +10,8 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-#include "tools/lib/sys/headroom.h"
 #include "tools/lib/host/placement.h"
+#include "tools/lib/sys/headroom.h"
 
 #define MIB (1UL << 20)
 #define HUGE_PAGE_SIZE (2 * MIB)

@@ -3,8 +3,8 @@
  * A pointer chase. One lap after a flush misses every cache, however large that
  * is, as it comes to no line twice.
  */
-#ifndef PMEMU_CHASE_H
-#define PMEMU_CHASE_H
+#ifndef PMEMU_CALIBRATION_CHASE_H
+#define PMEMU_CALIBRATION_CHASE_H
 
 #include <stddef.h>
 

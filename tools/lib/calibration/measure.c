@@ -10,16 +10,16 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tools/lib/sys/headroom.h"
-#include "tools/lib/calibration/timing.h"
 #include "tools/lib/base/tsc.h"
+#include "tools/lib/calibration/timing.h"
+#include "tools/lib/sys/headroom.h"
 
 #define NS_PER_MS 1000000
 /* So long before the deadline, the child starts nothing new. */
 #define MARGIN_NS (2ULL * NS_PER_S)
 
 /* In memory that the child shares with its parent. */
-struct outcome {
+struct measured {
 	bool finished;
 	/* Why the first pair that failed did so. */
 	struct pmemu_error err;
@@ -29,7 +29,7 @@ struct outcome {
 struct job {
 	const struct pmemu_host *host;
 	const struct pmemu_order *order;
-	struct pmemu_probe probe;
+	struct pmemu_timing timing;
 	struct pmemu_profile *profile;
 };
 
@@ -52,7 +52,7 @@ static int chase_pair(struct job *job, struct pmemu_node_pair *pair,
 
 	if (pmemu_chase_create_on(&chase, size, pair->memory_node, err))
 		return -1;
-	status = pmemu_probe_memory(&job->probe, &chase, pair, err);
+	status = pmemu_time_memory(&job->timing, &chase, pair, err);
 	if (!status && pmemu_node_pair_noise_bp(pair) <= PMEMU_NOISE_LIMIT_BP) {
 		status = pmemu_node_pair_vet(pair, err);
 		if (status)
@@ -61,27 +61,28 @@ static int chase_pair(struct job *job, struct pmemu_node_pair *pair,
 				"; 'pmemuctl selftest' checks the counters");
 		else if (!*cost_ns &&
 			 pair->memory_node == pmemu_home_node(pair->cpu_node))
-			status = pmemu_probe_interrupt_cost(&job->probe, &chase,
-							    pair, cost_ns, err);
+			status = pmemu_time_interrupt(&job->timing, &chase,
+						      pair, cost_ns, err);
 	}
 	pmemu_chase_destroy(&chase);
 	return status;
 }
 
-static int probe_pair(struct job *job, struct pmemu_node_pair *pair,
-		      struct pmemu_error *err)
+static int time_pair(struct job *job, struct pmemu_node_pair *pair,
+		     struct pmemu_error *err)
 {
 	enum pmemu_stall_need need = job->order->stalls;
 	int status;
 
-	if (pmemu_probe_start(&job->probe, need != PMEMU_STALLS_OPTIONAL, err))
+	if (pmemu_timing_start(&job->timing, need != PMEMU_STALLS_OPTIONAL,
+			       err))
 		return -1;
 	if (need == PMEMU_STALLS_REQUIRED &&
-	    !pmemu_probe_counts_stalls(&job->probe))
+	    !pmemu_timing_counts_stalls(&job->timing))
 		status = pmemu_fail(err, EOPNOTSUPP, "no stalls are counted");
 	else
 		status = chase_pair(job, pair, err);
-	pmemu_probe_stop(&job->probe);
+	pmemu_timing_stop(&job->timing);
 	return status;
 }
 
@@ -105,7 +106,7 @@ static int add_pair(struct job *job, struct pmemu_nodes nodes,
 			.memory_node = nodes.memory,
 			.core_type = type,
 		};
-		if (probe_pair(job, &profile->pairs[count++], err))
+		if (time_pair(job, &profile->pairs[count++], err))
 			return -1;
 	}
 	if (count == profile->nr_pairs)
@@ -126,7 +127,7 @@ static void add_pairs(struct job *job, struct pmemu_error *first_error)
 	struct pmemu_error err;
 
 	for (size_t i = 0; i < order->nr_pairs; i++) {
-		if (i && pmemu_monotonic_ns() > job->probe.patience_ns)
+		if (i && pmemu_monotonic_ns() > job->timing.patience_ns)
 			return;
 		if (!add_pair(job, order->pairs[i], &err)) {
 			if (!order->all)
@@ -141,13 +142,13 @@ static void add_pairs(struct job *job, struct pmemu_error *first_error)
 	}
 }
 
-static void run_child(struct job *job, struct outcome *outcome)
+static void run_child(struct job *job, struct measured *outcome)
 {
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	pmemu_be_first_victim();
 	job->profile = &outcome->profile;
-	job->probe.client = pmemu_client_open(&outcome->err);
-	if (job->probe.client)
+	job->timing.client = pmemu_client_open(&outcome->err);
+	if (job->timing.client)
 		add_pairs(job, &outcome->err);
 	outcome->finished = true;
 	_exit(0);
@@ -184,7 +185,7 @@ static bool ends_by(int pipe_end, u64 deadline_ns)
 }
 
 static int await_child(const struct job *job, pid_t child, int pipe_end,
-		       const struct outcome *outcome, struct pmemu_error *err)
+		       const struct measured *outcome, struct pmemu_error *err)
 {
 	const struct pmemu_selector selector = { .pid = child };
 	bool in_time = ends_by(pipe_end, job->order->deadline_ns);
@@ -212,7 +213,7 @@ static int await_child(const struct job *job, pid_t child, int pipe_end,
 		"the measuring process was killed, as it is first when memory runs out; free some, and try again");
 }
 
-static int fork_job(struct job *job, struct outcome *outcome,
+static int fork_job(struct job *job, struct measured *outcome,
 		    struct pmemu_error *err)
 {
 	int ends[2], status;
@@ -238,12 +239,12 @@ int pmemu_measure(const struct pmemu_host *host,
 	struct job job = {
 		.host = host,
 		.order = order,
-		.probe.broken_signals = order->broken_signals,
-		.probe.patience_ns = order->deadline_ns - MARGIN_NS,
+		.timing.broken_signals = order->broken_signals,
+		.timing.patience_ns = order->deadline_ns - MARGIN_NS,
 	};
 	sigset_t blocked, old_mask;
 	time_t now = time(NULL);
-	struct outcome *outcome;
+	struct measured *outcome;
 	struct tm today;
 	int status;
 
@@ -255,9 +256,9 @@ int pmemu_measure(const struct pmemu_host *host,
 	strftime(outcome->profile.date, sizeof(outcome->profile.date), "%F",
 		 gmtime_r(&now, &today));
 
-	find_stop_signals(&job.probe.stop_signals);
+	find_stop_signals(&job.timing.stop_signals);
 	/* Stopped, the child would hold counters for ever. */
-	blocked = job.probe.stop_signals;
+	blocked = job.timing.stop_signals;
 	sigaddset(&blocked, SIGTSTP);
 	sigprocmask(SIG_BLOCK, &blocked, &old_mask);
 	status = fork_job(&job, outcome, err);

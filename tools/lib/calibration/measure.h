@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_MEASURE_H
-#define PMEMU_MEASURE_H
+#ifndef PMEMU_CALIBRATION_MEASURE_H
+#define PMEMU_CALIBRATION_MEASURE_H
 
+#include "tools/lib/calibration/profile.h"
 #include "tools/lib/host/host.h"
 #include "tools/lib/host/placement.h"
-#include "tools/lib/calibration/profile.h"
 
 #define PMEMU_ORDER_PAIRS 128
 

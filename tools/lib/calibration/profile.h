@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* All that a calibration finds out. A target gets one pair's figures from it. */
-#ifndef PMEMU_PROFILE_H
-#define PMEMU_PROFILE_H
+#ifndef PMEMU_CALIBRATION_PROFILE_H
+#define PMEMU_CALIBRATION_PROFILE_H
 
 #include <jansson.h>
 
 #include "tools/lib/base/error.h"
-#include "tools/lib/sys/identity.h"
 #include "tools/lib/host/placement.h"
+#include "tools/lib/sys/identity.h"
 
 #define PMEMU_PROFILE_FORMAT 1
 #define PMEMU_MAX_NODE_PAIRS 1024

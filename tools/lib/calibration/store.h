@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The stored calibration: one file, which readers see whole or not at all. */
-#ifndef PMEMU_STORE_H
-#define PMEMU_STORE_H
+#ifndef PMEMU_CALIBRATION_STORE_H
+#define PMEMU_CALIBRATION_STORE_H
 
 #include "tools/lib/calibration/profile.h"
 

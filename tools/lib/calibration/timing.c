@@ -36,7 +36,7 @@ struct samples {
 	double tsc_per_ns;
 };
 
-static int start_as(struct pmemu_probe *probe, enum pmemu_model_id model,
+static int start_as(struct pmemu_timing *timing, enum pmemu_model_id model,
 		    struct pmemu_error *err)
 {
 	/* A device as fast as DRAM owes nothing, whatever DRAM's real latency is. */
@@ -47,41 +47,41 @@ static int start_as(struct pmemu_probe *probe, enum pmemu_model_id model,
 		.tuning.calibration.dram_latency_ps = 100 * PS_PER_NS,
 		.tuning.calibration.stall_per_miss_ps = 100 * PS_PER_NS,
 		.tuning.calibration_source = "being measured",
-		.tuning.broken_signals = probe->broken_signals,
+		.tuning.broken_signals = timing->broken_signals,
 		.model = model,
 		.label = "calibration",
 	};
 	struct pmemu_error first;
 
 	/* Targets with kernel time and without cannot share the counters. */
-	if (!pmemu_client_start(probe->client, &request, &probe->target,
+	if (!pmemu_client_start(timing->client, &request, &timing->target,
 				&first))
 		return 0;
 	request.tuning.device.kernel_time = false;
-	if (!pmemu_client_start(probe->client, &request, &probe->target, err))
+	if (!pmemu_client_start(timing->client, &request, &timing->target, err))
 		return 0;
 	if (first.code == EBUSY)
 		*err = first;
 	return -1;
 }
 
-bool pmemu_probe_counts_stalls(const struct pmemu_probe *probe)
+bool pmemu_timing_counts_stalls(const struct pmemu_timing *timing)
 {
-	return probe->target.model != PMEMU_MODEL_MISSES;
+	return timing->target.model != PMEMU_MODEL_MISSES;
 }
 
 /*
  * The model is asked for by name, as the module would else take a smaller one
  * beside other targets. Being a target also keeps a cgroup's from slowing us.
  */
-int pmemu_probe_start(struct pmemu_probe *probe, bool needs_stalls,
-		      struct pmemu_error *err)
+int pmemu_timing_start(struct pmemu_timing *timing, bool needs_stalls,
+		       struct pmemu_error *err)
 {
-	if (!start_as(probe, PMEMU_MODEL_STALLS, err))
+	if (!start_as(timing, PMEMU_MODEL_STALLS, err))
 		return 0;
 	if (err->code == EOPNOTSUPP &&
-	    !(probe->broken_signals & PMEMU_SIGNAL(L3_STALLS)) &&
-	    !start_as(probe, PMEMU_MODEL_WEIGHTED, err))
+	    !(timing->broken_signals & PMEMU_SIGNAL(L3_STALLS)) &&
+	    !start_as(timing, PMEMU_MODEL_WEIGHTED, err))
 		return 0;
 	if (err->code == EOPNOTSUPP)
 		needs_stalls = false;
@@ -89,41 +89,41 @@ int pmemu_probe_start(struct pmemu_probe *probe, bool needs_stalls,
 		return -1;
 
 	/* This may fit, by doing without store stalls. */
-	if (start_as(probe, PMEMU_MODEL_DEFAULT, err))
+	if (start_as(timing, PMEMU_MODEL_DEFAULT, err))
 		return -1;
-	if (!needs_stalls || pmemu_probe_counts_stalls(probe))
+	if (!needs_stalls || pmemu_timing_counts_stalls(timing))
 		return 0;
-	pmemu_probe_stop(probe);
+	pmemu_timing_stop(timing);
 	return pmemu_fail(
 		err, EBUSY,
 		"other targets hold the counters that stalls need; try again when they have ended");
 }
 
-void pmemu_probe_stop(struct pmemu_probe *probe)
+void pmemu_timing_stop(struct pmemu_timing *timing)
 {
 	struct pmemu_error already_gone;
 	struct pmemu_target last;
 
-	pmemu_client_stop(probe->client, &probe->target.selector, &last,
+	pmemu_client_stop(timing->client, &timing->target.selector, &last,
 			  &already_gone);
 }
 
 /* A system call closes the epoch, so the accounts are up to the moment. */
-static int refresh(struct pmemu_probe *probe, struct pmemu_error *err)
+static int refresh(struct pmemu_timing *timing, struct pmemu_error *err)
 {
 	sigset_t pending;
 
 	sigpending(&pending);
-	sigandset(&pending, &pending, &probe->stop_signals);
+	sigandset(&pending, &pending, &timing->stop_signals);
 	if (!sigisemptyset(&pending))
 		return pmemu_fail(err, EINTR, "interrupted");
-	return pmemu_client_get_target(probe->client, &probe->target.selector,
-				       &probe->target, err);
+	return pmemu_client_get_target(timing->client, &timing->target.selector,
+				       &timing->target, err);
 }
 
-static bool is_late(const struct pmemu_probe *probe)
+static bool is_late(const struct pmemu_timing *timing)
 {
-	return pmemu_monotonic_ns() > probe->patience_ns;
+	return pmemu_monotonic_ns() > timing->patience_ns;
 }
 
 /* The TSC is read without a system call, whatever the kernel's clock source. */
@@ -134,11 +134,11 @@ static u64 run_until(struct pmemu_chase *chase, u64 steps)
 	return __rdtsc();
 }
 
-static int run_round(struct pmemu_probe *probe, struct pmemu_chase *chase,
+static int run_round(struct pmemu_timing *timing, struct pmemu_chase *chase,
 		     int slices, struct samples *samples, double *stall_ns,
 		     struct pmemu_error *err)
 {
-	u64 before_ns = probe->target.accounts.load_stall_ns;
+	u64 before_ns = timing->target.accounts.load_stall_ns;
 	u64 last = run_until(chase, 0);
 
 	while (slices--) {
@@ -149,13 +149,13 @@ static int run_round(struct pmemu_probe *probe, struct pmemu_chase *chase,
 			SLICE_STEPS;
 		last = now;
 	}
-	if (refresh(probe, err))
+	if (refresh(timing, err))
 		return -1;
-	*stall_ns = probe->target.accounts.load_stall_ns - before_ns;
+	*stall_ns = timing->target.accounts.load_stall_ns - before_ns;
 	return 0;
 }
 
-static int take_samples(struct pmemu_probe *probe, struct pmemu_chase *chase,
+static int take_samples(struct pmemu_timing *timing, struct pmemu_chase *chase,
 			struct samples *samples, struct pmemu_error *err)
 {
 	const u64 steps = (2 * SHORT_SLICES + LONG_SLICES) * SLICE_STEPS;
@@ -168,12 +168,12 @@ static int take_samples(struct pmemu_probe *probe, struct pmemu_chase *chase,
 		if (chase->cold_steps < steps || !i) {
 			pmemu_chase_chill(chase, steps);
 			pmemu_chase_run(chase, SHORT_SLICES * SLICE_STEPS);
-			if (refresh(probe, err))
+			if (refresh(timing, err))
 				return -1;
 		}
-		if (run_round(probe, chase, SHORT_SLICES, samples,
+		if (run_round(timing, chase, SHORT_SLICES, samples,
 			      &samples->short_stall_ns[i], err) ||
-		    run_round(probe, chase, LONG_SLICES, samples,
+		    run_round(timing, chase, LONG_SLICES, samples,
 			      &samples->long_stall_ns[i], err))
 			return -1;
 	}
@@ -209,16 +209,17 @@ static struct pmemu_summary stall_per_miss_ps(struct samples *samples)
 	};
 }
 
-static int attempt_memory(struct pmemu_probe *probe, struct pmemu_chase *chase,
+static int attempt_memory(struct pmemu_timing *timing,
+			  struct pmemu_chase *chase,
 			  struct pmemu_node_pair *pair, struct pmemu_error *err)
 {
 	const u32 longest_ps = PMEMU_LATENCY_MAX_NS * PS_PER_NS;
 	struct pmemu_summary latency, stall;
 	struct samples samples;
 
-	if (take_samples(probe, chase, &samples, err))
+	if (take_samples(timing, chase, &samples, err))
 		return -1;
-	pair->stalls_counted = pmemu_probe_counts_stalls(probe);
+	pair->stalls_counted = pmemu_timing_counts_stalls(timing);
 	latency = pmemu_summarize_quiet(samples.latency_ps, samples.nr_slices);
 	stall = pair->stalls_counted ?
 			stall_per_miss_ps(&samples) :
@@ -227,8 +228,8 @@ static int attempt_memory(struct pmemu_probe *probe, struct pmemu_chase *chase,
 		return pmemu_fail(
 			err, ENODEV,
 			"the counters do not count: they saw no stalls in a pointer chase; in a virtual machine, pass the whole PMU through, or use bare metal");
-	if (*probe->target.degraded)
-		return pmemu_fail(err, EIO, "%s", probe->target.degraded);
+	if (*timing->target.degraded)
+		return pmemu_fail(err, EIO, "%s", timing->target.degraded);
 
 	pair->dram_latency_ps = round_within(latency.median, longest_ps);
 	pair->stall_per_miss_ps = round_within(stall.median, longest_ps);
@@ -238,16 +239,16 @@ static int attempt_memory(struct pmemu_probe *probe, struct pmemu_chase *chase,
 	return 0;
 }
 
-int pmemu_probe_memory(struct pmemu_probe *probe, struct pmemu_chase *chase,
-		       struct pmemu_node_pair *pair, struct pmemu_error *err)
+int pmemu_time_memory(struct pmemu_timing *timing, struct pmemu_chase *chase,
+		      struct pmemu_node_pair *pair, struct pmemu_error *err)
 {
-	if (attempt_memory(probe, chase, pair, err))
+	if (attempt_memory(timing, chase, pair, err))
 		return -1;
 	while (pmemu_node_pair_noise_bp(pair) > PMEMU_NOISE_LIMIT_BP &&
-	       !is_late(probe)) {
+	       !is_late(timing)) {
 		struct pmemu_node_pair again = *pair;
 
-		if (attempt_memory(probe, chase, &again, err))
+		if (attempt_memory(timing, chase, &again, err))
 			return -1;
 		if (pmemu_node_pair_noise_bp(&again) <
 		    pmemu_node_pair_noise_bp(pair))
@@ -256,16 +257,16 @@ int pmemu_probe_memory(struct pmemu_probe *probe, struct pmemu_chase *chase,
 	return 0;
 }
 
-/* Slows the probe so that each epoch owes INTERRUPT_DEBT_NS, or little more. */
-static int slow_down(struct pmemu_probe *probe,
+/* Slows the process so that each epoch owes INTERRUPT_DEBT_NS, or little more. */
+static int slow_down(struct pmemu_timing *timing,
 		     const struct pmemu_node_pair *pair,
 		     struct pmemu_error *err)
 {
-	struct pmemu_tuning tuning = probe->target.tuning;
+	struct pmemu_tuning tuning = timing->target.tuning;
 	u64 dram_ps = pair->dram_latency_ps;
 	struct pmemu_machine machine;
 
-	if (pmemu_client_get_machine(probe->client, &machine, err))
+	if (pmemu_client_get_machine(timing->client, &machine, err))
 		return -1;
 	tuning.epoch_max_ns =
 		MAX(MIN(INTERRUPT_EPOCH_NS, machine.settings.epoch_max_ns),
@@ -277,9 +278,9 @@ static int slow_down(struct pmemu_probe *probe,
 		    PMEMU_LATENCY_MAX_NS);
 	tuning.calibration.dram_latency_ps = dram_ps;
 	tuning.calibration.stall_per_miss_ps = pair->stall_per_miss_ps;
-	tuning.broken_signals = probe->broken_signals;
-	return pmemu_client_set(probe->client, &probe->target.selector, &tuning,
-				&probe->target, err);
+	tuning.broken_signals = timing->broken_signals;
+	return pmemu_client_set(timing->client, &timing->target.selector,
+				&tuning, &timing->target, err);
 }
 
 /* In ticks of the TSC. */
@@ -330,16 +331,15 @@ static size_t time_gaps(struct pmemu_chase *chase, double extra_ns,
  * that gap takes beyond the debt of the steps before it is the part of an
  * interrupt that the module cannot time.
  */
-int pmemu_probe_interrupt_cost(struct pmemu_probe *probe,
-			       struct pmemu_chase *chase,
-			       const struct pmemu_node_pair *pair, u32 *cost_ns,
-			       struct pmemu_error *err)
+int pmemu_time_interrupt(struct pmemu_timing *timing, struct pmemu_chase *chase,
+			 const struct pmemu_node_pair *pair, u32 *cost_ns,
+			 struct pmemu_error *err)
 {
-	const struct pmemu_tuning *tuning = &probe->target.tuning;
+	const struct pmemu_tuning *tuning = &timing->target.tuning;
 	double costs_ns[INTERRUPTS], extra_ns;
 	size_t count = 0;
 
-	if (slow_down(probe, pair, err))
+	if (slow_down(timing, pair, err))
 		return -1;
 	extra_ns = (double)pmemu_extra_ps(tuning->device.read_latency_ns,
 					  &tuning->calibration) /
@@ -347,13 +347,13 @@ int pmemu_probe_interrupt_cost(struct pmemu_probe *probe,
 	do {
 		pmemu_chase_chill(chase, chase->size / PMEMU_CHASE_STRIDE / 2);
 		count = time_gaps(chase, extra_ns, costs_ns, count);
-		if (refresh(probe, err))
+		if (refresh(timing, err))
 			return -1;
-		if (!probe->target.accounts.computed_ns)
+		if (!timing->target.accounts.computed_ns)
 			return pmemu_fail(
 				err, ENODEV,
 				"the counters do not count: they saw no misses in a pointer chase; in a virtual machine, pass the whole PMU through, or use bare metal");
-	} while (count < INTERRUPTS_LEAST && !is_late(probe));
+	} while (count < INTERRUPTS_LEAST && !is_late(timing));
 
 	/* With epochs too long to see, their interrupts cost next to nothing. */
 	*cost_ns = 0;

@@ -3,16 +3,16 @@
  * Timed rounds of a pointer chase, in a process that is its own target. The
  * caller pins the process, and blocks the signals that are to cut it short.
  */
-#ifndef PMEMU_PROBE_H
-#define PMEMU_PROBE_H
+#ifndef PMEMU_CALIBRATION_TIMING_H
+#define PMEMU_CALIBRATION_TIMING_H
 
 #include <signal.h>
 
 #include "tools/lib/calibration/chase.h"
-#include "tools/lib/netlink/client.h"
 #include "tools/lib/calibration/profile.h"
+#include "tools/lib/netlink/client.h"
 
-struct pmemu_probe {
+struct pmemu_timing {
 	/* The caller sets these. */
 	struct pmemu_client *client;
 	u32 broken_signals;
@@ -28,23 +28,22 @@ struct pmemu_probe {
  * Where the CPU counts stalls and other targets hold those counters, this fails
  * with EBUSY if needs_stalls, and otherwise does without.
  */
-int pmemu_probe_start(struct pmemu_probe *probe, bool needs_stalls,
-		      struct pmemu_error *err);
-void pmemu_probe_stop(struct pmemu_probe *probe);
+int pmemu_timing_start(struct pmemu_timing *timing, bool needs_stalls,
+		       struct pmemu_error *err);
+void pmemu_timing_stop(struct pmemu_timing *timing);
 
-bool pmemu_probe_counts_stalls(const struct pmemu_probe *probe);
+bool pmemu_timing_counts_stalls(const struct pmemu_timing *timing);
 
 /* Fills in the figures, from the first attempt that is quiet, or the quietest. */
-int pmemu_probe_memory(struct pmemu_probe *probe, struct pmemu_chase *chase,
-		       struct pmemu_node_pair *pair, struct pmemu_error *err);
+int pmemu_time_memory(struct pmemu_timing *timing, struct pmemu_chase *chase,
+		      struct pmemu_node_pair *pair, struct pmemu_error *err);
 
 /*
- * pair holds the figures of this CPU with this chase. The probe is slowed from
- * then on, and fit only to be stopped.
+ * pair holds the figures of this CPU with this chase. The process is slowed from
+ * then on, and its target fit only to be stopped.
  */
-int pmemu_probe_interrupt_cost(struct pmemu_probe *probe,
-			       struct pmemu_chase *chase,
-			       const struct pmemu_node_pair *pair, u32 *cost_ns,
-			       struct pmemu_error *err);
+int pmemu_time_interrupt(struct pmemu_timing *timing, struct pmemu_chase *chase,
+			 const struct pmemu_node_pair *pair, u32 *cost_ns,
+			 struct pmemu_error *err);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The events that are known without any file. */
-#ifndef PMEMU_BUILTIN_EVENTS_H
-#define PMEMU_BUILTIN_EVENTS_H
+#ifndef PMEMU_EVENTS_BUILTIN_H
+#define PMEMU_EVENTS_BUILTIN_H
 
 #include "tools/lib/events/cpu_key.h"
 #include "tools/lib/events/entries.h"

@@ -11,12 +11,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/lib/base/text_file.h"
 #include "tools/lib/events/builtin.h"
 #include "tools/lib/events/directory.h"
 #include "tools/lib/events/fields.h"
 #include "tools/lib/events/json_file.h"
 #include "tools/lib/events/mapfile.h"
-#include "tools/lib/base/text_file.h"
 
 #define SOURCE "https://github.com/intel/perfmon"
 /* As deep as SKX/metrics/perf. */

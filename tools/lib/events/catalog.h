@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The events and metrics that one CPU has, from event files or built in. */
-#ifndef PMEMU_CATALOG_H
-#define PMEMU_CATALOG_H
+#ifndef PMEMU_EVENTS_CATALOG_H
+#define PMEMU_EVENTS_CATALOG_H
 
 #include "tools/lib/events/cpu_key.h"
 #include "tools/lib/events/entries.h"

@@ -3,8 +3,8 @@
  * A countable is what a user asks to have counted: an event, a metric or a PCL
  * id. It is some hardware events, and a formula over their counts.
  */
-#ifndef PMEMU_COUNTABLE_H
-#define PMEMU_COUNTABLE_H
+#ifndef PMEMU_EVENTS_COUNTABLE_H
+#define PMEMU_EVENTS_COUNTABLE_H
 
 #include <stddef.h>
 

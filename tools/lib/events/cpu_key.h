@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A CPU as perf names it: a decimal family, then model and stepping in hex. */
-#ifndef PMEMU_CPU_KEY_H
-#define PMEMU_CPU_KEY_H
+#ifndef PMEMU_EVENTS_CPU_KEY_H
+#define PMEMU_EVENTS_CPU_KEY_H
 
 #include "arch/x86/cpu.h"
 #include "tools/lib/base/error.h"

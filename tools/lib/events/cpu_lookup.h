@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* From an event's name or raw code in the config file to a described event. */
-#ifndef PMEMU_CPU_LOOKUP_H
-#define PMEMU_CPU_LOOKUP_H
+#ifndef PMEMU_EVENTS_CPU_LOOKUP_H
+#define PMEMU_EVENTS_CPU_LOOKUP_H
 
 #include "arch/x86/description.h"
 #include "tools/lib/base/error.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Where the event files are in a directory that someone checked out or copied. */
-#ifndef PMEMU_EVENT_DIR_H
-#define PMEMU_EVENT_DIR_H
+#ifndef PMEMU_EVENTS_DIRECTORY_H
+#define PMEMU_EVENTS_DIRECTORY_H
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The named events and metrics of one CPU. */
-#ifndef PMEMU_ENTRIES_H
-#define PMEMU_ENTRIES_H
+#ifndef PMEMU_EVENTS_ENTRIES_H
+#define PMEMU_EVENTS_ENTRIES_H
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Where the fields of select and filter registers are, under perf's names. */
-#ifndef PMEMU_EVENT_FIELDS_H
-#define PMEMU_EVENT_FIELDS_H
+#ifndef PMEMU_EVENTS_FIELDS_H
+#define PMEMU_EVENTS_FIELDS_H
 
 #include "tools/lib/events/cpu_key.h"
 #include "tools/lib/events/hw_event.h"

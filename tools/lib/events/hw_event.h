@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What one counter is programmed with. It owns no memory: copy it freely. */
-#ifndef PMEMU_HW_EVENT_H
-#define PMEMU_HW_EVENT_H
+#ifndef PMEMU_EVENTS_HW_EVENT_H
+#define PMEMU_EVENTS_HW_EVENT_H
 
 #include "types.h"
 

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/events/fields.h"
 #include "tools/lib/base/suggest.h"
 #include "tools/lib/base/text_file.h"
+#include "tools/lib/events/fields.h"
 
 #define MAX_BOX 1023
 #define MAX_SLIP 3

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* One item of a list of events as a user types it, and the entries it names. */
-#ifndef PMEMU_EVENT_ITEM_H
-#define PMEMU_EVENT_ITEM_H
+#ifndef PMEMU_EVENTS_ITEM_H
+#define PMEMU_EVENTS_ITEM_H
 
 #include "tools/lib/events/catalog.h"
 

@@ -1,20 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The meanings are from perfmon's README and from Linux's jevents.py. */
-#include "tools/lib/events/event_record.h"
+#include "tools/lib/events/json_file.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/events/fields.h"
 #include "tools/lib/base/text_file.h"
+#include "tools/lib/events/fields.h"
 
+#define MAX_FIELDS 128
 #define MAX_VALUES 32
 /* Where a list of counters numbers the fixed ones. */
 #define FIRST_FIXED 32
 #define MAX_FIXED 16
 #define BONNELL_FIXED_CODE 0xa
+
+/* The keys that mean something here. Others are only shown. */
+/* clang-format off */
+#define RECORD_KEYS(KEY) \
+	KEY(AnyThread) KEY(BriefDescription) KEY(ConfigCode) KEY(Counter) \
+	KEY(CounterHTOff) KEY(CounterMask) KEY(CounterType) KEY(Deprecated) \
+	KEY(EdgeDetect) KEY(EnAllCores) KEY(EnAllSlices) KEY(Equal) \
+	KEY(Errata) KEY(EventCode) KEY(EventName) KEY(ExtSel) KEY(FCMask) \
+	KEY(Filter) KEY(FILTER_VALUE) KEY(Invert) KEY(MetricExpr) \
+	KEY(MetricName) KEY(MSRIndex) KEY(MSRValue) KEY(PortMask) \
+	KEY(ProgrammingRestriction) KEY(PublicDescription) KEY(RdWrMask) \
+	KEY(ScaleUnit) KEY(SliceId) KEY(TakenAlone) KEY(ThreadMask) \
+	KEY(UMask) KEY(UMask2) KEY(UMaskExt) KEY(Unit)
+/* clang-format on */
+
+enum event_key {
+#define KEY(name) KEY_##name,
+	RECORD_KEYS(KEY)
+#undef KEY
+	NR_RECORD_KEYS
+};
+
+/* One object of the file's array. */
+struct event_record {
+	/* Trimmed. NULL for what is absent, empty, "null", "na" or "tbd". */
+	const char *values[NR_RECORD_KEYS];
+};
 
 struct numbers {
 	u64 at[MAX_VALUES];
@@ -23,12 +51,12 @@ struct numbers {
 
 static const char *const key_names[] = {
 #define KEY(name) #name,
-	PMEMU_RECORD_KEYS(KEY)
+	RECORD_KEYS(KEY)
 #undef KEY
 };
 
 static const struct {
-	enum pmemu_record_key key;
+	enum event_key key;
 	const char *field;
 } plain_fields[] = {
 	{ KEY_CounterMask, "cmask" },
@@ -77,14 +105,14 @@ static const char *text_of(const json_t *value, struct pmemu_entry_list *list)
 	return text;
 }
 
-int pmemu_record_read(struct pmemu_record *record, json_t *object,
-		      struct pmemu_entry_list *list, struct pmemu_error *err)
+static int read_record(struct event_record *record, json_t *object,
+		       struct pmemu_entry_list *list, struct pmemu_error *err)
 {
 	bool seen[NR_RECORD_KEYS] = {};
 	const char *name;
 	json_t *value;
 
-	*record = (struct pmemu_record){};
+	*record = (struct event_record){};
 	json_object_foreach(object, name, value) {
 		int key = find_key(name);
 		const char *text;
@@ -106,23 +134,22 @@ int pmemu_record_read(struct pmemu_record *record, json_t *object,
 	return 0;
 }
 
-static int refuse(const struct pmemu_record *record, enum pmemu_record_key key,
+static int refuse(const struct event_record *record, enum event_key key,
 		  const char *wanted, struct pmemu_error *err)
 {
 	return pmemu_fail(err, EINVAL, "%s is '%.64s', and should be %s",
 			  key_names[key], record->values[key], wanted);
 }
 
-static bool is_decimal(enum pmemu_record_key key)
+static bool is_decimal(enum event_key key)
 {
 	return key == KEY_Counter || key == KEY_CounterHTOff ||
 	       key == KEY_CounterMask;
 }
 
 /* An absent key gives no number, and at[0] is then 0. */
-static int read_numbers(const struct pmemu_record *record,
-			enum pmemu_record_key key, struct numbers *numbers,
-			struct pmemu_error *err)
+static int read_numbers(const struct event_record *record, enum event_key key,
+			struct numbers *numbers, struct pmemu_error *err)
 {
 	char copy[256], *rest = copy, *text;
 	u64 value;
@@ -148,9 +175,8 @@ static int read_numbers(const struct pmemu_record *record,
 	return 0;
 }
 
-static int read_number(const struct pmemu_record *record,
-		       enum pmemu_record_key key, u64 *value,
-		       struct pmemu_error *err)
+static int read_number(const struct event_record *record, enum event_key key,
+		       u64 *value, struct pmemu_error *err)
 {
 	struct numbers numbers;
 
@@ -160,9 +186,8 @@ static int read_number(const struct pmemu_record *record,
 	return numbers.count > 1 ? refuse(record, key, "one number", err) : 0;
 }
 
-int pmemu_record_flag(const struct pmemu_record *record,
-		      enum pmemu_record_key key, bool *flag,
-		      struct pmemu_error *err)
+static int read_flag(const struct event_record *record, enum event_key key,
+		     bool *flag, struct pmemu_error *err)
 {
 	const char *text = record->values[key] ?: "0";
 
@@ -192,7 +217,7 @@ static int put(const struct pmemu_hw_event *unit, const char *name, u64 value,
 	return 0;
 }
 
-static int put_key(const struct pmemu_record *record, enum pmemu_record_key key,
+static int put_key(const struct event_record *record, enum event_key key,
 		   const struct pmemu_hw_event *unit, const char *name,
 		   u64 *config, struct pmemu_error *err)
 {
@@ -203,13 +228,13 @@ static int put_key(const struct pmemu_record *record, enum pmemu_record_key key,
 }
 
 /* The files place these alike on all of Intel's uncore units. */
-static int put_masks(const struct pmemu_record *record,
+static int put_masks(const struct event_record *record,
 		     const struct pmemu_hw_event *event, u64 umask, u64 *config,
 		     struct pmemu_error *err)
 {
 	struct pmemu_hw_event unit = *event;
-	enum pmemu_record_key upper = record->values[KEY_UMask2] ? KEY_UMask2 :
-								   KEY_UMaskExt;
+	enum event_key upper = record->values[KEY_UMask2] ? KEY_UMask2 :
+							    KEY_UMaskExt;
 	u64 extension;
 
 	if (read_number(record, upper, &extension, err))
@@ -234,7 +259,7 @@ static u64 nth(const struct numbers *numbers, size_t n)
 }
 
 /* Offcore events list values: the nth of each list go together. */
-static int encode_select(const struct pmemu_record *record,
+static int encode_select(const struct event_record *record,
 			 const struct pmemu_hw_event *event, size_t n,
 			 u64 *config, struct pmemu_error *err)
 {
@@ -244,7 +269,7 @@ static int encode_select(const struct pmemu_record *record,
 	if (read_number(record, KEY_ConfigCode, config, err) ||
 	    read_numbers(record, KEY_EventCode, &codes, err) ||
 	    read_numbers(record, KEY_UMask, &umasks, err) ||
-	    pmemu_record_flag(record, KEY_ExtSel, &ninth_bit, err) ||
+	    read_flag(record, KEY_ExtSel, &ninth_bit, err) ||
 	    put(event, "event", nth(&codes, n) | ninth_bit << 8, config, err) ||
 	    put_masks(record, event, nth(&umasks, n), config, err))
 		return -1;
@@ -255,13 +280,13 @@ static int encode_select(const struct pmemu_record *record,
 	return 0;
 }
 
-static bool has(const struct pmemu_record *record, enum pmemu_record_key key,
+static bool has(const struct event_record *record, enum event_key key,
 		const char *part)
 {
 	return record->values[key] && strcasestr(record->values[key], part);
 }
 
-static int encode_selects(const struct pmemu_record *record,
+static int encode_selects(const struct event_record *record,
 			  struct pmemu_hw_event *event, struct pmemu_error *err)
 {
 	bool paired = has(record, KEY_EventCode, ",") ||
@@ -294,7 +319,7 @@ static int encode_selects(const struct pmemu_record *record,
  * The pseudo-code is believed before the counter's number, which some files get
  * wrong. Those from before there were pseudo-codes count from 1.
  */
-static int choose_fixed(const struct pmemu_record *record,
+static int choose_fixed(const struct event_record *record,
 			struct pmemu_hw_event *event, u64 number,
 			struct pmemu_error *err)
 {
@@ -340,7 +365,7 @@ static int fixed_by_name(const struct pmemu_hw_event *event)
 }
 
 /* Intel's files tell it by CounterType, and Linux's by the unit or the code. */
-static enum pmemu_counter_kind uncore_kind(const struct pmemu_record *record,
+static enum pmemu_counter_kind uncore_kind(const struct event_record *record,
 					   const struct pmemu_hw_event *event,
 					   bool fixed)
 {
@@ -353,9 +378,8 @@ static enum pmemu_counter_kind uncore_kind(const struct pmemu_record *record,
 	return PMEMU_COUNTER_GENERAL;
 }
 
-static int read_mask(const struct pmemu_record *record,
-		     enum pmemu_record_key key, u32 *mask,
-		     struct pmemu_error *err)
+static int read_mask(const struct event_record *record, enum event_key key,
+		     u32 *mask, struct pmemu_error *err)
 {
 	struct numbers counters;
 
@@ -372,7 +396,7 @@ static int read_mask(const struct pmemu_record *record,
 	return 0;
 }
 
-static int choose_counters(const struct pmemu_record *record,
+static int choose_counters(const struct event_record *record,
 			   struct pmemu_hw_event *event,
 			   struct pmemu_error *err)
 {
@@ -417,17 +441,19 @@ static int choose_counters(const struct pmemu_record *record,
 			 err);
 }
 
-int pmemu_record_encode(const struct pmemu_record *record,
-			struct pmemu_hw_event *event, struct pmemu_error *err)
+/* Fills in an event that has its unit: all but the filters. */
+static int encode(const struct event_record *record,
+		  struct pmemu_hw_event *event, struct pmemu_error *err)
 {
 	return encode_selects(record, event, err)	   ?:
 		       choose_counters(record, event, err) ?:
-		       pmemu_record_flag(record, KEY_TakenAlone,
-					 &event->taken_alone, err);
+		       read_flag(record, KEY_TakenAlone, &event->taken_alone,
+				 err);
 }
 
-int pmemu_record_filter(const struct pmemu_record *record,
-			struct pmemu_hw_event *event, struct pmemu_error *err)
+/* Fails for a filter that is not understood, in a record that may be sound. */
+static int read_filter(const struct event_record *record,
+		       struct pmemu_hw_event *event, struct pmemu_error *err)
 {
 	u64 value;
 
@@ -448,4 +474,235 @@ int pmemu_record_filter(const struct pmemu_record *record,
 	event->config1 = has(record, KEY_Filter, "filter1") ? value << 32 :
 							      value;
 	return 0;
+}
+
+struct event_file {
+	struct pmemu_entry_list *list;
+	const struct pmemu_hw_event *core;
+	const char *path;
+	/* The array is the member "Events" of an object. */
+	bool has_header;
+};
+
+static int set_name(struct pmemu_hw_event *event, const char *name,
+		    struct pmemu_error *err)
+{
+	if (!memccpy(event->name, name, '\0', sizeof(event->name)))
+		return pmemu_fail(err, EINVAL,
+				  "its name is longer than %zu characters",
+				  sizeof(event->name) - 1);
+	return 0;
+}
+
+/* It becomes perf's name for the unit, and decides where the fields are. */
+static int check_unit(const char *unit, struct pmemu_error *err)
+{
+	const char *end = unit;
+
+	while (isalnum((u8)*end) || (*end && strchr(" _-", *end)))
+		end++;
+	if (*end || end - unit >= PMEMU_EVENT_UNIT_SIZE)
+		return pmemu_fail(
+			err, EINVAL,
+			"Unit is '%.64s', and should be a name such as CHA, of %d letters at most",
+			unit, PMEMU_EVENT_UNIT_SIZE - 1);
+	return 0;
+}
+
+/* What an event and a metric share. */
+static int describe(const struct event_file *file,
+		    const struct event_record *record,
+		    struct pmemu_entry *entry, struct pmemu_error *err)
+{
+	const char *const *values = record->values;
+
+	if (check_unit(values[KEY_Unit] ?: "", err))
+		return -1;
+	entry->event = *file->core;
+	if (values[KEY_Unit] && strcmp(values[KEY_Unit], "default_core"))
+		pmemu_hw_event_init(&entry->event, file->core->layout,
+				    values[KEY_Unit]);
+	entry->description = values[KEY_BriefDescription] ?:
+				     values[KEY_PublicDescription];
+	if (values[KEY_Errata] && strcmp(values[KEY_Errata], "0"))
+		entry->errata = values[KEY_Errata];
+	entry->formula = values[KEY_MetricExpr];
+	entry->scale_unit = values[KEY_ScaleUnit];
+	entry->path = file->path;
+	return read_flag(record, KEY_Deprecated, &entry->deprecated, err);
+}
+
+/* One filter that a new release brings must not cost all the other events. */
+static int add_filter(const struct event_file *file,
+		      const struct event_record *record,
+		      struct pmemu_entry *entry, struct pmemu_error *err)
+{
+	const char *filter = record->values[KEY_Filter];
+
+	if (filter && strcasestr(filter, "filter") && !strchr(filter, '='))
+		entry->filter = filter;
+	if (!read_filter(record, &entry->event, err))
+		return 0;
+	entry->obstacle = pmemu_entries_keep(file->list, err->message);
+	return entry->obstacle ? 0 : pmemu_fail(err, ENOMEM, "out of memory");
+}
+
+static int add_event(const struct event_file *file,
+		     const struct event_record *record,
+		     struct pmemu_entry entry, struct pmemu_error *err)
+{
+	struct pmemu_hw_event *event = &entry.event;
+
+	if (set_name(event, record->values[KEY_EventName], err) ||
+	    encode(record, event, err) || add_filter(file, record, &entry, err))
+		return -1;
+	if (event->kind == PMEMU_COUNTER_FREE_RUNNING &&
+	    (u8)event->config != PMEMU_PERF_UNCORE_CODE)
+		entry.obstacle =
+			"it is a free-running counter, which has no select; 'perf list free_running' has perf's name for it";
+	else if (!event->config && pmemu_hw_event_is_core(event) &&
+		 pmemu_layout_is_intel(event->layout))
+		entry.obstacle = "the file gives it no encoding";
+	return pmemu_entries_add(file->list, &entry, err);
+}
+
+/*
+ * An event may carry a formula. Under a new name that is a metric beside the
+ * event; else it is how the event is counted.
+ */
+static bool defines_metric(const struct event_file *file,
+			   const struct event_record *record)
+{
+	const char *name = record->values[KEY_MetricName];
+	const char *event = record->values[KEY_EventName];
+
+	if (!name || !record->values[KEY_MetricExpr])
+		return false;
+	return !event || (pmemu_name_compare(name, event) &&
+			  !pmemu_entries_have(file->list, name));
+}
+
+/* The first event of its name is not replaced by another name's formula. */
+static bool borrows_formula(const struct event_file *file,
+			    const struct event_record *record)
+{
+	const char *name = record->values[KEY_MetricName];
+	const char *event = record->values[KEY_EventName];
+
+	return name && event && pmemu_name_compare(name, event) &&
+	       !pmemu_entries_have(file->list, event);
+}
+
+static int add_record(const struct event_file *file,
+		      const struct event_record *record, json_t *object,
+		      struct pmemu_error *err)
+{
+	const char *const *values = record->values;
+	struct pmemu_entry entry = { .fields = object };
+
+	/* Linux's files leave out a field that is zero; Intel's do not. */
+	if (file->has_header && values[KEY_EventName] && !values[KEY_EventCode])
+		return pmemu_fail(err, EINVAL, "it has no EventCode");
+	if (describe(file, record, &entry, err))
+		return -1;
+	if (defines_metric(file, record)) {
+		struct pmemu_entry metric = entry;
+
+		metric.is_metric = true;
+		if (values[KEY_EventName])
+			metric.scale_unit = NULL;
+		if (set_name(&metric.event, values[KEY_MetricName], err) ||
+		    pmemu_entries_add(file->list, &metric, err))
+			return -1;
+		entry.formula = NULL;
+	} else if (borrows_formula(file, record)) {
+		entry.formula = NULL;
+	} else if (!values[KEY_EventName]) {
+		/* Lists of counters and the like stand among the events. */
+		if (values[KEY_EventCode] || values[KEY_MetricExpr])
+			return pmemu_fail(err, EINVAL, "it has no name");
+		if (values[KEY_MetricName])
+			return pmemu_fail(err, EINVAL, "it has no MetricExpr");
+	}
+	return values[KEY_EventName] ? add_event(file, record, entry, err) : 0;
+}
+
+static int add_object(const struct event_file *file, json_t *object,
+		      size_t number, struct pmemu_error *err)
+{
+	struct event_record record;
+	const char *name;
+
+	if (!json_is_object(object) || json_object_size(object) > MAX_FIELDS)
+		return pmemu_fail(
+			err, EINVAL,
+			"%s: entry %zu should be an object of %d fields at most",
+			file->path, number, MAX_FIELDS);
+	if (!read_record(&record, object, file->list, err) &&
+	    !add_record(file, &record, object, err))
+		return 0;
+	name = record.values[KEY_EventName] ?: record.values[KEY_MetricName];
+	return pmemu_error_prefix(err, "%s: entry %zu (%.160s): ", file->path,
+				  number, name ?: "unnamed");
+}
+
+/* NULL unless just one member is so named, in any case. */
+static json_t *events_member(json_t *root)
+{
+	json_t *value, *events = NULL;
+	const char *key;
+
+	json_object_foreach(root, key, value) {
+		if (strcasecmp(key, "Events"))
+			continue;
+		if (events)
+			return NULL;
+		events = value;
+	}
+	return events;
+}
+
+static int add_all(struct event_file *file, json_t *root,
+		   struct pmemu_error *err)
+{
+	json_t *events = json_is_object(root) ? events_member(root) : root,
+	       *object;
+	size_t i;
+
+	if (!json_is_array(events))
+		return pmemu_fail(
+			err, EINVAL,
+			"%s is no event file: it should be an array, or an object with the array \"Events\"",
+			file->path);
+	file->has_header = events != root;
+	json_array_foreach(events, i, object)
+		if (add_object(file, object, i + 1, err))
+			return -1;
+	return 0;
+}
+
+int pmemu_event_file_parse(struct pmemu_entry_list *list, const char *text,
+			   const char *path, const struct pmemu_hw_event *core,
+			   struct pmemu_error *err)
+{
+	struct event_file file = {
+		.list = list,
+		.core = core,
+		.path = pmemu_entries_keep(list, path),
+	};
+	json_error_t fault;
+	json_t *root;
+	int status;
+
+	if (!file.path)
+		return pmemu_fail(err, ENOMEM, "out of memory");
+	root = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+	if (!root)
+		return pmemu_fail(
+			err, EINVAL,
+			"%s:%d:%d: not valid JSON: %s; mend the file or fetch it again",
+			path, fault.line, fault.column, fault.text);
+	status = add_all(&file, root, err);
+	json_decref(root);
+	return status;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* One JSON file of events, in Intel's dialect or that of Linux and FreeBSD. */
-#ifndef PMEMU_EVENT_FILE_H
-#define PMEMU_EVENT_FILE_H
+#ifndef PMEMU_EVENTS_JSON_FILE_H
+#define PMEMU_EVENTS_JSON_FILE_H
 
 #include "tools/lib/events/entries.h"
 

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/lib/events/fields.h"
 #include "tools/lib/base/text_file.h"
+#include "tools/lib/events/fields.h"
 
 #define MAX_CELLS 32
 #define MAX_PATTERN 200
@@ -31,7 +31,7 @@ static const char *const titles[NR_COLUMNS] = {
 	"Core Type",	"Native Model ID", "Core Role Name",
 };
 
-struct parser {
+struct map_parser {
 	const struct pmemu_cpu_key *key;
 	const char *part;
 	struct pmemu_map *map;
@@ -64,7 +64,7 @@ static void split(char *line, char separator, const char *cells[MAX_CELLS + 1])
 	}
 }
 
-static int read_header(struct parser *parser, char *line,
+static int read_header(struct map_parser *parser, char *line,
 		       struct pmemu_error *err)
 {
 	const char *cells[MAX_CELLS + 1];
@@ -141,7 +141,7 @@ static bool is_simple(const char *pattern)
 	       !strpbrk(pattern, "{\\");
 }
 
-static int matches(struct parser *parser, const char *pattern,
+static int matches(struct map_parser *parser, const char *pattern,
 		   struct pmemu_error *err)
 {
 	char whole[MAX_PATTERN + sizeof("^()$")];
@@ -167,7 +167,7 @@ static int matches(struct parser *parser, const char *pattern,
 
 bool pmemu_mapfile_matches(const char *pattern, const struct pmemu_cpu_key *key)
 {
-	struct parser parser = { .key = key };
+	struct map_parser parser = { .key = key };
 	struct pmemu_error err;
 
 	return matches(&parser, pattern, &err) > 0;
@@ -206,7 +206,7 @@ static int read_id(const char *const *row, enum column column, u32 *id,
 	return 0;
 }
 
-static int add_row(struct parser *parser, const char *const *row,
+static int add_row(struct map_parser *parser, const char *const *row,
 		   struct pmemu_error *err)
 {
 	struct pmemu_map_row found = {
@@ -244,7 +244,8 @@ static int add_row(struct parser *parser, const char *const *row,
 	return 0;
 }
 
-static int read_row(struct parser *parser, char *line, struct pmemu_error *err)
+static int read_row(struct map_parser *parser, char *line,
+		    struct pmemu_error *err)
 {
 	const char *cells[MAX_CELLS + 1], *row[NR_COLUMNS];
 	int match;
@@ -267,7 +268,8 @@ static int read_row(struct parser *parser, char *line, struct pmemu_error *err)
 	return match > 0 ? add_row(parser, row, err) : match;
 }
 
-static int read_line(struct parser *parser, char *line, struct pmemu_error *err)
+static int read_line(struct map_parser *parser, char *line,
+		     struct pmemu_error *err)
 {
 	if (line[strspn(line, " \t")] == '#')
 		return 0;
@@ -287,7 +289,7 @@ int pmemu_mapfile_parse(char *text, const char *path, const char *part,
 			struct pmemu_error *err)
 {
 	const char *line_end = strchr(text, '\n') ? "\n" : "\r";
-	struct parser parser = { .key = key, .part = part, .map = map };
+	struct map_parser parser = { .key = key, .part = part, .map = map };
 	char *line;
 
 	*map = (struct pmemu_map){};

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* mapfile.csv, which says which event files belong to which CPU. */
-#ifndef PMEMU_MAPFILE_H
-#define PMEMU_MAPFILE_H
+#ifndef PMEMU_EVENTS_MAPFILE_H
+#define PMEMU_EVENTS_MAPFILE_H
 
 #include "tools/lib/events/cpu_key.h"
 

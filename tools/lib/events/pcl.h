@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The 61 portable events of PCL, the Performance Counter Library. */
-#ifndef PMEMU_PCL_H
-#define PMEMU_PCL_H
+#ifndef PMEMU_EVENTS_PCL_H
+#define PMEMU_EVENTS_PCL_H
 
 #include "tools/lib/events/cpu_key.h"
 

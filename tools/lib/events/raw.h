@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Events that a user gives by their bits. */
-#ifndef PMEMU_EVENT_RAW_H
-#define PMEMU_EVENT_RAW_H
+#ifndef PMEMU_EVENTS_RAW_H
+#define PMEMU_EVENTS_RAW_H
 
 #include "tools/lib/events/entries.h"
 

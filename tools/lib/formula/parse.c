@@ -7,7 +7,7 @@
 
 #include "tools/lib/formula/formula.h"
 
-struct parser {
+struct formula_parser {
 	const char *text;
 	const char *at;
 	int nesting;
@@ -29,9 +29,9 @@ static const struct {
 	{ "has_event", PMEMU_FORMULA_HAS_EVENT, 1 },
 };
 
-static struct pmemu_formula *conditional(struct parser *parser);
+static struct pmemu_formula *conditional(struct formula_parser *parser);
 
-static char peek(struct parser *parser)
+static char peek(struct formula_parser *parser)
 {
 	while (isspace((u8)*parser->at))
 		parser->at++;
@@ -43,7 +43,7 @@ static bool in_name(char c)
 	return isalnum((u8)c) || (c && strchr("_.:@#\\", c));
 }
 
-static bool take(struct parser *parser, const char *token)
+static bool take(struct formula_parser *parser, const char *token)
 {
 	size_t length = strlen(token);
 
@@ -55,7 +55,8 @@ static bool take(struct parser *parser, const char *token)
 }
 
 /* Frees what was parsed so far, and returns NULL. */
-static struct pmemu_formula *refuse(struct parser *parser, const char *wanted,
+static struct pmemu_formula *refuse(struct formula_parser *parser,
+				    const char *wanted,
 				    struct pmemu_formula *so_far)
 {
 	pmemu_formula_free(so_far);
@@ -83,7 +84,7 @@ static struct pmemu_formula *attach(struct pmemu_formula *node,
 	return node;
 }
 
-static struct pmemu_formula *number(struct parser *parser)
+static struct pmemu_formula *number(struct formula_parser *parser)
 {
 	char *end;
 	double value = strtod(parser->at, &end);
@@ -99,7 +100,7 @@ static struct pmemu_formula *number(struct parser *parser)
 }
 
 /* '@' stands for '/', and '\' takes the next character as it is. */
-static struct pmemu_formula *name(struct parser *parser)
+static struct pmemu_formula *name(struct formula_parser *parser)
 {
 	struct pmemu_formula *node;
 	char text[512];
@@ -122,7 +123,8 @@ static struct pmemu_formula *name(struct parser *parser)
 	return node;
 }
 
-static struct pmemu_formula *call(struct parser *parser, int op, int nr_args)
+static struct pmemu_formula *call(struct formula_parser *parser, int op,
+				  int nr_args)
 {
 	struct pmemu_formula *node = pmemu_formula_new(op, NULL, NULL,
 						       parser->err);
@@ -135,7 +137,7 @@ static struct pmemu_formula *call(struct parser *parser, int op, int nr_args)
 	return !node || take(parser, ")") ? node : refuse(parser, "')'", node);
 }
 
-static struct pmemu_formula *operand(struct parser *parser)
+static struct pmemu_formula *operand(struct formula_parser *parser)
 {
 	struct pmemu_formula *node;
 
@@ -152,7 +154,7 @@ static struct pmemu_formula *operand(struct parser *parser)
 								name(parser);
 }
 
-static struct pmemu_formula *signed_operand(struct parser *parser)
+static struct pmemu_formula *signed_operand(struct formula_parser *parser)
 {
 	struct pmemu_formula *zero, *node;
 	bool negative = false;
@@ -166,7 +168,7 @@ static struct pmemu_formula *signed_operand(struct parser *parser)
 	return attach(node, operand(parser));
 }
 
-static struct pmemu_formula *binary(struct parser *parser, size_t level)
+static struct pmemu_formula *binary(struct formula_parser *parser, size_t level)
 {
 	struct pmemu_formula *node;
 
@@ -181,7 +183,7 @@ static struct pmemu_formula *binary(struct parser *parser, size_t level)
 	return node;
 }
 
-static struct pmemu_formula *branches(struct parser *parser)
+static struct pmemu_formula *branches(struct formula_parser *parser)
 {
 	struct pmemu_formula *node = binary(parser, 0);
 
@@ -196,7 +198,7 @@ static struct pmemu_formula *branches(struct parser *parser)
 	return attach(node, conditional(parser));
 }
 
-static struct pmemu_formula *conditional(struct parser *parser)
+static struct pmemu_formula *conditional(struct formula_parser *parser)
 {
 	struct pmemu_formula *node;
 
@@ -215,7 +217,7 @@ static struct pmemu_formula *conditional(struct parser *parser)
 struct pmemu_formula *pmemu_formula_parse(const char *text,
 					  struct pmemu_error *err)
 {
-	struct parser parser = { .text = text, .at = text, .err = err };
+	struct formula_parser parser = { .text = text, .at = text, .err = err };
 	struct pmemu_formula *formula;
 
 	if (strlen(text) > PMEMU_FORMULA_MAX_LENGTH) {

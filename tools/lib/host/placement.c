@@ -7,9 +7,9 @@
 #include <sched.h>
 #include <sys/param.h>
 
+#include "tools/lib/base/text_file.h"
 #include "tools/lib/netlink/client.h"
 #include "tools/lib/sys/identity.h"
-#include "tools/lib/base/text_file.h"
 
 #define PERF_E_CORES "/sys/devices/cpu_atom/cpus"
 #define PAGE_SIZE 4096

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Puts the caller, and the children that it makes afterwards, on a NUMA node. */
-#ifndef PMEMU_PLACEMENT_H
-#define PMEMU_PLACEMENT_H
+#ifndef PMEMU_HOST_PLACEMENT_H
+#define PMEMU_HOST_PLACEMENT_H
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* From what users call a cgroup to the "/a/b" that the module matches. */
-#ifndef PMEMU_CGROUP_H
-#define PMEMU_CGROUP_H
+#ifndef PMEMU_SYS_CGROUP_H
+#define PMEMU_SYS_CGROUP_H
 
 #include "tools/lib/base/error.h"
 #include "uapi/pmemu_netlink.h"

@@ -3,8 +3,8 @@
  * How many bytes can be taken before the kernel thinks of killing for them. The
  * page cache counts as free. Where the kernel does not tell, there is no limit.
  */
-#ifndef PMEMU_HEADROOM_H
-#define PMEMU_HEADROOM_H
+#ifndef PMEMU_SYS_HEADROOM_H
+#define PMEMU_SYS_HEADROOM_H
 
 #include "types.h"
 

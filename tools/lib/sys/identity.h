@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Which machine this is: for reports, and to notice a stale calibration. */
-#ifndef PMEMU_IDENTITY_H
-#define PMEMU_IDENTITY_H
+#ifndef PMEMU_SYS_IDENTITY_H
+#define PMEMU_SYS_IDENTITY_H
 
 #include "arch/x86/cpu.h"
 

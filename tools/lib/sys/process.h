@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_PROCESS_H
-#define PMEMU_PROCESS_H
+#ifndef PMEMU_SYS_PROCESS_H
+#define PMEMU_SYS_PROCESS_H
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* From a systemd unit to its cgroup. */
-#ifndef PMEMU_UNIT_H
-#define PMEMU_UNIT_H
+#ifndef PMEMU_SYS_SYSTEMD_H
+#define PMEMU_SYS_SYSTEMD_H
 
 #include "tools/lib/sys/cgroup.h"
 

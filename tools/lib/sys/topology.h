@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The NUMA nodes that a route can name, and how they lie. */
-#ifndef PMEMU_TOPOLOGY_H
-#define PMEMU_TOPOLOGY_H
+#ifndef PMEMU_SYS_TOPOLOGY_H
+#define PMEMU_SYS_TOPOLOGY_H
 
 #include <sched.h>
 

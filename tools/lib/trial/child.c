@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/trial/child.h"
-
+/* The part of a trial that runs in its own process. */
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "tools/lib/sys/identity.h"
-#include "tools/lib/host/placement.h"
 #include "tools/lib/base/samples.h"
+#include "tools/lib/host/placement.h"
+#include "tools/lib/sys/identity.h"
+#include "tools/lib/trial/trial.h"
 
 /* A signal is broken only if it fails every one. */
 #define ATTEMPTS 3

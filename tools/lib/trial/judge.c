@@ -17,7 +17,7 @@
 #define REMOTE (PMEMU_SIGNAL(REMOTE_LOADS) | PMEMU_SIGNAL(REMOTE_LINES))
 
 /* What a step of the loop must count. A most of 0 is no limit. */
-static const struct bounds {
+static const struct count_range {
 	enum pmemu_loop loop;
 	double least, most;
 } bounds[PMEMU_NR_SIGNALS] = {

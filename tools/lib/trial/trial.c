@@ -8,8 +8,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/lib/trial/child.h"
-
 /* In memory that the child shares with its parent. */
 struct verdict {
 	bool reached;

@@ -41,6 +41,14 @@ int pmemu_trial_run(const struct pmemu_host *host,
 		    const struct pmemu_target *request, u32 cpu_node,
 		    struct pmemu_trial *trial, struct pmemu_error *err);
 
+/*
+ * The child's part of that, on a trial that is all 0. It moves its caller about.
+ * The error is always the module's or the system's.
+ */
+int pmemu_trial_conduct(const struct pmemu_machine *machine,
+			const struct pmemu_target *request, u32 cpu_node,
+			struct pmemu_trial *trial, struct pmemu_error *err);
+
 /* tuning then points into trial. */
 void pmemu_trial_apply(const struct pmemu_trial *trial,
 		       struct pmemu_tuning *tuning);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/trial/tune.h"
 
-#include "tools/lib/device/setting.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/device/setting.h"
 
 bool pmemu_trial_serves_both(const struct pmemu_device *a,
 			     const struct pmemu_device *b)

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "tools/lib/base/json.h"
-#include "tools/lib/calibration/store.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/calibration/store.h"
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/target.h"

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "arch/x86/uncore.h"
-#include "tools/lib/report/figures.h"
 #include "tools/lib/host/placement.h"
+#include "tools/lib/report/figures.h"
 #include "tools/lib/trial/trial.h"
 #include "tools/pmemuctl/doctor/doctor.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What a module's file says about itself. */
-#ifndef PMEMU_MODINFO_H
-#define PMEMU_MODINFO_H
+#ifndef PMEMUCTL_DOCTOR_MODINFO_H
+#define PMEMUCTL_DOCTOR_MODINFO_H
 
 #include <limits.h>
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/sys/process.h"
 #include "tools/lib/base/text_file.h"
+#include "tools/lib/sys/process.h"
 #include "tools/pmemuctl/doctor/doctor.h"
 #include "version.h"
 

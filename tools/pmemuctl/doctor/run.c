@@ -5,9 +5,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "tools/lib/base/units.h"
 #include "tools/lib/calibration/chase.h"
 #include "tools/lib/report/figures.h"
-#include "tools/lib/base/units.h"
 #include "tools/pmemuctl/doctor/doctor.h"
 #include "tools/pmemuctl/target/place.h"
 #include "tools/pmemuctl/target/target.h"

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/pmemuctl/events/entry_report.h"
-#include "tools/lib/events/fields.h"
-#include "tools/lib/events/raw.h"
 #include "tools/lib/base/json.h"
 #include "tools/lib/base/text.h"
-#include "tools/pmemuctl/events/events.h"
+#include "tools/lib/events/fields.h"
+#include "tools/lib/events/raw.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/events/entry_report.h"
+#include "tools/pmemuctl/events/events.h"
 
 /* An offcore event's select has hundreds of names. */
 #define MAX_NAMES_PRINTED 20

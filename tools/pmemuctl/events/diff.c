@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/pmemuctl/events/entry_report.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/events/directory.h"
 #include "tools/lib/events/item.h"
-#include "tools/lib/base/text.h"
-#include "tools/pmemuctl/events/events.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/events/entry_report.h"
+#include "tools/pmemuctl/events/events.h"
 
 enum change {
 	ADDED,

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/events/fields.h"
 #include "tools/lib/base/text.h"
+#include "tools/lib/events/fields.h"
 
 #define ROW "  %-14s "
 

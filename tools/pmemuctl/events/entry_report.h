@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* An event or a metric, for people and as JSON. */
-#ifndef PMEMU_ENTRY_REPORT_H
-#define PMEMU_ENTRY_REPORT_H
+#ifndef PMEMUCTL_EVENTS_ENTRY_REPORT_H
+#define PMEMUCTL_EVENTS_ENTRY_REPORT_H
 
 #include <stdio.h>
 
-#include "tools/lib/events/entries.h"
 #include "tools/lib/base/json.h"
+#include "tools/lib/events/entries.h"
 
 /* Its encoding, counters, scale and formula, on one line. */
 struct pmemu_entry_text pmemu_entry_summary(const struct pmemu_entry *entry);

@@ -5,9 +5,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "tools/pmemuctl/events/entry_report.h"
 #include "tools/lib/events/directory.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/events/entry_report.h"
 
 static bool wants_metrics;
 

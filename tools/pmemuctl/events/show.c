@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "tools/lib/events/countable.h"
-#include "tools/pmemuctl/events/entry_report.h"
 #include "tools/lib/events/item.h"
 #include "tools/lib/events/pcl.h"
-#include "tools/pmemuctl/events/events.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/events/entry_report.h"
+#include "tools/pmemuctl/events/events.h"
 
 /* Adds to *array or, if array is NULL, prints. */
 static void show_entry(const struct pmemu_entry *entry, bool first,

@@ -6,9 +6,9 @@
 
 #include "tools/lib/base/json.h"
 #include "tools/lib/base/text.h"
-#include "tools/pmemuctl/events/events.h"
 #include "tools/pmemuctl/cli/outlet.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/events/events.h"
 #include "tools/pmemuctl/pcl/pcl.h"
 
 #define DEFAULT_FILE "data.pcl"

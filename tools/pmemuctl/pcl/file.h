@@ -3,8 +3,8 @@
  * MITgcm's data.pcl: a count, then that many PCL ids, each line taken by one of
  * Fortran's list-directed reads.
  */
-#ifndef PMEMU_PCL_FILE_H
-#define PMEMU_PCL_FILE_H
+#ifndef PMEMUCTL_PCL_FILE_H
+#define PMEMUCTL_PCL_FILE_H
 
 #include "tools/lib/events/pcl.h"
 

@@ -6,8 +6,8 @@
 
 #include "tools/lib/base/json.h"
 #include "tools/lib/base/units.h"
-#include "tools/pmemuctl/events/events.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/events/events.h"
 
 static uint64_t nr_counters;
 

@@ -3,8 +3,8 @@
 #ifndef PMEMUCTL_PCL_H
 #define PMEMUCTL_PCL_H
 
-#include "tools/pmemuctl/pcl/verdict.h"
 #include "tools/pmemuctl/cli/command.h"
+#include "tools/pmemuctl/pcl/verdict.h"
 
 extern const struct cli_option option_counters;
 extern const struct command pcl_check_command;

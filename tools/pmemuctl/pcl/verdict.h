@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Which PCL events a CPU can count together. */
-#ifndef PMEMU_PCL_CHECK_H
-#define PMEMU_PCL_CHECK_H
+#ifndef PMEMUCTL_PCL_VERDICT_H
+#define PMEMUCTL_PCL_VERDICT_H
 
 #include "arch/assign.h"
 #include "tools/lib/events/countable.h"

@@ -6,9 +6,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "tools/lib/device/device.h"
 #include "tools/lib/base/tsc.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/device/device.h"
 #include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/outlet.h"
@@ -46,7 +46,7 @@ static int calibrate(const struct counted_run *run,
 		     struct pmemu_error *err)
 {
 	for_each_usable_type(run, type) {
-		const struct step *step = &run->survey.step[type];
+		const struct chase_step *step = &run->survey.step[type];
 		u32 dram_ps = given->dram_latency_ps ?: (u32)step->latency_ps;
 		u32 stall_ps = step->stall_ps;
 

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include "tools/lib/base/units.h"
 #include "tools/pmemuctl/predict/perf_stat_event.h"
 #include "tools/pmemuctl/predict/perf_stat_run.h"
-#include "tools/lib/base/units.h"
 #include "tools/pmemuctl/predict/predict.h"
 
 /* An E-core's event counts from the miss in L2, and not from that in L3. */

@@ -14,8 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/lib/sys/identity.h"
 #include "tools/lib/host/placement.h"
+#include "tools/lib/sys/identity.h"
 
 /* A node within this much of the home node's latency need not be told apart. */
 #define ALIKE 0.1
@@ -50,7 +50,8 @@ struct work {
 	struct pmemu_error fault[PMEMU_NR_SIGNALS];
 };
 
-static bool next_type(const struct work *work, struct trial *trial, int *type)
+static bool next_type(const struct work *work, struct perf_trial *trial,
+		      int *type)
 {
 	while (++*type < PMEMU_NR_CORE_TYPES)
 		if (work->has_type[*type] &&
@@ -64,10 +65,10 @@ static bool next_type(const struct work *work, struct trial *trial, int *type)
 #define for_each_usable_type(work, trial) \
 	for (int type = -1; next_type(work, trial, &type);)
 
-static struct trial trial_of(struct work *work, u32 signals)
+static struct perf_trial trial_of(struct work *work, u32 signals)
 {
-	struct trial trial = { .request = work->survey.request,
-			       .loops = &work->loops };
+	struct perf_trial trial = { .request = work->survey.request,
+				    .loops = &work->loops };
 
 	trial.request.signals = signals;
 	return trial;
@@ -75,7 +76,7 @@ static struct trial trial_of(struct work *work, u32 signals)
 
 static int check_fit(struct work *work, u32 signals, struct pmemu_error *err)
 {
-	struct trial trial = trial_of(work, signals);
+	struct perf_trial trial = trial_of(work, signals);
 
 	for_each_usable_type(work, &trial)
 		if (trial_fit(&trial, err))
@@ -86,7 +87,7 @@ static int check_fit(struct work *work, u32 signals, struct pmemu_error *err)
 /* Those of the signals that the CPU has, and that count what they should. */
 static u32 sound_signals(struct work *work, u32 signals)
 {
-	struct trial trial = trial_of(work, 0);
+	struct perf_trial trial = trial_of(work, 0);
 
 	signals &= pmemu_cpu_signals(trial.request.cpu);
 	for_each_usable_type(work, &trial)
@@ -256,7 +257,7 @@ static void note_likely_nodes(struct work *work)
 
 static int measure_home(struct work *work, struct pmemu_error *err)
 {
-	struct trial trial = trial_of(work, work->survey.request.signals);
+	struct perf_trial trial = trial_of(work, work->survey.request.signals);
 	struct pmemu_chase chase;
 	int status = 0;
 
@@ -280,8 +281,8 @@ static int measure_home(struct work *work, struct pmemu_error *err)
 }
 
 /* The short chase tells how nodes differ, at a cost that any number of them bears. */
-static bool measure_node(const struct work *work, struct trial trial, int node,
-			 struct step *step)
+static bool measure_node(const struct work *work, struct perf_trial trial,
+			 int node, struct chase_step *step)
 {
 	struct pmemu_error ignored;
 	struct pmemu_loops loops;
@@ -300,9 +301,9 @@ static bool measure_node(const struct work *work, struct trial trial, int node,
 static void measure_others(struct work *work)
 {
 	struct survey *survey = &work->survey;
-	struct trial trial = trial_of(work, survey->request.signals);
+	struct perf_trial trial = trial_of(work, survey->request.signals);
 	const struct far_signals *far = survey->far;
-	struct step home = {};
+	struct chase_step home = {};
 	bool has_home;
 	int type = -1;
 
@@ -310,7 +311,7 @@ static void measure_others(struct work *work)
 	has_home = next_type(work, &trial, &type) &&
 		   measure_node(work, trial, work->home_node, &home);
 	for (int node = 0; node <= pmemu_last_node(); node++) {
-		struct step step = {};
+		struct chase_step step = {};
 		double extra_ps;
 		bool measured;
 
@@ -335,7 +336,7 @@ static void measure_others(struct work *work)
 /* On a hybrid CPU that Linux takes for a plain one, E-cores get the wrong events. */
 static int check_cores_alike(struct work *work, struct pmemu_error *err)
 {
-	struct trial trial = trial_of(work, 0);
+	struct perf_trial trial = trial_of(work, 0);
 	struct bitmask *allowed, *one;
 	int status = 0;
 

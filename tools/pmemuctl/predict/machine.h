@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What perf can count on this machine, and how slow its memory is. */
-#ifndef PMEMUCTL_PREDICT_SURVEY_H
-#define PMEMUCTL_PREDICT_SURVEY_H
+#ifndef PMEMUCTL_PREDICT_MACHINE_H
+#define PMEMUCTL_PREDICT_MACHINE_H
 
-#include "tools/pmemuctl/predict/predict.h"
 #include "tools/pmemuctl/predict/perf_loops.h"
+#include "tools/pmemuctl/predict/predict.h"
 
 #define NO_SIGNAL PMEMU_NR_SIGNALS
 
@@ -16,7 +16,7 @@ struct far_signals {
 struct survey {
 	struct pmemu_perf_request request;
 	/* Its latency is 0 for a type of core that this process cannot use. */
-	struct step step[PMEMU_NR_CORE_TYPES];
+	struct chase_step step[PMEMU_NR_CORE_TYPES];
 	/* NULL unless the request has them, and they tell some node apart. */
 	const struct far_signals *far;
 	/* The least and the most that those nodes add to a miss. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A CPU's signals, counted for one task through perf_event_open(2). */
-#ifndef PMEMU_PERF_GROUP_H
-#define PMEMU_PERF_GROUP_H
+#ifndef PMEMUCTL_PREDICT_PERF_GROUP_H
+#define PMEMUCTL_PREDICT_PERF_GROUP_H
 
 #include <sys/types.h>
 

@@ -12,7 +12,7 @@
 #define ATTEMPTS 3
 #define QUIET 0.05
 
-static u64 steps_of(const struct trial *trial, enum pmemu_loop loop)
+static u64 steps_of(const struct perf_trial *trial, enum pmemu_loop loop)
 {
 	if (trial->chase)
 		return MIN(pmemu_chase_round_steps(trial->chase),
@@ -21,7 +21,7 @@ static u64 steps_of(const struct trial *trial, enum pmemu_loop loop)
 }
 
 static int count_loop(const struct pmemu_perf_group *group,
-		      const struct trial *trial, enum pmemu_loop loop,
+		      const struct perf_trial *trial, enum pmemu_loop loop,
 		      struct pmemu_perf_totals *grown, struct pmemu_error *err)
 {
 	u64 steps = steps_of(trial, loop);
@@ -47,7 +47,7 @@ static int count_loop(const struct pmemu_perf_group *group,
 	return 0;
 }
 
-static int count_once(const struct trial *trial, enum pmemu_loop loop,
+static int count_once(const struct perf_trial *trial, enum pmemu_loop loop,
 		      struct pmemu_perf_totals *grown, struct pmemu_error *err)
 {
 	struct pmemu_perf_group group;
@@ -61,7 +61,7 @@ static int count_once(const struct trial *trial, enum pmemu_loop loop,
 	return status;
 }
 
-int trial_fit(const struct trial *trial, struct pmemu_error *err)
+int trial_fit(const struct perf_trial *trial, struct pmemu_error *err)
 {
 	struct pmemu_perf_totals grown;
 
@@ -72,14 +72,14 @@ int trial_fit(const struct trial *trial, struct pmemu_error *err)
 	return 0;
 }
 
-int trial_signal(const struct trial *trial, enum pmemu_signal signal,
+int trial_signal(const struct perf_trial *trial, enum pmemu_signal signal,
 		 struct pmemu_error *err)
 {
 	const char *name =
 		pmemu_cpu_event(trial->request.cpu, trial->type, signal)->name;
 	struct pmemu_evidence evidence = { .signals = BIT(signal) };
 	struct pmemu_finding findings[PMEMU_NR_SIGNALS];
-	struct trial alone = *trial;
+	struct perf_trial alone = *trial;
 
 	alone.request.signals = evidence.signals;
 	alone.request.kernel_signals = false;
@@ -105,14 +105,15 @@ int trial_signal(const struct trial *trial, enum pmemu_signal signal,
 }
 
 static int measure_rounds(const struct pmemu_perf_group *group,
-			  const struct trial *trial, enum pmemu_model_id model,
-			  struct step *step, struct pmemu_error *err)
+			  const struct perf_trial *trial,
+			  enum pmemu_model_id model, struct chase_step *step,
+			  struct pmemu_error *err)
 {
 	u64 steps = steps_of(trial, PMEMU_LOOP_CHASE);
 	double latency_ps[ROUNDS], stall_ps[ROUNDS], cycle_ps[ROUNDS],
 		median_ps;
 
-	*step = (struct step){};
+	*step = (struct chase_step){};
 	for (int round = 0; round < ROUNDS; round++) {
 		struct pmemu_perf_totals grown;
 		const struct pmemu_counts *counts = &grown.counts;
@@ -140,8 +141,8 @@ static int measure_rounds(const struct pmemu_perf_group *group,
 	return 0;
 }
 
-int trial_measure(const struct trial *trial, enum pmemu_model_id model,
-		  struct step *step, struct pmemu_error *err)
+int trial_measure(const struct perf_trial *trial, enum pmemu_model_id model,
+		  struct chase_step *step, struct pmemu_error *err)
 {
 	struct pmemu_perf_group group;
 	int status;
@@ -150,7 +151,7 @@ int trial_measure(const struct trial *trial, enum pmemu_model_id model,
 		return -1;
 	status = measure_rounds(&group, trial, model, step, err);
 	for (int i = 1; !status && i < ATTEMPTS && step->noise > QUIET; i++) {
-		struct step again;
+		struct chase_step again;
 
 		status = measure_rounds(&group, trial, model, &again, err);
 		if (!status &&

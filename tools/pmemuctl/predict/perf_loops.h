@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Loops of known behaviour, counted through perf on the caller's CPU. */
-#ifndef PMEMUCTL_PREDICT_TRIAL_H
-#define PMEMUCTL_PREDICT_TRIAL_H
+#ifndef PMEMUCTL_PREDICT_PERF_LOOPS_H
+#define PMEMUCTL_PREDICT_PERF_LOOPS_H
 
 #include "tools/lib/calibration/chase.h"
-#include "tools/pmemuctl/predict/perf_group.h"
 #include "tools/lib/trial/loop.h"
+#include "tools/pmemuctl/predict/perf_group.h"
 
 /* The caller is on a core of this type. */
-struct trial {
+struct perf_trial {
 	struct pmemu_perf_request request;
 	enum pmemu_core_type type;
 	struct pmemu_loops *loops;
@@ -17,7 +17,7 @@ struct trial {
 };
 
 /* What a step of the chase takes. */
-struct step {
+struct chase_step {
 	double latency_ps;
 	double stall_ps;
 	double cycle_ps;
@@ -27,13 +27,13 @@ struct step {
 };
 
 /* Whether the request's events get counters all at once, and its clocks run. */
-int trial_fit(const struct trial *trial, struct pmemu_error *err);
+int trial_fit(const struct perf_trial *trial, struct pmemu_error *err);
 
 /* Whether the signal, alone on the counters, counts what it should. */
-int trial_signal(const struct trial *trial, enum pmemu_signal signal,
+int trial_signal(const struct perf_trial *trial, enum pmemu_signal signal,
 		 struct pmemu_error *err);
 
-int trial_measure(const struct trial *trial, enum pmemu_model_id model,
-		  struct step *step, struct pmemu_error *err);
+int trial_measure(const struct perf_trial *trial, enum pmemu_model_id model,
+		  struct chase_step *step, struct pmemu_error *err);
 
 #endif

@@ -14,7 +14,7 @@
 #define MIN_LINE_LENGTH 4
 #define MAX_LINE_LENGTH 1024
 
-struct line {
+struct perf_line {
 	const char *text;
 	unsigned int number;
 };
@@ -22,7 +22,7 @@ struct line {
 struct pmemu_perf_stat {
 	char *text;
 	/* Those above the text form's heading are left out. */
-	struct line *lines;
+	struct perf_line *lines;
 	size_t nr_lines;
 	bool of_cpus;
 };
@@ -96,7 +96,7 @@ static char *json_record_end(char *text)
 	return *next == '}' ? next : end;
 }
 
-static int add_line(struct pmemu_perf_stat *stat, struct line line,
+static int add_line(struct pmemu_perf_stat *stat, struct perf_line line,
 		    unsigned int headings[2], struct pmemu_error *err)
 {
 	const char *heading = strcasestr(line.text, TEXT_HEADING);
@@ -130,7 +130,7 @@ static int split_lines(struct pmemu_perf_stat *stat, struct pmemu_error *err)
 	if (!stat->lines)
 		return pmemu_fail(err, ENOMEM, "out of memory");
 	for (char *c = stat->text; *c;) {
-		const struct line line = { c, number };
+		const struct perf_line line = { c, number };
 		char *end = is_json ? json_record_end(c) : text_record_end(c);
 
 		for (; c <= end && *c; c++) {
@@ -245,7 +245,7 @@ struct pmemu_perf_count pmemu_perf_stat_count(
 {
 	/* In the order of trust, as a prefix may be the program's own words. */
 	struct tally totals = {}, parts = {}, prefixed = {}, *best = &totals;
-	const struct line *line;
+	const struct perf_line *line;
 
 	for_each_line(stat, line) {
 		struct pmemu_perf_reading reading =

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The saved output of one `perf stat` command. */
-#ifndef PMEMU_PERF_STAT_H
-#define PMEMU_PERF_STAT_H
+#ifndef PMEMUCTL_PREDICT_PERF_STAT_H
+#define PMEMUCTL_PREDICT_PERF_STAT_H
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finds a CPU's events in a `perf stat` file, under any of their names. */
-#ifndef PMEMU_PERF_STAT_EVENT_H
-#define PMEMU_PERF_STAT_EVENT_H
+#ifndef PMEMUCTL_PREDICT_PERF_STAT_EVENT_H
+#define PMEMUCTL_PREDICT_PERF_STAT_EVENT_H
 
 #include "arch/x86/cpu.h"
 #include "tools/pmemuctl/predict/perf_stat.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* One line of `perf stat` output, in its text, -x or -j form. */
-#ifndef PMEMU_PERF_STAT_LINE_H
-#define PMEMU_PERF_STAT_LINE_H
+#ifndef PMEMUCTL_PREDICT_PERF_STAT_LINE_H
+#define PMEMUCTL_PREDICT_PERF_STAT_LINE_H
 
 #include "tools/pmemuctl/predict/perf_stat_name.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The ways in which `perf stat` spells an event. */
-#ifndef PMEMU_PERF_STAT_NAME_H
-#define PMEMU_PERF_STAT_NAME_H
+#ifndef PMEMUCTL_PREDICT_PERF_STAT_NAME_H
+#define PMEMUCTL_PREDICT_PERF_STAT_NAME_H
 
 #include "types.h"
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* From a `perf stat` file to what a model reads. */
-#ifndef PMEMU_PERF_STAT_RUN_H
-#define PMEMU_PERF_STAT_RUN_H
+#ifndef PMEMUCTL_PREDICT_PERF_STAT_RUN_H
+#define PMEMUCTL_PREDICT_PERF_STAT_RUN_H
 
-#include "arch/x86/cpu.h"
 #include "arch/model.h"
+#include "arch/x86/cpu.h"
 #include "tools/pmemuctl/predict/perf_stat.h"
 
 /* Where L3 hits were not recorded, they are this less the L3 misses. */

@@ -9,15 +9,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/lib/events/cpu_key.h"
-#include "tools/lib/sys/identity.h"
-#include "tools/pmemuctl/predict/perf_group.h"
 #include "tools/lib/base/text_file.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/events/cpu_key.h"
+#include "tools/lib/sys/identity.h"
 #include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/predict/perf_group.h"
 
 /* No DRAM answers sooner. */
 #define MIN_DRAM_LATENCY_PS (10 * PS_PER_NS)

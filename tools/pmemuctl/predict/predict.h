@@ -4,8 +4,8 @@
 #define PMEMUCTL_PREDICT_H
 
 #include "tools/lib/report/figures.h"
-#include "tools/pmemuctl/predict/perf_stat_name.h"
 #include "tools/pmemuctl/cli/options.h"
+#include "tools/pmemuctl/predict/perf_stat_name.h"
 
 /* DRAM's latency over the stall per miss, at most. It is near 1.5. */
 #define MAX_LATENCY_PER_STALL 5

@@ -3,11 +3,11 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "tools/lib/base/tsc.h"
 #include "tools/lib/calibration/chase.h"
 #include "tools/lib/device/device.h"
-#include "tools/lib/sys/headroom.h"
 #include "tools/lib/host/placement.h"
-#include "tools/lib/base/tsc.h"
+#include "tools/lib/sys/headroom.h"
 #include "tools/pmemuctl/selftest/selftest.h"
 
 #define MIN_STEPS 256

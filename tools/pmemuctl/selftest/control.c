@@ -6,8 +6,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "tools/lib/calibration/chase.h"
 #include "tools/lib/base/tsc.h"
+#include "tools/lib/calibration/chase.h"
 #include "tools/pmemuctl/selftest/selftest.h"
 
 /* Long beside the misses of the readings around it. */

@@ -9,8 +9,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "tools/lib/host/placement.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/host/placement.h"
 #include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/selftest/selftest.h"
 

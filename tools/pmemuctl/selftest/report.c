@@ -2,10 +2,10 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "tools/lib/report/figures.h"
 #include "tools/lib/base/json.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/report/figures.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/selftest/selftest.h"
 #include "version.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/device/device.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/device/device.h"
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/output.h"

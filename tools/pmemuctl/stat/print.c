@@ -7,13 +7,13 @@
 #include "tools/pmemuctl/stat/stat.h"
 
 /* Where a figure is in the report. The levels that do not apply are NULL. */
-struct row {
+struct stat_row {
 	const json_t *report, *item, *socket, *box, *thread;
 };
 
-typedef void row_printer(FILE *out, const struct row *row);
+typedef void row_printer(FILE *out, const struct stat_row *row);
 
-static const json_t *figures_of(const struct row *row)
+static const json_t *figures_of(const struct stat_row *row)
 {
 	return row->box ?: row->socket ?: row->thread ?: row->item;
 }
@@ -28,7 +28,7 @@ static double number_at(const json_t *object, const char *key)
 	return json_number_value(json_object_get(object, key));
 }
 
-static void print_socket(FILE *out, struct row row, row_printer *print)
+static void print_socket(FILE *out, struct stat_row row, row_printer *print)
 {
 	size_t i;
 
@@ -37,7 +37,7 @@ static void print_socket(FILE *out, struct row row, row_printer *print)
 		print(out, &row);
 }
 
-static void print_item(FILE *out, struct row row, row_printer *print)
+static void print_item(FILE *out, struct stat_row row, row_printer *print)
 {
 	size_t i;
 
@@ -51,7 +51,7 @@ static void print_item(FILE *out, struct row row, row_printer *print)
 
 static void print_rows(FILE *out, const json_t *report, row_printer *print)
 {
-	struct row row = { .report = report };
+	struct stat_row row = { .report = report };
 	size_t i;
 
 	json_array_foreach(json_object_get(report, "events"), i, row.item)
@@ -74,7 +74,7 @@ static void format_number(char text[32], const json_t *number, int digits)
 		snprintf(text, 32, "%.0f", value);
 }
 
-static void print_text_row(FILE *out, const struct row *row)
+static void print_text_row(FILE *out, const struct stat_row *row)
 {
 	const json_t *figures = figures_of(row);
 	char value[32];
@@ -113,7 +113,7 @@ void stat_print_text(FILE *out, const json_t *report, bool is_interval)
 	print_rows(out, report, print_text_row);
 }
 
-static void print_csv_row(FILE *out, const struct row *row)
+static void print_csv_row(FILE *out, const struct stat_row *row)
 {
 	const json_t *figures = figures_of(row);
 	const json_t *const cells[] = {

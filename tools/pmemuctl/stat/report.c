@@ -6,7 +6,6 @@
 #include "tools/pmemuctl/stat/stat.h"
 
 #define ANY (-1)
-#define NS_PER_S 1e9
 
 /* One item, over one span. */
 struct subject {
@@ -83,7 +82,7 @@ static json_t *with_figures(json_t *labels, const struct subject *subject,
 	const struct pmemu_event_counts inputs = {
 		.counts = counts,
 		.nr_boxes = nr_boxes,
-		.seconds = subject->span->counted->elapsed_ns / NS_PER_S,
+		.seconds = subject->span->counted->elapsed_ns / 1e9,
 		.tsc_ticks = subject->span->tsc_ticks,
 	};
 	const char *degraded;
@@ -285,8 +284,8 @@ json_t *stat_report(const struct stat_plan *plan, const struct stat_span *span,
 	}
 	if (!events)
 		return NULL;
-	return json_pack("{sf sf sf sO so}", "time_s", span->end_ns / NS_PER_S,
-			 "elapsed_s", span->counted->elapsed_ns / NS_PER_S,
-			 "cpu_time_s", run_ns(&span->counted->core) / NS_PER_S,
+	return json_pack("{sf sf sf sO so}", "time_s", span->end_ns / 1e9,
+			 "elapsed_s", span->counted->elapsed_ns / 1e9,
+			 "cpu_time_s", run_ns(&span->counted->core) / 1e9,
 			 "degraded", degraded, "events", events);
 }

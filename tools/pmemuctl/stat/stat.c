@@ -2,12 +2,12 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "tools/pmemuctl/pcl/file.h"
 #include "tools/lib/base/units.h"
 #include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/events/events.h"
-#include "tools/pmemuctl/stat/watch.h"
+#include "tools/pmemuctl/pcl/file.h"
+#include "tools/pmemuctl/stat/stat.h"
 
 #define MIN_INTERVAL_NS 1000000
 

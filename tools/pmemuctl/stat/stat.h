@@ -5,8 +5,9 @@
 
 #include <jansson.h>
 
-#include "tools/lib/netlink/count.h"
 #include "tools/lib/events/countable.h"
+#include "tools/lib/netlink/count.h"
+#include "tools/pmemuctl/cli/outlet.h"
 
 #define STAT_MAX_ITEMS 64
 
@@ -55,5 +56,23 @@ json_t *stat_report(const struct stat_plan *plan, const struct stat_span *span,
 
 void stat_print_text(FILE *out, const json_t *report, bool is_interval);
 void stat_print_csv(FILE *out, const json_t *report, bool with_header);
+
+struct stat_style {
+	enum {
+		STAT_TEXT,
+		STAT_JSON,
+		STAT_CSV,
+	} format;
+	bool per_box;
+	/* 0 for one report at the end. */
+	u64 interval_ns;
+	struct outlet *outlet;
+};
+
+/* Both return the exit status, or -1. */
+int stat_watch_command(struct stat_plan *plan, const struct stat_style *style,
+		       char *const *command, struct pmemu_error *err);
+int stat_watch_process(const struct stat_plan *plan,
+		       const struct stat_style *style, struct pmemu_error *err);
 
 #endif

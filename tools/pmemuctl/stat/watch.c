@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/pmemuctl/stat/watch.h"
-
+/* Counts a plan while a command or a process runs, and prints the reports. */
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +12,7 @@
 #include "tools/lib/base/tsc.h"
 #include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/stat/stat.h"
 
 /* Keeps whole counts of up to 15 digits exact. */
 #define JSON_DIGITS JSON_REAL_PRECISION(15)
