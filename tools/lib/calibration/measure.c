@@ -1,30 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/calibration/measure.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/mman.h>
-#include <sys/param.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "tools/lib/base/tsc.h"
 #include "tools/lib/calibration/timing.h"
 #include "tools/lib/sys/headroom.h"
+#include "tools/lib/sys/worker.h"
 
-#define NS_PER_MS 1000000
 /* So long before the deadline, the child starts nothing new. */
 #define MARGIN_NS (2ULL * NS_PER_S)
-
-/* In memory that the child shares with its parent. */
-struct measured {
-	bool finished;
-	/* Why the first pair that failed did so. */
-	struct pmemu_error err;
-	struct pmemu_profile profile;
-};
 
 struct job {
 	const struct pmemu_host *host;
@@ -142,16 +128,19 @@ static void add_pairs(struct job *job, struct pmemu_error *first_error)
 	}
 }
 
-static void run_child(struct job *job, struct measured *outcome)
+/* It leaves in err why the first pair that failed did so. */
+static int measure_in_child(const void *input, void *profile,
+			    struct pmemu_error *err)
 {
+	struct job job = *(const struct job *)input;
+
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	pmemu_be_first_victim();
-	job->profile = &outcome->profile;
-	job->timing.client = pmemu_client_open(&outcome->err);
-	if (job->timing.client)
-		add_pairs(job, &outcome->err);
-	outcome->finished = true;
-	_exit(0);
+	job.profile = profile;
+	job.timing.client = pmemu_client_open(err);
+	if (job.timing.client)
+		add_pairs(&job, err);
+	return err->code ? -1 : 0;
 }
 
 /* Without those that the caller ignores, as under nohup. */
@@ -169,67 +158,31 @@ static void find_stop_signals(sigset_t *set)
 	}
 }
 
-/* The child holds the pipe's other end for as long as it lives. */
-static bool ends_by(int pipe_end, u64 deadline_ns)
+static int run_job(const struct job *job, struct pmemu_profile *profile,
+		   struct pmemu_error *err)
 {
-	struct pollfd end = { .fd = pipe_end };
-	int ready;
+	struct pmemu_worker worker = {
+		.work = measure_in_child,
+		.input = job,
+		.result = profile,
+		.size = sizeof(*profile),
+		.deadline_ns = job->order->deadline_ns,
+	};
 
-	do {
-		u64 now_ns = pmemu_monotonic_ns();
-
-		ready = poll(&end, 1,
-			     (MAX(deadline_ns, now_ns) - now_ns) / NS_PER_MS);
-	} while (ready < 0 && errno == EINTR);
-	return ready > 0;
-}
-
-static int await_child(const struct job *job, pid_t child, int pipe_end,
-		       const struct measured *outcome, struct pmemu_error *err)
-{
-	const struct pmemu_selector selector = { .pid = child };
-	bool in_time = ends_by(pipe_end, job->order->deadline_ns);
-	struct pmemu_target leftover;
-
-	if (!in_time && !outcome->finished)
-		kill(child, SIGKILL);
-	/* ECHILD, where SIGCHLD is ignored, also comes only once it has gone. */
-	while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
-		;
-	if (!outcome->finished)
-		pmemu_client_stop(job->host->client, &selector, &leftover, err);
-
-	*err = outcome->err;
-	if (outcome->profile.nr_pairs && err->code != EINTR)
+	pmemu_worker_run(&worker, err);
+	if (worker.killed)
+		pmemu_host_stop_leftover(job->host, worker.pid);
+	if (profile->nr_pairs && err->code != EINTR)
 		return 0;
-	if (outcome->finished)
+	if (!worker.killed)
 		return -1;
-	if (!in_time)
+	if (worker.late)
 		return pmemu_fail(
 			err, EAGAIN,
 			"the measuring ran out of time; try again when the machine is quieter");
 	return pmemu_fail(
 		err, ECHILD,
 		"the measuring process was killed, as it is first when memory runs out; free some, and try again");
-}
-
-static int fork_job(struct job *job, struct measured *outcome,
-		    struct pmemu_error *err)
-{
-	int ends[2], status;
-	pid_t child;
-
-	if (pipe2(ends, O_CLOEXEC))
-		return pmemu_fail_errno(err, "cannot make a pipe");
-	child = fork();
-	if (!child)
-		run_child(job, outcome);
-	status = child < 0 ? pmemu_fail_errno(err, "cannot fork") : 0;
-	close(ends[1]);
-	if (!status)
-		status = await_child(job, child, ends[0], outcome, err);
-	close(ends[0]);
-	return status;
 }
 
 int pmemu_measure(const struct pmemu_host *host,
@@ -244,16 +197,12 @@ int pmemu_measure(const struct pmemu_host *host,
 	};
 	sigset_t blocked, old_mask;
 	time_t now = time(NULL);
-	struct measured *outcome;
 	struct tm today;
 	int status;
 
-	outcome = mmap(NULL, sizeof(*outcome), PROT_READ | PROT_WRITE,
-		       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (outcome == MAP_FAILED)
-		return pmemu_fail_errno(err, "cannot map memory");
-	outcome->profile.hardware = host->identity.hardware;
-	strftime(outcome->profile.date, sizeof(outcome->profile.date), "%F",
+	*profile =
+		(struct pmemu_profile){ .hardware = host->identity.hardware };
+	strftime(profile->date, sizeof(profile->date), "%F",
 		 gmtime_r(&now, &today));
 
 	find_stop_signals(&job.timing.stop_signals);
@@ -261,11 +210,7 @@ int pmemu_measure(const struct pmemu_host *host,
 	blocked = job.timing.stop_signals;
 	sigaddset(&blocked, SIGTSTP);
 	sigprocmask(SIG_BLOCK, &blocked, &old_mask);
-	status = fork_job(&job, outcome, err);
+	status = run_job(&job, profile, err);
 	sigprocmask(SIG_SETMASK, &old_mask, NULL);
-
-	if (!status)
-		*profile = outcome->profile;
-	munmap(outcome, sizeof(*outcome));
 	return status;
 }

@@ -11,6 +11,7 @@
 
 #include "tools/lib/base/samples.h"
 #include "tools/lib/base/tsc.h"
+#include "tools/lib/host/host.h"
 
 #define SLICE_STEPS 512
 /* Stalls are read once a round, and rounds come in two lengths. */
@@ -227,7 +228,7 @@ static int attempt_memory(struct pmemu_timing *timing,
 	if (stall.median < PS_PER_NS && !stall.noise)
 		return pmemu_fail(
 			err, ENODEV,
-			"the counters do not count: they saw no stalls in a pointer chase; in a virtual machine, pass the whole PMU through, or use bare metal");
+			"the counters do not count: they saw no stalls in a pointer chase; " PMEMU_PASS_PMU_THROUGH);
 	if (*timing->target.degraded)
 		return pmemu_fail(err, EIO, "%s", timing->target.degraded);
 
@@ -352,7 +353,7 @@ int pmemu_time_interrupt(struct pmemu_timing *timing, struct pmemu_chase *chase,
 		if (!timing->target.accounts.computed_ns)
 			return pmemu_fail(
 				err, ENODEV,
-				"the counters do not count: they saw no misses in a pointer chase; in a virtual machine, pass the whole PMU through, or use bare metal");
+				"the counters do not count: they saw no misses in a pointer chase; " PMEMU_PASS_PMU_THROUGH);
 	} while (count < INTERRUPTS_LEAST && !is_late(timing));
 
 	/* With epochs too long to see, their interrupts cost next to nothing. */

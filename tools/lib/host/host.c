@@ -60,6 +60,15 @@ int pmemu_host_check_permission(const struct pmemu_host *host,
 	return pmemu_error_append(err, ", or join group %u", gid);
 }
 
+void pmemu_host_stop_leftover(const struct pmemu_host *host, u32 pid)
+{
+	const struct pmemu_selector selector = { .pid = pid };
+	struct pmemu_error had_none;
+	struct pmemu_target last;
+
+	pmemu_client_stop(host->client, &selector, &last, &had_none);
+}
+
 bool pmemu_daemon_is_running(void)
 {
 	int fd = open(PMEMU_DAEMON_LOCK, O_RDONLY | O_CLOEXEC);

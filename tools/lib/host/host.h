@@ -10,6 +10,10 @@
 /* pmemud holds a write lock on it, of the kind F_OFD_SETLK. */
 #define PMEMU_DAEMON_LOCK PMEMU_RUN_DIRECTORY "/lock"
 
+/* The fix for counters that do not count. */
+#define PMEMU_PASS_PMU_THROUGH \
+	"in a virtual machine, pass the whole PMU through, or use bare metal"
+
 struct pmemu_host {
 	struct pmemu_client *client;
 	struct pmemu_machine machine;
@@ -32,6 +36,9 @@ static inline bool pmemu_host_allows_kernel_time(const struct pmemu_host *host)
 	return host->machine.caller_is_admin ||
 	       host->machine.settings.members_kernel_time;
 }
+
+/* Removes any target that a child of ours had when it was killed. */
+void pmemu_host_stop_leftover(const struct pmemu_host *host, u32 pid);
 
 /* Only root can tell. */
 bool pmemu_daemon_is_running(void);

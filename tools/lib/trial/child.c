@@ -335,22 +335,25 @@ static int try_until_sound(struct bench *bench, u32 cpu_node,
 	return status;
 }
 
-int pmemu_trial_conduct(const struct pmemu_machine *machine,
-			const struct pmemu_target *request, u32 cpu_node,
-			struct pmemu_trial *trial, struct pmemu_error *err)
+int pmemu_trial_conduct(const void *input, void *result,
+			struct pmemu_error *err)
 {
+	const struct pmemu_trial_order *order = input;
 	struct bench bench = {
-		.client = pmemu_client_open(err),
-		.request = stand_in_for(request),
-		.core_types = core_types_of(machine, &request->selector),
-		.trial = trial,
+		.request = stand_in_for(order->request),
+		.core_types = core_types_of(order->machine,
+					    &order->request->selector),
+		.trial = result,
 	};
 	int status;
 
+	/* Then we remove our target even if the caller's whole group is killed. */
+	setpgid(0, 0);
+	bench.client = pmemu_client_open(err);
 	if (!bench.client)
 		return -1;
 	pmemu_topology_read(&bench.survey.topology);
-	status = try_until_sound(&bench, cpu_node, err);
+	status = try_until_sound(&bench, bench.trial->cpu_node, err);
 	pmemu_client_close(bench.client);
 	return status;
 }

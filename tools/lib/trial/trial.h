@@ -41,13 +41,14 @@ int pmemu_trial_run(const struct pmemu_host *host,
 		    const struct pmemu_target *request, u32 cpu_node,
 		    struct pmemu_trial *trial, struct pmemu_error *err);
 
-/*
- * The child's part of that, on a trial that is all 0. It moves its caller about.
- * The error is always the module's or the system's.
- */
-int pmemu_trial_conduct(const struct pmemu_machine *machine,
-			const struct pmemu_target *request, u32 cpu_node,
-			struct pmemu_trial *trial, struct pmemu_error *err);
+struct pmemu_trial_order {
+	const struct pmemu_machine *machine;
+	const struct pmemu_target *request;
+};
+
+/* The child's part of that: a worker, from such an order to the trial. */
+int pmemu_trial_conduct(const void *input, void *result,
+			struct pmemu_error *err);
 
 /* tuning then points into trial. */
 void pmemu_trial_apply(const struct pmemu_trial *trial,
@@ -57,5 +58,10 @@ void pmemu_trial_apply(const struct pmemu_trial *trial,
 void pmemu_trial_describe(const struct pmemu_host *host,
 			  const struct pmemu_trial *trial,
 			  enum pmemu_signal signal, char *text, size_t size);
+
+/* Appends that for each broken signal, with the separator between. */
+void pmemu_trial_list_flaws(const struct pmemu_host *host,
+			    const struct pmemu_trial *trial,
+			    const char *separator, struct pmemu_error *list);
 
 #endif

@@ -11,9 +11,8 @@
 
 #define TRIAL_READ_NS 450
 
-#define NOT_COUNTING                                                        \
-	"the counters do not count: they saw no %s; in a virtual machine, " \
-	"pass the whole PMU through, or use bare metal"
+#define NOT_COUNTING \
+	"the counters do not count: they saw no %s; " PMEMU_PASS_PMU_THROUGH
 
 enum verdict {
 	VERDICT_OK,

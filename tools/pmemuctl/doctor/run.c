@@ -33,20 +33,12 @@ static void join_causes(char *message)
 static void record_counters(struct doctor *doctor,
 			    const struct pmemu_trial *trial)
 {
-	char finding[PMEMU_REASON_SIZE];
 	struct pmemu_error text = {};
 
-	for (int signal = 0; signal < PMEMU_NR_SIGNALS; signal++) {
-		if (!trial->findings[signal].flaw)
-			continue;
-		pmemu_trial_describe(&doctor->host, trial, signal, finding,
-				     sizeof(finding));
-		pmemu_error_append(&text, "%s%s", *text.message ? ", and " : "",
-				   finding);
-	}
+	pmemu_trial_list_flaws(&doctor->host, trial, ", and ", &text);
 	if (*text.message)
 		record(doctor, "counters", VERDICT_LIMITED,
-		       "%s, so runs do without; in a virtual machine, pass the whole PMU through, or use bare metal",
+		       "%s, so runs do without; " PMEMU_PASS_PMU_THROUGH,
 		       text.message);
 	else if (trial->held)
 		record(doctor, "counters", VERDICT_OK,

@@ -8,14 +8,14 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tools/lib/host/placement.h"
+#include "tools/lib/sys/headroom.h"
 #include "tools/lib/sys/identity.h"
+#include "tools/lib/sys/worker.h"
 
 /* A node within this much of the home node's latency need not be told apart. */
 #define ALIKE 0.1
@@ -28,13 +28,9 @@ static const struct far_signals far_choices[] = {
 	{ PMEMU_SIGNAL_REMOTE_LOADS, NO_SIGNAL },
 };
 
-/* In memory that the child shares with its parent. */
 struct work {
 	struct survey survey;
 	struct prediction prediction;
-	struct pmemu_error err;
-	bool finished;
-	int status;
 
 	int cpu_node, home_node;
 	/* Memory can come from more than the home node. */
@@ -172,9 +168,7 @@ static int refuse_models(const struct work *work, struct pmemu_error *err)
 	if (named)
 		return pmemu_error_append(err, "; leave out --model");
 	if (work->broken)
-		pmemu_error_append(
-			err,
-			"; in a virtual machine, pass the whole PMU through, or use bare metal");
+		pmemu_error_append(err, "; " PMEMU_PASS_PMU_THROUGH);
 	return -1;
 }
 
@@ -264,13 +258,6 @@ static int measure_home(struct work *work, struct pmemu_error *err)
 	if (pmemu_chase_create_on(&chase, work->chase_size, work->home_node,
 				  err))
 		return -1;
-	/* A sandbox may hide where pages are. */
-	if (work->loops.node == work->home_node &&
-	    pmemu_chase_node(&chase) != work->home_node)
-		status = pmemu_fail(
-			err, ENOMEM,
-			"node %d lacks the %zu MiB of free memory to measure it with; free some, or use another node's CPUs",
-			work->home_node, work->chase_size >> 20);
 	trial.chase = &chase;
 	for_each_usable_type(work, &trial)
 		status = status ?:
@@ -363,11 +350,15 @@ static int check_cores_alike(struct work *work, struct pmemu_error *err)
 	return status;
 }
 
-static int do_work(struct work *work, struct pmemu_error *err)
+static int do_work(const void *input __attribute__((unused)), void *result,
+		   struct pmemu_error *err)
 {
+	struct work *work = result;
 	const struct pmemu_cpu *cpu = work->survey.request.cpu;
 	bool pinned = false;
 
+	pmemu_be_first_victim();
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	work->survey.unseen_node = -1;
 	work->cpu_node = pmemu_node_of_cpu(sched_getcpu());
 	work->home_node = pmemu_home_node(work->cpu_node);
@@ -392,40 +383,14 @@ static int do_work(struct work *work, struct pmemu_error *err)
 	return 0;
 }
 
-static int work_in_child(struct work *work, struct pmemu_error *err)
-{
-	pid_t child = fork();
-
-	if (child < 0)
-		return pmemu_fail_errno(err, "cannot fork");
-	if (!child) {
-		FILE *badness = fopen("/proc/self/oom_score_adj", "we");
-
-		/* Where memory runs out, nobody else is to be killed for it. */
-		if (badness) {
-			fputs("1000", badness);
-			fclose(badness);
-		}
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		work->status = do_work(work, &work->err);
-		work->finished = true;
-		_exit(0);
-	}
-	TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-	if (!work->finished)
-		return pmemu_fail(
-			err, ECHILD,
-			"the measuring process was killed; it needs %zu MiB of memory",
-			work->chase_size >> 20);
-	*err = work->err;
-	return work->status;
-}
-
 int survey_machine(struct survey *survey, struct prediction *p,
 		   struct pmemu_error *err)
 {
+	struct work work = { .survey = *survey, .prediction = *p };
+	struct pmemu_worker worker = { .work = do_work,
+				       .result = &work,
+				       .size = sizeof(work) };
 	struct pmemu_identity here;
-	struct work *work;
 	int status;
 
 	pmemu_identity_read(&here);
@@ -433,16 +398,14 @@ int survey_machine(struct survey *survey, struct prediction *p,
 		return pmemu_fail(
 			err, ENOENT,
 			"/sys/devices/system/cpu/cpu0/cache gives no cache size; mount sysfs");
-	work = mmap(NULL, sizeof(*work), PROT_READ | PROT_WRITE,
-		    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (work == MAP_FAILED)
-		return pmemu_fail_errno(err, "cannot map memory");
-	work->survey = *survey;
-	work->prediction = *p;
-	work->chase_size = pmemu_chase_size(here.hardware.cache_kib);
-	status = work_in_child(work, err);
-	*survey = work->survey;
-	*p = work->prediction;
-	munmap(work, sizeof(*work));
+	work.chase_size = pmemu_chase_size(here.hardware.cache_kib);
+	status = pmemu_worker_run(&worker, err);
+	if (worker.killed)
+		return pmemu_fail(
+			err, ECHILD,
+			"the measuring process was killed; it needs %zu MiB of memory",
+			work.chase_size >> 20);
+	*survey = work.survey;
+	*p = work.prediction;
 	return status;
 }

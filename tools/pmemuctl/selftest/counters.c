@@ -75,25 +75,17 @@ static const char *verdict_of(const struct selftest_trial *result)
 int selftest_counters_verdict(const struct selftest *test,
 			      struct pmemu_error *err)
 {
-	char text[PMEMU_REASON_SIZE];
-	int status = 0;
+	struct pmemu_error flaws = {};
 
-	for (size_t i = 0; i < test->nr_trials; i++) {
-		const struct pmemu_trial *trial = &test->trials[i].trial;
-
-		for_each_signal(signal, flawed(trial)) {
-			pmemu_trial_describe(test->host, trial, signal, text,
-					     sizeof(text));
-			status = status ? pmemu_error_append(err, ", and %s",
-							     text) :
-					  pmemu_fail(err, ENODEV, "%s", text);
-		}
-	}
-	if (!status)
+	for (size_t i = 0; i < test->nr_trials; i++)
+		pmemu_trial_list_flaws(test->host, &test->trials[i].trial,
+				       ", and ", &flaws);
+	if (!*flaws.message)
 		return 0;
-	return pmemu_error_append(
-		err,
-		"; runs do without such a counter, or refuse. On bare metal, please send the output of 'pmemuctl selftest --json'");
+	return pmemu_fail(
+		err, ENODEV,
+		"%s; runs do without such a counter, or refuse. On bare metal, please send the output of 'pmemuctl selftest --json'",
+		flaws.message);
 }
 
 static void print_count(const struct pmemu_evidence *evidence,
