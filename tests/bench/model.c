@@ -37,7 +37,7 @@ static double slowdown(const struct dataset *data,
 	u64 ns = pmemu_model_trial_ns(fit, model, &run->counts, &device,
 				      &calibration, &delay);
 
-	return pmemu_perf_run_slowdown(run, ns);
+	return 1 + (double)ns * PS_PER_NS / run->counts.busy_ps;
 }
 
 static struct result predict(const struct dataset *data,

@@ -54,12 +54,12 @@ TEST(file_gives_its_first_number)
 	FILE *file;
 
 	snprintf(path, sizeof(path), "%s/file", unit_directory());
-	ck_assert_int_eq(pmemu_file_number(path), -1);
+	ck_assert_int_eq(pmemu_file_number("%s", path), -1);
 	file = fopen(path, "w");
-	ck_assert_int_eq(pmemu_file_number(path), -1);
+	ck_assert_int_eq(pmemu_file_number("%s", path), -1);
 	fputs("36608K\n", file);
 	fclose(file);
-	ck_assert_int_eq(pmemu_file_number(path), 36608);
+	ck_assert_int_eq(pmemu_file_number("%s", path), 36608);
 	ck_assert_uint_eq(pmemu_file_start(path, start, sizeof(start)), 3);
 	ck_assert_str_eq(start, "366");
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/base/json.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -32,12 +33,22 @@ json_t *pmemu_json_figure(u64 value)
 	return value ? pmemu_json_number(value) : json_null();
 }
 
+json_t *pmemu_json_hex(u64 value)
+{
+	return json_sprintf("0x%" PRIx64, value);
+}
+
+json_t *pmemu_json_hex_or_null(u64 value)
+{
+	return value ? pmemu_json_hex(value) : json_null();
+}
+
 json_t *pmemu_json_text(const char *bytes)
 {
 	json_t *string;
 	char *text;
 
-	if (!*bytes)
+	if (!bytes || !*bytes)
 		return json_null();
 	text = pmemu_text_escape(bytes);
 	string = json_string(text);

@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
+#include <limits.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,10 +103,14 @@ size_t pmemu_file_start(const char *path, char *buffer, size_t size)
 	return length;
 }
 
-int pmemu_file_number(const char *path)
+int pmemu_file_number(const char *format, ...)
 {
-	char digits[sizeof("999999999")];
+	char path[PATH_MAX], digits[sizeof("999999999")];
+	va_list args;
 
+	va_start(args, format);
+	vsnprintf(path, sizeof(path), format, args);
+	va_end(args);
 	pmemu_file_start(path, digits, sizeof(digits));
 	return isdigit((unsigned char)*digits) ? atoi(digits) : -1;
 }

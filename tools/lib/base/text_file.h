@@ -28,8 +28,8 @@ char *pmemu_text_file_read(const char *path, size_t max_bytes,
 
 /* Up to size - 1 bytes and a NUL. Returns how many, and 0 if it cannot be read. */
 size_t pmemu_file_start(const char *path, char *buffer, size_t size);
-/* The whole number that a file of sysfs starts with, or -1. */
-int pmemu_file_number(const char *path);
+/* The whole number that a file of sysfs starts with, or -1. format gives its path. */
+int pmemu_file_number(const char *format, ...) PMEMU_PRINTF(1, 2);
 
 /* Cuts the white space off both ends, in place. */
 char *pmemu_trim(char *text);

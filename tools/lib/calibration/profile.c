@@ -181,7 +181,7 @@ static int get_latency(const json_t *object, const char *key, u32 *ps,
 static int get_string(const json_t *object, const char *key, char *string,
 		      size_t size, struct pmemu_error *err)
 {
-	const char *value = json_string_value(json_object_get(object, key));
+	const char *value = pmemu_json_text_at(object, key);
 
 	if (!value || strlen(value) >= size)
 		return pmemu_fail(

@@ -547,7 +547,7 @@ static int pick_core_event(const struct pmemu_countable *countable,
 
 int pmemu_core_event_find(const struct pmemu_catalog *catalog, const char *item,
 			  u32 core_type, struct pmemu_hw_event *event,
-			  struct pmemu_error *warning, struct pmemu_error *err)
+			  struct pmemu_error *err)
 {
 	struct pmemu_countable *countable = pmemu_countable_new(catalog, item,
 								err);
@@ -556,8 +556,6 @@ int pmemu_core_event_find(const struct pmemu_catalog *catalog, const char *item,
 	if (!countable)
 		return -1;
 	status = pick_core_event(countable, core_type, event, err);
-	if (warning)
-		pmemu_fail(warning, 0, "%s", countable->warning);
 	pmemu_countable_free(countable);
 	return status;
 }

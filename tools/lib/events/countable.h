@@ -52,11 +52,10 @@ double pmemu_countable_value(const struct pmemu_countable *countable,
 
 /*
  * For an item that must be one event of a general counter of the core.
- * core_type picks among a hybrid CPU's, and is 0 elsewhere. warning, if not
- * NULL, gets the countable's in its message.
+ * core_type picks among a hybrid CPU's, and is 0 elsewhere.
  */
 int pmemu_core_event_find(const struct pmemu_catalog *catalog, const char *item,
 			  u32 core_type, struct pmemu_hw_event *event,
-			  struct pmemu_error *warning, struct pmemu_error *err);
+			  struct pmemu_error *err);
 
 #endif

@@ -25,8 +25,8 @@ static int find_event(struct pmemu_cpu_lookup *lookup, const char *text,
 {
 	if (!lookup->own)
 		lookup->own = pmemu_catalog_open(NULL, lookup->dir, err);
-	if (lookup->own && !pmemu_core_event_find(lookup->own, text, core_type,
-						  event, NULL, err))
+	if (lookup->own &&
+	    !pmemu_core_event_find(lookup->own, text, core_type, event, err))
 		return 0;
 	if (!lookup->like)
 		return -1;
@@ -36,7 +36,7 @@ static int find_event(struct pmemu_cpu_lookup *lookup, const char *text,
 	if (!lookup->likes)
 		return -1;
 	return pmemu_core_event_find(lookup->likes, text, core_type, event,
-				     NULL, err);
+				     err);
 }
 
 static int describe_event(const struct pmemu_hw_event *event,

@@ -35,7 +35,7 @@ static int count_groups(const char *list)
 		return -1;
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		count += !list ||
-			 pmemu_file_number(found.gl_pathv[i]) ==
+			 pmemu_file_number("%s", found.gl_pathv[i]) ==
 				 atoi(found.gl_pathv[i] + strlen(CPUS "cpu"));
 	globfree(&found);
 	return count;

@@ -21,12 +21,9 @@ static int check_node(int node, struct pmemu_error *err)
 /* The lowest of the CPUs that share its core, or -1 if sysfs does not tell. */
 static int first_sibling(unsigned int cpu)
 {
-	char path[96];
-
-	snprintf(path, sizeof(path),
-		 "/sys/devices/system/cpu/cpu%u/topology/thread_siblings_list",
-		 cpu);
-	return pmemu_file_number(path);
+	return pmemu_file_number(
+		"/sys/devices/system/cpu/cpu%u/topology/thread_siblings_list",
+		cpu);
 }
 
 /* cores is a mask of first siblings, for those that have their thread. */

@@ -14,6 +14,7 @@
 
 #include "tools/lib/base/text_file.h"
 
+#define CACHE "/sys/devices/system/cpu/cpu0/cache/index%d/"
 #define CPUID_BRAND 0x80000002
 #define MACHINE_ID_KEY                                                        \
 	SD_ID128_MAKE(6b, 1f, c4, 52, 9e, 07, 4d, a3, 8c, 35, e2, 70, 19, bd, \
@@ -38,44 +39,27 @@ static void read_cpu_key(struct pmemu_hardware *hardware)
 static void read_brand(struct pmemu_hardware *hardware)
 {
 	u32 words[13] = {};
-	const char *brand = (const char *)words;
-	size_t length;
 
 	for (u32 i = 0; i < 3; i++)
 		__get_cpuid(CPUID_BRAND + i, &words[4 * i], &words[4 * i + 1],
 			    &words[4 * i + 2], &words[4 * i + 3]);
 	/* Vendors pad it on either side. */
-	brand += strspn(brand, " ");
-	for (length = strlen(brand); length && brand[length - 1] == ' ';)
-		length--;
-	snprintf(hardware->brand, sizeof(hardware->brand), "%.*s", (int)length,
-		 brand);
-}
-
-/* 0 if there is no such cache. */
-static u32 read_cache_number(int index, const char *name)
-{
-	char path[96];
-	int number;
-
-	snprintf(path, sizeof(path),
-		 "/sys/devices/system/cpu/cpu0/cache/index%d/%s", index, name);
-	number = pmemu_file_number(path);
-	return MAX(number, 0);
+	snprintf(hardware->brand, sizeof(hardware->brand), "%s",
+		 pmemu_trim((char *)words));
 }
 
 static u32 read_last_cache_kib(void)
 {
-	u32 level, last_level = 0, kib = 0;
+	int level, last_level = 0, kib = 0;
 
-	for (int index = 0; (level = read_cache_number(index, "level"));
-	     index++) {
+	for (int i = 0; (level = pmemu_file_number(CACHE "level", i)) > 0;
+	     i++) {
 		if (level >= last_level) {
 			last_level = level;
-			kib = read_cache_number(index, "size");
+			kib = pmemu_file_number(CACHE "size", i);
 		}
 	}
-	return kib;
+	return MAX(kib, 0);
 }
 
 void pmemu_identity_read(struct pmemu_identity *identity)

@@ -2,9 +2,11 @@
 #include "tools/lib/sys/topology.h"
 
 #include <numa.h>
-#include <stdio.h>
 
 #include "tools/lib/base/text_file.h"
+
+#define SOCKET_OF_CPU \
+	"/sys/devices/system/cpu/cpu%d/topology/physical_package_id"
 
 static void copy_cpus(const struct bitmask *mask, cpu_set_t *cpus)
 {
@@ -17,17 +19,10 @@ static void copy_cpus(const struct bitmask *mask, cpu_set_t *cpus)
 static int socket_of(const cpu_set_t *cpus)
 {
 	int socket = -1;
-	char path[80];
 
-	for (int cpu = 0; cpu < CPU_SETSIZE && socket < 0; cpu++) {
-		if (!CPU_ISSET(cpu, cpus))
-			continue;
-		snprintf(
-			path, sizeof(path),
-			"/sys/devices/system/cpu/cpu%d/topology/physical_package_id",
-			cpu);
-		socket = pmemu_file_number(path);
-	}
+	for (int cpu = 0; cpu < CPU_SETSIZE && socket < 0; cpu++)
+		if (CPU_ISSET(cpu, cpus))
+			socket = pmemu_file_number(SOCKET_OF_CPU, cpu);
 	return socket;
 }
 

@@ -59,10 +59,10 @@ static int fork_and_wait(struct pmemu_worker *worker,
 			 struct shared_outcome *outcome,
 			 struct pmemu_error *err)
 {
-	int ends[2];
+	int ends[2] = { -1, -1 };
 	pid_t child;
 
-	if (pipe2(ends, O_CLOEXEC))
+	if (worker->deadline_ns && pipe2(ends, O_CLOEXEC))
 		return pmemu_fail_errno(err, "cannot make a pipe");
 	child = fork();
 	if (!child) {

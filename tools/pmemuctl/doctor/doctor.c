@@ -137,14 +137,6 @@ static void examine_calibration(struct doctor *doctor)
 		       err.message);
 }
 
-static int read_number(const char *directory, const char *name)
-{
-	char path[PATH_MAX];
-
-	snprintf(path, sizeof(path), "%s/%s", directory, name);
-	return pmemu_file_number(path);
-}
-
 /* Xeon 6 clocks its uncore by the load, and DRAM's latency follows that. */
 static void examine_uncore_clock(struct doctor *doctor)
 {
@@ -156,10 +148,10 @@ static void examine_uncore_clock(struct doctor *doctor)
 	for (size_t i = 0; i < domains.gl_pathc; i++) {
 		const char *domain = domains.gl_pathv[i];
 
-		varies |= read_number(domain, "elc_low_threshold_percent") >
-				  0 &&
-			  read_number(domain, "min_freq_khz") <
-				  read_number(domain, "max_freq_khz");
+		varies |= pmemu_file_number("%s/elc_low_threshold_percent",
+					    domain) > 0 &&
+			  pmemu_file_number("%s/min_freq_khz", domain) <
+				  pmemu_file_number("%s/max_freq_khz", domain);
 	}
 	globfree(&domains);
 	if (varies)
@@ -246,10 +238,9 @@ static json_t *result_json(const struct doctor *doctor)
 	pmemu_json_put(&json, "kernel", pmemu_json_text(identity->kernel));
 	pmemu_json_put(&json, "cpu",
 		       pmemu_json_text(identity->hardware.cpu_key));
-	pmemu_json_put(&json, "cpu_name",
-		       pmemu_json_text(doctor->cpu_name ?: ""));
+	pmemu_json_put(&json, "cpu_name", pmemu_json_text(doctor->cpu_name));
 	pmemu_json_put(&json, "model",
-		       pmemu_json_text(pmemu_model_name(doctor->model) ?: ""));
+		       pmemu_json_text(pmemu_model_name(doctor->model)));
 	pmemu_json_put(
 		&json, "backend",
 		pmemu_json_text(doctor->backend ?

@@ -172,7 +172,6 @@ static bool examine_counters(struct doctor *doctor)
 	const struct pmemu_settings *settings =
 		doctor->host.client ? &machine->settings :
 				      &doctor->config->settings;
-	char watchdog[4];
 
 	if (doctor->can_try)
 		return examine_run(doctor);
@@ -183,9 +182,8 @@ static bool examine_counters(struct doctor *doctor)
 		       "pmemu.ko is using them now");
 		return true;
 	}
-	pmemu_file_start("/proc/sys/kernel/nmi_watchdog", watchdog,
-			 sizeof(watchdog));
-	if (*watchdog == '1' && settings->backend == PMEMU_BACKEND_DIRECT &&
+	if (pmemu_file_number("/proc/sys/kernel/nmi_watchdog") == 1 &&
+	    settings->backend == PMEMU_BACKEND_DIRECT &&
 	    !doctor->config->disable_nmi_watchdog) {
 		record(doctor, "counters", VERDICT_OBSTACLE,
 		       "the NMI watchdog holds the counters, and the back end direct cannot share them; set backend to \"auto\" in %s, or run 'sudo sysctl kernel.nmi_watchdog=0'",

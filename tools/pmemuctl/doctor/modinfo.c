@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Not libkmod, which would make every start of pmemuctl load libcrypto. */
+/* Not libkmod: loading its libcrypto makes each start of pmemuctl half as long again. */
 #include "tools/pmemuctl/doctor/modinfo.h"
 
 #include <errno.h>

@@ -116,11 +116,7 @@ static bool fits(const struct pmemu_modinfo *file, const char *release)
 static void record_unloaded(struct doctor *doctor,
 			    const struct pmemu_modinfo *file, bool installed)
 {
-	char disabled[4];
-
-	pmemu_file_start("/proc/sys/kernel/modules_disabled", disabled,
-			 sizeof(disabled));
-	if (*disabled == '1')
+	if (pmemu_file_number("/proc/sys/kernel/modules_disabled") == 1)
 		record(doctor, "module", VERDICT_OBSTACLE,
 		       "pmemu.ko is not loaded, and kernel.modules_disabled forbids loading it; load it at boot, before that is set");
 	else if (installed)

@@ -37,11 +37,6 @@ static struct counters_text counters_text(const struct pmemu_hw_event *event)
 	return counters;
 }
 
-static bool has_spelling(const struct pmemu_entry *entry)
-{
-	return !entry->is_metric && !entry->obstacle;
-}
-
 /* Of the event as it is counted. */
 static struct pmemu_entry_text spelling_of(const struct pmemu_entry *entry)
 {
@@ -49,7 +44,7 @@ static struct pmemu_entry_text spelling_of(const struct pmemu_entry *entry)
 	struct pmemu_entry_text spelling = {};
 
 	pmemu_hw_event_open_filter(&event);
-	if (has_spelling(entry))
+	if (!entry->is_metric && !entry->obstacle)
 		pmemu_hw_event_spell(&event, spelling.text);
 	return spelling;
 }
@@ -214,21 +209,6 @@ static json_t *mask_json(u32 mask)
 	return counters;
 }
 
-json_t *pmemu_json_hex(u64 value)
-{
-	return json_sprintf("0x%" PRIx64, value);
-}
-
-static json_t *text_or_null(const char *text)
-{
-	return pmemu_json_text(text ?: "");
-}
-
-static json_t *hex_or_null(u64 value)
-{
-	return value ? pmemu_json_hex(value) : json_null();
-}
-
 static json_t *add_encoding(json_t *json, const struct pmemu_entry *entry)
 {
 	const struct pmemu_hw_event *event = &entry->event;
@@ -236,22 +216,21 @@ static json_t *add_encoding(json_t *json, const struct pmemu_entry *entry)
 		const char *key;
 		json_t *value;
 	} members[] = {
-		{ "config1", hex_or_null(event->config1) },
-		{ "extra_msr", hex_or_null(event->extra_msr) },
-		{ "second_config", hex_or_null(event->second_config) },
-		{ "second_msr", hex_or_null(event->second_msr) },
-		{ "register", hex_or_null(select_value(event)) },
+		{ "config1", pmemu_json_hex_or_null(event->config1) },
+		{ "extra_msr", pmemu_json_hex_or_null(event->extra_msr) },
+		{ "second_config",
+		  pmemu_json_hex_or_null(event->second_config) },
+		{ "second_msr", pmemu_json_hex_or_null(event->second_msr) },
+		{ "register", pmemu_json_hex_or_null(select_value(event)) },
 		{ "counters", mask_json(event->counters) },
 		{ "counters_smt_off", mask_json(event->counters_smt_off) },
 		{ "fixed_counter", event->kind == PMEMU_COUNTER_FIXED ?
 					   json_integer(event->fixed) :
 					   json_null() },
 		{ "taken_alone", json_boolean(event->taken_alone) },
-		{ "errata", text_or_null(entry->errata) },
-		{ "perf",
-		  text_or_null(has_spelling(entry) ? spelling_of(entry).text :
-						     NULL) },
-		{ "obstacle", text_or_null(entry->obstacle) },
+		{ "errata", pmemu_json_text(entry->errata) },
+		{ "perf", pmemu_json_text(spelling_of(entry).text) },
+		{ "obstacle", pmemu_json_text(entry->obstacle) },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(members); i++)
@@ -268,17 +247,17 @@ json_t *pmemu_entry_json(const struct pmemu_entry *entry)
 	pmemu_entry_selector(entry, selector);
 	json = json_pack(
 		"{so so so so so so si sb so so so}", "name",
-		text_or_null(event->name), "unit",
-		text_or_null(entry->is_metric ? "metric" : event->unit),
+		pmemu_json_text(event->name), "unit",
+		pmemu_json_text(entry->is_metric ? "metric" : event->unit),
 		"config",
 		entry->is_metric ? json_null() : pmemu_json_hex(event->config),
-		"selector", text_or_null(selector), "pmu",
-		text_or_null(event->pmu), "core_type",
-		hex_or_null(event->core_type), "variant",
+		"selector", pmemu_json_text(selector), "pmu",
+		pmemu_json_text(event->pmu), "core_type",
+		pmemu_json_hex_or_null(event->core_type), "variant",
 		(int)(entry->variant ?: 1), "deprecated", entry->deprecated,
-		"description", text_or_null(entry->description), "formula",
-		text_or_null(entry->formula), "scale_unit",
-		text_or_null(entry->scale_unit));
+		"description", pmemu_json_text(entry->description), "formula",
+		pmemu_json_text(entry->formula), "scale_unit",
+		pmemu_json_text(entry->scale_unit));
 	return entry->is_metric ? json : add_encoding(json, entry);
 }
 
@@ -286,7 +265,7 @@ json_t *pmemu_entry_json_in_full(const struct pmemu_entry *entry)
 {
 	json_t *json = pmemu_entry_json(entry);
 
-	pmemu_json_put(&json, "file", text_or_null(entry->path));
+	pmemu_json_put(&json, "file", pmemu_json_text(entry->path));
 	pmemu_json_put(&json, "fields",
 		       json_incref(entry->fields) ?: json_object());
 	return json;

@@ -14,9 +14,6 @@ struct pmemu_entry_text pmemu_entry_summary(const struct pmemu_entry *entry);
 void pmemu_entry_print_line(FILE *out, const struct pmemu_entry *entry);
 void pmemu_entry_print(FILE *out, const struct pmemu_entry *entry);
 
-/* "0x1a3": 64 bits do not fit the numbers of most readers. */
-json_t *pmemu_json_hex(u64 value);
-
 json_t *pmemu_entry_json(const struct pmemu_entry *entry);
 /* With all the fields that its file gives it. */
 json_t *pmemu_entry_json_in_full(const struct pmemu_entry *entry);

@@ -349,8 +349,3 @@ int pmemu_perf_run_get(const struct pmemu_perf_stat *stat,
 		       scale_misses(stat, &best, run, err) :
 		       0;
 }
-
-double pmemu_perf_run_slowdown(const struct pmemu_perf_run *run, u64 delay_ns)
-{
-	return 1 + (double)delay_ns * PS_PER_NS / run->counts.busy_ps;
-}

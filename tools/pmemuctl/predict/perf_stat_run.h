@@ -29,7 +29,4 @@ int pmemu_perf_run_get(const struct pmemu_perf_stat *stat,
 		       enum pmemu_model_id model, struct pmemu_perf_run *run,
 		       struct pmemu_error *err);
 
-/* 1 for none. */
-double pmemu_perf_run_slowdown(const struct pmemu_perf_run *run, u64 delay_ns);
-
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* All that someone who cannot see this machine needs to know of it. */
 #include <cpuid.h>
-#include <inttypes.h>
 #include <numa.h>
 #include <string.h>
 
@@ -104,20 +103,15 @@ json_t *selftest_machine_json(const struct pmemu_host *host)
 	return json;
 }
 
-static json_t *hex_json(u64 value)
-{
-	return value ? json_sprintf("%#" PRIx64, value) : json_null();
-}
-
 static json_t *event_json(const struct pmemu_event *event)
 {
 	if (!event)
 		return json_null();
 	return json_pack("{so so so so so so}", "name",
-			 pmemu_json_text(event->name ?: ""), "config",
-			 hex_json(event->config), "offcore",
-			 hex_json(event->offcore), "counters",
-			 hex_json(event->counters), "plus",
+			 pmemu_json_text(event->name), "config",
+			 pmemu_json_hex_or_null(event->config), "offcore",
+			 pmemu_json_hex_or_null(event->offcore), "counters",
+			 pmemu_json_hex_or_null(event->counters), "plus",
 			 event_json(event->plus), "otherwise",
 			 event_json(event->otherwise));
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "tools/lib/base/json.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/stat/stat.h"
 
@@ -20,7 +21,7 @@ static const json_t *figures_of(const struct stat_row *row)
 
 static const char *text_at(const json_t *object, const char *key)
 {
-	return json_string_value(json_object_get(object, key)) ?: "";
+	return pmemu_json_text_at(object, key) ?: "";
 }
 
 static double number_at(const json_t *object, const char *key)
