@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# Errors, text, units, files and time: what any program needs.
+# Errors, text, JSON, tables, units, files, time and samples: what any program needs.
 uses :=

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# The vendors' event files, and what of them this machine can count.
+# A CPU's events, metrics and PCL ids: from files or built in, and from names to bits.
 uses := tools/lib/sys tools/lib/formula

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# What Linux says of processes, cgroups, units and the machine.
+# Processes, cgroups, systemd's units and the machine, as Linux has them.
 uses := tools/lib/base arch/x86

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# pmemuctl pcl: PCL's event lists on today's CPUs.
+# pmemuctl pcl: reads PCL's event lists, and checks them against a CPU.
 uses := tools/pmemuctl/events

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# pmemuctl predict: the slowdown from perf events or their record, with no module.
+# pmemuctl predict: the slowdown from perf events or a recording of them, with no module.
 uses := tools/pmemuctl/cli tools/lib/trial
