@@ -227,27 +227,20 @@ static void print_findings(const struct doctor *doctor)
 static json_t *result_json(const struct doctor *doctor)
 {
 	const struct pmemu_identity *identity = &doctor->host.identity;
-	json_t *json = json_object();
+	bool known = doctor->nr_obstacles || doctor->can_try;
 
-	pmemu_json_put(&json, "can_emulate",
-		       doctor->nr_obstacles || doctor->can_try ?
-			       json_boolean(!doctor->nr_obstacles) :
-			       json_null());
-	pmemu_json_put(&json, "tried", json_boolean(doctor->can_try));
-	pmemu_json_put(&json, "version", json_string(PMEMU_VERSION));
-	pmemu_json_put(&json, "kernel", pmemu_json_text(identity->kernel));
-	pmemu_json_put(&json, "cpu",
-		       pmemu_json_text(identity->hardware.cpu_key));
-	pmemu_json_put(&json, "cpu_name", pmemu_json_text(doctor->cpu_name));
-	pmemu_json_put(&json, "model",
-		       pmemu_json_text(pmemu_model_name(doctor->model)));
-	pmemu_json_put(
-		&json, "backend",
-		pmemu_json_text(doctor->backend ?
-					pmemu_backend_name(doctor->backend) :
-					""));
-	pmemu_json_put(&json, "checks", json_incref(doctor->findings));
-	return json;
+	/* clang-format off */
+	return json_pack("{so sb ss so so so ss? ss? sO}",
+		"can_emulate", known ? json_boolean(!doctor->nr_obstacles) : json_null(),
+		"tried", doctor->can_try,
+		"version", PMEMU_VERSION,
+		"kernel", pmemu_json_text(identity->kernel),
+		"cpu", pmemu_json_text(identity->hardware.cpu_key),
+		"cpu_name", pmemu_json_text(doctor->cpu_name),
+		"model", pmemu_model_name(doctor->model),
+		"backend", doctor->backend ? pmemu_backend_name(doctor->backend) : NULL,
+		"checks", doctor->findings);
+	/* clang-format on */
 }
 
 static int run_doctor(const struct arguments *args, struct pmemu_error *err)

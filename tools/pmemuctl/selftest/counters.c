@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The trial that comes before every start, on more signals than one start needs. */
 #include "tools/lib/base/json.h"
+#include "tools/lib/base/table.h"
 #include "tools/lib/base/text.h"
+#include "tools/lib/base/units.h"
 #include "tools/pmemuctl/selftest/selftest.h"
 
 #define LATENCY .read_latency_ns = 1000
@@ -88,44 +90,55 @@ int selftest_counters_verdict(const struct selftest *test,
 		flaws.message);
 }
 
-static void print_count(const struct pmemu_evidence *evidence,
-			enum pmemu_signal signal)
+static struct pmemu_quantity per_step(const struct pmemu_loop_counts *counts,
+				      enum pmemu_signal signal)
 {
-	printf("%-15s", pmemu_signal_name(signal));
-	for (int loop = 0; loop <= PMEMU_LOOP_STREAM; loop++) {
-		const struct pmemu_loop_counts *counts = &evidence->loop[loop];
+	struct pmemu_quantity cell = { "-" };
 
-		if (counts->steps)
-			printf(" %9.3f",
-			       (double)counts->signal[signal] / counts->steps);
-		else
-			printf(" %9s", "-");
-	}
+	if (counts->steps)
+		snprintf(cell.text, sizeof(cell.text), "%.3f",
+			 (double)counts->signal[signal] / counts->steps);
+	return cell;
 }
 
 static void print_core(const struct selftest *test, enum pmemu_core_type type)
 {
+	const struct pmemu_heading headings[] = {
+		{ type == PMEMU_CORE_EFFICIENT ? "E-core, a step" : "a step",
+		  -14 },
+		{ loop_keys[PMEMU_LOOP_CONTROL], 9 },
+		{ loop_keys[PMEMU_LOOP_CHASE], 8 },
+		{ loop_keys[PMEMU_LOOP_STORES], 8 },
+		{ loop_keys[PMEMU_LOOP_STREAM], 8 },
+		{ "verdict", -7 },
+	};
+	struct libscols_table *table = pmemu_table_new(headings,
+						       ARRAY_SIZE(headings));
 	u32 shown = 0;
 
 	for (size_t i = 0; i < test->nr_trials; i++) {
 		const struct pmemu_trial *trial = &test->trials[i].trial;
-		const struct pmemu_evidence *evidence = &trial->evidence[type];
+		const struct pmemu_loop_counts *loops =
+			trial->evidence[type].loop;
 
-		if (evidence->signals && !shown) {
-			printf("\n%-15s", type == PMEMU_CORE_EFFICIENT ?
-						  "E-core, a step" :
-						  "a step");
-			for (int loop = 0; loop <= PMEMU_LOOP_STREAM; loop++)
-				printf(" %9s", loop_keys[loop]);
-			puts("  verdict");
-		}
-		for_each_signal(signal, evidence->signals & ~shown) {
-			print_count(evidence, signal);
-			puts(trial->broken_signals & BIT(signal) ? "  broken" :
-								   "  ok");
-		}
-		shown |= evidence->signals;
+		for_each_signal(signal, trial->evidence[type].signals & ~shown)
+			pmemu_table_add(
+				&table, "%s\t%s\t%s\t%s\t%s\t%s",
+				pmemu_signal_name(signal),
+				per_step(&loops[PMEMU_LOOP_CONTROL], signal)
+					.text,
+				per_step(&loops[PMEMU_LOOP_CHASE], signal).text,
+				per_step(&loops[PMEMU_LOOP_STORES], signal)
+					.text,
+				per_step(&loops[PMEMU_LOOP_STREAM], signal)
+					.text,
+				trial->broken_signals & BIT(signal) ? "broken" :
+								      "ok");
+		shown |= trial->evidence[type].signals;
 	}
+	if (shown)
+		putchar('\n');
+	pmemu_table_print(table, stdout);
 }
 
 void selftest_print_counters(const struct selftest *test)

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "tools/lib/base/json.h"
+#include "tools/lib/base/table.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/units.h"
 #include "tools/lib/report/figures.h"
@@ -136,37 +137,53 @@ static void print_controls(const struct selftest *test)
 
 static void print_chase(const struct selftest *test)
 {
-	printf("\n%10s %10s %8s %7s  %s\n", "asked", "measured", "error",
-	       "noise", "verdict");
+	static const struct pmemu_heading headings[] = {
+		{ "asked", 10 }, { "measured", 9 }, { "error", 7 },
+		{ "noise", 6 },	 { "verdict", -7 },
+	};
+	struct libscols_table *table = pmemu_table_new(headings,
+						       ARRAY_SIZE(headings));
+
 	for (size_t i = 0; i < test->nr_rows; i++) {
 		const struct selftest_row *row = &test->rows[i];
 		struct grade grade = grade_row(test, row);
 
-		printf("%10s %10s %+7.1f%% %6.1f%%  %s\n",
-		       format_time(row->truth.median).text,
-		       format_time(row->emulated.median).text, grade.error_pct,
-		       grade.noise_pct, grade.verdict);
+		pmemu_table_add(&table, "%s\t%s\t%+.1f%%\t%.1f%%\t%s",
+				format_time(row->truth.median).text,
+				format_time(row->emulated.median).text,
+				grade.error_pct, grade.noise_pct,
+				grade.verdict);
 	}
-}
-
-static void print_kind(const struct selftest *test, const char *kind,
-		       u32 memory_node, struct pmemu_summary time)
-{
-	printf("%-9s %11u %10s %8.3fx %6.1f%%\n", kind, memory_node,
-	       format_time(time.median).text, time.median / test->native.median,
-	       time.noise * 100);
+	pmemu_table_print(table, stdout);
 }
 
 static void print_command(const struct selftest *test)
 {
+	static const struct pmemu_heading headings[] = {
+		{ "run", -8 },	   { "memory node", 11 }, { "time", 9 },
+		{ "slowdown", 8 }, { "noise", 6 },
+	};
+	const struct {
+		const char *name;
+		u32 node;
+		struct pmemu_summary time;
+	} kinds[] = {
+		{ "native", test->local_node, test->native },
+		{ "remote", test->remote_node, test->rows->truth },
+		{ "emulated", test->local_node, test->rows->emulated },
+	};
+	struct libscols_table *table = pmemu_table_new(headings,
+						       ARRAY_SIZE(headings));
 	struct grade grade = grade_row(test, test->rows);
 	struct pmemu_figures figures;
 
-	printf("\n%-9s %11s %10s %9s %7s\n", "run", "memory node", "time",
-	       "slowdown", "noise");
-	print_kind(test, "native", test->local_node, test->native);
-	print_kind(test, "remote", test->remote_node, test->rows->truth);
-	print_kind(test, "emulated", test->local_node, test->rows->emulated);
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		pmemu_table_add(&table, "%s\t%u\t%s\t%.3fx\t%.1f%%",
+				kinds[i].name, kinds[i].node,
+				format_time(kinds[i].time.median).text,
+				kinds[i].time.median / test->native.median,
+				kinds[i].time.noise * 100);
+	pmemu_table_print(table, stdout);
 	printf("\nAt the remote node's %s: error %+.1f%%, noise %.1f%%, %s\n",
 	       format_time(test->request.tuning.device.read_latency_ns).text,
 	       grade.error_pct, grade.noise_pct, grade.verdict);
@@ -276,6 +293,7 @@ static void print_result(const struct selftest *test)
 		return;
 	print_controls(test);
 	print_setup(test);
+	putchar('\n');
 	if (test->command)
 		print_command(test);
 	else
