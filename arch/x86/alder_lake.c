@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon files for alderlake, which are Raptor Lake's too. */
-#include "arch/x86/e_core.h"
-#include "arch/x86/p_core.h"
+#include "arch/x86/e_cores.h"
+#include "arch/x86/p_cores.h"
 
 static const struct pmemu_core golden_cove = {
 	.offcore_config = OFFCORE_2A_2B,

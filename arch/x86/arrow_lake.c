@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon files for arrowlake, lunarlake and pantherlake. */
-#include "arch/x86/e_core.h"
-#include "arch/x86/p_core.h"
+#include "arch/x86/e_cores.h"
+#include "arch/x86/p_cores.h"
 
 /*
  * Each stalled cycle counts at one level only, so the outer levels are added.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon file bonnell_core.json. */
-#include "arch/x86/cpus.h"
+#include "arch/x86/cores.h"
 
 /* L2 is its last cache. */
 static const struct pmemu_core bonnell = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon files broadwell_core.json and broadwellx_core.json. */
-#include "arch/x86/p_core.h"
+#include "arch/x86/p_cores.h"
 
 /* clang-format off */
 #define BROADWELL_EVENTS \

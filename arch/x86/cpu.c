@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch/x86/cpus.h"
+#include "arch/x86/cores.h"
 
 /* Event, unit mask, edge, invert and counter mask. */
 #define CONFIG_BITS 0xff84ffffULL

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon file graniterapids_core.json. */
-#include "arch/x86/p_core.h"
+#include "arch/x86/p_cores.h"
 
 /* Intel lists no event for the lines of its L3 prefetcher. */
 static const struct pmemu_core redwood_cove = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon files for icelake, icelakex, tigerlake and rocketlake. */
-#include "arch/x86/p_core.h"
+#include "arch/x86/p_cores.h"
 
 /* clang-format off */
 #define SUNNY_COVE_EVENTS \

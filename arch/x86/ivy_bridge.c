@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon files ivybridge_core.json and ivytown_core.json. */
-#include "arch/x86/p_core.h"
+#include "arch/x86/p_cores.h"
 
 static const struct pmemu_core client = {
 	.offcore_config = OFFCORE_B7_BB,

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon files for sapphirerapids and emeraldrapids. */
-#include "arch/x86/p_core.h"
+#include "arch/x86/p_cores.h"
 
 /* One prefetcher fills L3 alone, and only an offcore event sees its lines. */
 static const struct pmemu_core golden_cove = {

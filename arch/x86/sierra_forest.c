@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon files for sierraforest and clearwaterforest. */
-#include "arch/x86/e_core.h"
+#include "arch/x86/e_cores.h"
 
 /* clang-format off */
 /*

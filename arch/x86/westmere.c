@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From Intel's perfmon file WestmereEX_core.json. No event counts load stalls. */
-#include "arch/x86/cpus.h"
+#include "arch/x86/cores.h"
 
 #define L3_MISSES EVENT("MEM_LOAD_RETIRED.LLC_MISS", 0xcb, 0x10, 0, FIRST_FOUR)
 #define REMOTE_LOADS \

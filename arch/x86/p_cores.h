@@ -6,7 +6,7 @@
 #ifndef PMEMU_CPUS_P_CORE_H
 #define PMEMU_CPUS_P_CORE_H
 
-#include "arch/x86/cpus.h"
+#include "arch/x86/cores.h"
 
 /* clang-format off */
 /*

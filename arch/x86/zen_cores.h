@@ -5,7 +5,7 @@
  * They leave out the lines that were prefetched into L2: the lines read are a sum.
  * A far fill is from any other node, of this socket or another.
  */
-#include "arch/x86/cpus.h"
+#include "arch/x86/cores.h"
 
 /* An operation that loads and stores is not among the plain stores. */
 #define STORES                              \
