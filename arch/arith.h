@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_ARITH_H
-#define PMEMU_ARITH_H
+#ifndef PMEMU_ARCH_ARITH_H
+#define PMEMU_ARCH_ARITH_H
 
 #include "types.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_ASSIGN_H
-#define PMEMU_ASSIGN_H
+#ifndef PMEMU_ARCH_ASSIGN_H
+#define PMEMU_ARCH_ASSIGN_H
 
 #include "types.h"
 

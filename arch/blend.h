@@ -3,8 +3,8 @@
  * A calibration describes one node's memory. Where an epoch's lines came from
  * several, the model gets the mean of their latencies instead.
  */
-#ifndef PMEMU_BLEND_H
-#define PMEMU_BLEND_H
+#ifndef PMEMU_ARCH_BLEND_H
+#define PMEMU_ARCH_BLEND_H
 
 #include "model.h"
 

@@ -9,9 +9,6 @@
 
 /* Quartz's cost of an L3 miss over that of an L3 hit. */
 #define QUARTZ_MISS_WEIGHT 7
-#define WEIGHTED_SIGNALS                                           \
-	(BIT(PMEMU_SIGNAL_L2_STALLS) | BIT(PMEMU_SIGNAL_L3_HITS) | \
-	 BIT(PMEMU_SIGNAL_L3_MISSES))
 
 /* DRAM's latency over a lone miss's L1 stall: the L1 look-up is no stall. */
 #define LATENCY_PER_L1_STALL PMEMU_RATIO(90, 88)
@@ -155,26 +152,27 @@ static void misses(const struct epoch *e, struct pmemu_delay *delay)
 	delay->term_ps[PMEMU_TERM_STORES] = stores_ps(e);
 }
 
+#define STALL_SIGNALS (PMEMU_SIGNAL(L3_STALLS) | PMEMU_SIGNAL(STORE_STALLS))
+#define WEIGHTED_SIGNALS                                   \
+	(PMEMU_SIGNAL(L2_STALLS) | PMEMU_SIGNAL(L3_HITS) | \
+	 PMEMU_SIGNAL(L3_MISSES))
+
 static const struct model {
 	const char *name;
 	void (*charge)(const struct epoch *e, struct pmemu_delay *delay);
 	u32 signals;
 } models[PMEMU_NR_MODELS] = {
-	[PMEMU_MODEL_STALLS] = { "stalls", stalls,
-				 BIT(PMEMU_SIGNAL_L3_STALLS) |
-					 BIT(PMEMU_SIGNAL_STORE_STALLS) },
+	[PMEMU_MODEL_STALLS] = { "stalls", stalls, STALL_SIGNALS },
 	[PMEMU_MODEL_FULL] = { "full", full,
-			       BIT(PMEMU_SIGNAL_L3_STALLS) |
-				       BIT(PMEMU_SIGNAL_STORE_STALLS) |
-				       BIT(PMEMU_SIGNAL_L2_STALLS) |
-				       BIT(PMEMU_SIGNAL_L1_STALLS) },
+			       STALL_SIGNALS | PMEMU_SIGNAL(L2_STALLS) |
+				       PMEMU_SIGNAL(L1_STALLS) },
 	[PMEMU_MODEL_QUARTZ] = { "quartz", quartz, WEIGHTED_SIGNALS },
 	[PMEMU_MODEL_WEIGHTED] = { "weighted", weighted,
 				   WEIGHTED_SIGNALS |
-					   BIT(PMEMU_SIGNAL_STORE_STALLS) },
+					   PMEMU_SIGNAL(STORE_STALLS) },
 	[PMEMU_MODEL_MISSES] = { "misses", misses,
-				 BIT(PMEMU_SIGNAL_L3_MISSES) |
-					 BIT(PMEMU_SIGNAL_STORE_STALLS) },
+				 PMEMU_SIGNAL(L3_MISSES) |
+					 PMEMU_SIGNAL(STORE_STALLS) },
 };
 
 static const struct model *model_of(enum pmemu_model_id id)
@@ -199,7 +197,7 @@ enum pmemu_model_id pmemu_model_best(u32 signals, enum pmemu_model_id preferred)
 					      PMEMU_MODEL_MISSES };
 	size_t i;
 
-	signals |= BIT(PMEMU_SIGNAL_STORE_STALLS);
+	signals |= PMEMU_SIGNAL(STORE_STALLS);
 	for (i = 0; i < ARRAY_SIZE(order); i++)
 		if (pmemu_model_name(order[i]) &&
 		    !(pmemu_model_signals(order[i]) & ~signals))
@@ -210,7 +208,7 @@ enum pmemu_model_id pmemu_model_best(u32 signals, enum pmemu_model_id preferred)
 u64 pmemu_model_load_stalls(enum pmemu_model_id model,
 			    const u64 signal[PMEMU_NR_SIGNALS])
 {
-	if (model == PMEMU_MODEL_WEIGHTED || model == PMEMU_MODEL_QUARTZ)
+	if (!(WEIGHTED_SIGNALS & ~pmemu_model_signals(model)))
 		return weighted_stalls(signal);
 	return signal[PMEMU_SIGNAL_L3_STALLS];
 }

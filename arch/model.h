@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* From what the counters saw to the delay that slower memory would have added. */
-#ifndef PMEMU_MODEL_H
-#define PMEMU_MODEL_H
+#ifndef PMEMU_ARCH_MODEL_H
+#define PMEMU_ARCH_MODEL_H
 
 #include "arch/device.h"
 #include "arch/signal.h"
@@ -75,10 +75,9 @@ enum pmemu_model_id pmemu_model_best(u32 signals,
 /* Nothing is owed unless something went to memory or waited for a store. */
 static inline bool pmemu_model_may_delay(const u64 signal[PMEMU_NR_SIGNALS])
 {
-	return signal[PMEMU_SIGNAL_L3_STALLS] | signal[PMEMU_SIGNAL_L3_MISSES] |
-	       signal[PMEMU_SIGNAL_STORE_STALLS] |
-	       signal[PMEMU_SIGNAL_READ_LINES] |
-	       signal[PMEMU_SIGNAL_REMOTE_LINES];
+#define OR_IF_IT_DELAYS(id, name, delays) | (delays ? signal[id] : 0)
+	return 0 PMEMU_SIGNALS(OR_IF_IT_DELAYS);
+#undef OR_IF_IT_DELAYS
 }
 
 /* The signal for the lines that come from the slow memory. */

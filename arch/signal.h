@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU_SIGNAL_H
-#define PMEMU_SIGNAL_H
+#ifndef PMEMU_ARCH_SIGNAL_H
+#define PMEMU_ARCH_SIGNAL_H
 
+#include "types.h"
 #include "uapi/pmemu_signal.h"
 
 #define PMEMU_SIGNAL(name) (1U << PMEMU_SIGNAL_##name)
@@ -17,5 +18,11 @@ enum pmemu_core_type {
 	PMEMU_CORE_EFFICIENT,
 	PMEMU_NR_CORE_TYPES
 };
+
+/* As the config file and the protocol spell it. */
+const char *pmemu_signal_name(enum pmemu_signal signal);
+
+/* PMEMU_NR_SIGNALS for a name that is none. */
+enum pmemu_signal pmemu_signal_by_name(const char *name);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "traffic.h"
+#include "arch/traffic.h"
 
-#include "arith.h"
+#include "arch/arith.h"
 
 /* A stream begins with a miss in each page, as prefetchers stop at its end. */
 #define LINES_PER_PAGE 64

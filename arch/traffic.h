@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The lines that an epoch read, where no counter has them all. */
-#ifndef PMEMU_TRAFFIC_H
-#define PMEMU_TRAFFIC_H
+#ifndef PMEMU_ARCH_TRAFFIC_H
+#define PMEMU_ARCH_TRAFFIC_H
 
 #include "model.h"
 

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's integer types and list helpers, for code that runs on both sides. */
+/* The kernel's integer types and helpers, for code that runs on both sides. */
 #ifndef PMEMU_TYPES_H
 #define PMEMU_TYPES_H
 
 #ifdef __KERNEL__
 #include <linux/bits.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 #include <linux/types.h>
 #else
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef uint8_t u8;
 typedef uint16_t u16;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A CPU is one table, in one file of arch/cpus/. */
-#ifndef PMEMU_CPU_H
-#define PMEMU_CPU_H
+/* What pmemu knows of a CPU. Each is one row of cpus.c. */
+#ifndef PMEMU_ARCH_X86_CPU_H
+#define PMEMU_ARCH_X86_CPU_H
 
 #include "arch/signal.h"
 #include "types.h"
@@ -60,6 +60,8 @@ struct pmemu_core {
 
 struct pmemu_model_range {
 	u8 first, last;
+	/* Or NULL. It is not the CPU's: Broadwell-DE has one, and Broadwell none. */
+	const struct pmemu_uncore *uncore;
 };
 
 struct pmemu_cpu {
@@ -95,11 +97,9 @@ extern const struct pmemu_cpu *const pmemu_cpus[];
 const struct pmemu_cpu *pmemu_cpu_find(const struct pmemu_cpu_id *id);
 const struct pmemu_cpu *pmemu_cpu_by_key(const char *key);
 
-/* As the config file and the protocol spell it. */
-const char *pmemu_signal_name(enum pmemu_signal signal);
-
-/* PMEMU_NR_SIGNALS for a name that is none. */
-enum pmemu_signal pmemu_signal_by_name(const char *name);
+/* The range of @cpu's models that has @id, or NULL. */
+const struct pmemu_model_range *pmemu_cpu_models(const struct pmemu_cpu *cpu,
+						 const struct pmemu_cpu_id *id);
 
 /* NULL if the CPU lacks the core type or that lacks the signal. */
 const struct pmemu_event *pmemu_cpu_event(const struct pmemu_cpu *cpu,

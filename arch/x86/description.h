@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A CPU as its user describes it: like a known one, or event by event. */
-#ifndef PMEMU_DESCRIPTION_H
-#define PMEMU_DESCRIPTION_H
+#ifndef PMEMU_ARCH_X86_DESCRIPTION_H
+#define PMEMU_ARCH_X86_DESCRIPTION_H
 
 #include "arch/x86/cpu.h"
 

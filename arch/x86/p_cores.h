@@ -1,98 +1,285 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * Events that several generations of Intel's big cores share. Each set is named
- * for the first core that had it.
- */
-#ifndef PMEMU_CPUS_P_CORE_H
-#define PMEMU_CPUS_P_CORE_H
+/* Intel's big cores, for cpus.c. From Intel's perfmon files for the CPUs that have them. */
+#ifndef PMEMU_ARCH_X86_P_CORES_H
+#define PMEMU_ARCH_X86_P_CORES_H
 
 #include "arch/x86/cores.h"
 
 /* clang-format off */
-/*
- * Up to Broadwell. Their LLC_MISSES is of demand requests, so their far fills
- * are too.
- */
-#define SANDY_BRIDGE_EVENTS \
-	[PMEMU_SIGNAL_STORE_STALLS] = { \
-		EVENT("RESOURCE_STALLS.SB", 0xa2, 0x08, 0, ANY), \
-	}, \
-	[PMEMU_SIGNAL_L2_STALLS] = { \
-		EVENT("CYCLE_ACTIVITY.STALLS_L2_PENDING", \
-		      0xa3, 0x05, 5, FIRST_FOUR), \
-	}, \
-	[PMEMU_SIGNAL_DIRTY_LINES] = { \
-		EVENT("L2_TRANS.L2_WB", 0xf0, 0x40, 0, ANY), \
-	}, \
-	[PMEMU_SIGNAL_FILLS] = { LLC_MISSES }
+#define OFFCORE_B7_BB .offcore_config = { 0x01b7, 0x01bb }
+#define OFFCORE_2A_2B .offcore_config = { 0x012a, 0x012b }
 
-#define IVY_BRIDGE_EVENTS \
-	SANDY_BRIDGE_EVENTS, \
-	[PMEMU_SIGNAL_L1_STALLS] = { \
-		EVENT("CYCLE_ACTIVITY.STALLS_L1D_PENDING", \
-		      0xa3, 0x0c, 12, THIRD_ONLY), \
-	}
+#define WESTMERE_L3_MISSES EVENT("MEM_LOAD_RETIRED.LLC_MISS", 0xcb, 0x10, 0, FIRST_FOUR)
+#define WESTMERE_REMOTE EVENT("MEM_UNCORE_RETIRED.REMOTE_DRAM", 0x0f, 0x20, 0, FIRST_FOUR)
+
+/* No event counts load stalls. */
+static const struct pmemu_core westmere = {
+	.stalls_overlap = true,
+	SIGNAL(STORE_STALLS) = EVENT("RESOURCE_STALLS.STORE", 0xa2, 0x08, 0, FIRST_FOUR),
+	SIGNAL(L3_HITS) = EVENT("MEM_LOAD_RETIRED.LLC_UNSHARED_HIT", 0xcb, 0x04, 0, FIRST_FOUR),
+	SIGNAL(L3_MISSES) = WESTMERE_L3_MISSES,
+	SIGNAL(REMOTE_LOADS) = WESTMERE_REMOTE,
+	SIGNAL(READ_LINES) = EVENT("LONGEST_LAT_CACHE.MISS", 0x2e, 0x41, 0, FIRST_FOUR),
+	SIGNAL(DIRTY_LINES) = EVENT("L2_TRANSACTIONS.WB", 0xf0, 0x40, 0, FIRST_FOUR),
+	SIGNAL(FILLS) = WESTMERE_L3_MISSES,
+	SIGNAL(FAR_FILLS) = WESTMERE_REMOTE,
+};
+
+/* Up to Broadwell. Their LLC_MISSES is of demand requests, so their far fills are too. */
+#define SANDY_BRIDGE \
+	OFFCORE_B7_BB, \
+	.stalls_overlap = true, \
+	SIGNAL(STORE_STALLS) = EVENT("RESOURCE_STALLS.SB", 0xa2, 0x08, 0, ANY), \
+	SIGNAL(L2_STALLS) = EVENT("CYCLE_ACTIVITY.STALLS_L2_PENDING", 0xa3, 0x05, 5, FIRST_FOUR), \
+	SIGNAL(DIRTY_LINES) = EVENT("L2_TRANS.L2_WB", 0xf0, 0x40, 0, ANY), \
+	SIGNAL(FILLS) = LLC_MISSES
+
+#define BEFORE_BROADWELL .smt_erratum = true, SIGNAL(READ_LINES) = LLC_MISSES
+
+/* Demand loads by their supplier, which stand in for retired loads while SMT is on. */
+#define DEMAND_LOADS(response, value) \
+	OFFCORE("OFFCORE_RESPONSE.DEMAND_DATA_RD." response, 0xb7, value)
+#define DEMAND_L3_HITS DEMAND_LOADS("LLC_HIT.ANY_RESPONSE", 0x3f803c0001)
+
+#define SANDY_BRIDGE_L1_STALLS \
+	SIGNAL(L1_STALLS) = EVENT("CYCLE_ACTIVITY.STALLS_L1D_PENDING", 0xa3, 0x06, 6, THIRD_ONLY)
+
+#define SANDY_BRIDGE_L3_HITS \
+	SIGNAL(L3_HITS) = EVENT("MEM_LOAD_UOPS_RETIRED.LLC_HIT", 0xd1, 0x04, 0, FIRST_FOUR, \
+				OTHERWISE(DEMAND_L3_HITS))
+
+#define SANDY_BRIDGE_REMOTE_LINES \
+	SIGNAL(REMOTE_LINES) = OFFCORE("OFFCORE_RESPONSE.ALL_READS.LLC_MISS.REMOTE_DRAM", \
+				       0xb7, 0x67f8003f7), \
+	SIGNAL(FAR_FILLS) = OFFCORE("OFFCORE.FAR_FILLS", 0xb7, 0x67f800007)
+
+static const struct pmemu_core sandy_bridge = {
+	SANDY_BRIDGE,
+	BEFORE_BROADWELL,
+	SANDY_BRIDGE_L1_STALLS,
+	SANDY_BRIDGE_L3_HITS,
+	SIGNAL(L3_MISSES) = DEMAND_LOADS("LLC_MISS.DRAM", 0x300400001),
+};
+
+/* Its retired loads by L3 outcome miscount without a costly workaround. */
+static const struct pmemu_core sandy_bridge_server = {
+	SANDY_BRIDGE,
+	BEFORE_BROADWELL,
+	SANDY_BRIDGE_L1_STALLS,
+	SANDY_BRIDGE_REMOTE_LINES,
+	SIGNAL(L3_HITS) = DEMAND_L3_HITS,
+	SIGNAL(L3_MISSES) = DEMAND_LOADS("LLC_MISS.ANY_RESPONSE", 0x3fffc20001),
+	SIGNAL(REMOTE_LOADS) = DEMAND_LOADS("LLC_MISS.REMOTE_DRAM", 0x67f800001),
+};
+
+#define IVY_BRIDGE \
+	SANDY_BRIDGE, \
+	SIGNAL(L1_STALLS) = EVENT("CYCLE_ACTIVITY.STALLS_L1D_PENDING", 0xa3, 0x0c, 12, THIRD_ONLY)
+
+#define IVY_BRIDGE_L3_MISSES(...) \
+	SIGNAL(L3_MISSES) = EVENT("MEM_LOAD_UOPS_RETIRED.LLC_MISS", 0xd1, 0x20, 0, FIRST_FOUR, \
+				  __VA_ARGS__)
+
+static const struct pmemu_core ivy_bridge = {
+	IVY_BRIDGE,
+	BEFORE_BROADWELL,
+	SANDY_BRIDGE_L3_HITS,
+	IVY_BRIDGE_L3_MISSES(OTHERWISE(DEMAND_LOADS("LLC_MISS.DRAM", 0x300400001))),
+};
+
+static const struct pmemu_core ivy_bridge_server = {
+	IVY_BRIDGE,
+	BEFORE_BROADWELL,
+	SANDY_BRIDGE_L3_HITS,
+	SANDY_BRIDGE_REMOTE_LINES,
+	IVY_BRIDGE_L3_MISSES(OTHERWISE(DEMAND_LOADS("LLC_MISS.ANY_RESPONSE", 0x3fffc20001))),
+	SIGNAL(REMOTE_LOADS) = EVENT("MEM_LOAD_UOPS_LLC_MISS_RETIRED.REMOTE_DRAM",
+				     0xd3, 0x0c, 0, FIRST_FOUR,
+				     OTHERWISE(DEMAND_LOADS("LLC_MISS.REMOTE_DRAM", 0x67f800001))),
+};
+
+#define HASWELL_L3_HITS(...) \
+	SIGNAL(L3_HITS) = EVENT("MEM_LOAD_UOPS_RETIRED.L3_HIT", 0xd1, 0x04, 0, FIRST_FOUR, \
+				__VA_ARGS__)
+#define HASWELL_L3_MISSES(...) \
+	SIGNAL(L3_MISSES) = EVENT("MEM_LOAD_UOPS_RETIRED.L3_MISS", 0xd1, 0x20, 0, FIRST_FOUR, \
+				  __VA_ARGS__)
+#define HASWELL_REMOTE_LOADS(...) \
+	SIGNAL(REMOTE_LOADS) = EVENT("MEM_LOAD_UOPS_L3_MISS_RETIRED.REMOTE_DRAM", \
+				     0xd3, 0x04, 0, FIRST_FOUR, __VA_ARGS__)
+
+static const struct pmemu_core haswell = {
+	IVY_BRIDGE,
+	BEFORE_BROADWELL,
+	HASWELL_L3_HITS(OTHERWISE(DEMAND_LOADS("L3_HIT.ANY_RESPONSE", 0x3f803c0001))),
+	HASWELL_L3_MISSES(OTHERWISE(DEMAND_LOADS("L3_MISS.ANY_RESPONSE", 0x3fffc00001))),
+};
+
+static const struct pmemu_core haswell_server = {
+	IVY_BRIDGE,
+	BEFORE_BROADWELL,
+	HASWELL_L3_HITS(OTHERWISE(DEMAND_L3_HITS)),
+	HASWELL_L3_MISSES(OTHERWISE(DEMAND_LOADS("LLC_MISS.ANY_RESPONSE", 0x3fbfc00001))),
+	HASWELL_REMOTE_LOADS(OTHERWISE(DEMAND_LOADS("LLC_MISS.REMOTE_DRAM", 0x63f800001))),
+	SIGNAL(REMOTE_LINES) = OFFCORE("OFFCORE_RESPONSE.ALL_READS.LLC_MISS.REMOTE_DRAM",
+				       0xb7, 0x63f8007f7),
+	SIGNAL(FAR_FILLS) = OFFCORE("OFFCORE.FAR_FILLS", 0xb7, 0x63f800007),
+};
+
+#define BROADWELL \
+	IVY_BRIDGE, \
+	HASWELL_L3_HITS(), \
+	HASWELL_L3_MISSES(), \
+	SIGNAL(READ_LINES) = OFFCORE("OFFCORE_RESPONSE.ALL_READS.LLC_MISS.ANY_RESPONSE", \
+				     0xb7, 0x3fbfc007f7, OTHERWISE(LLC_MISSES))
+
+static const struct pmemu_core broadwell = { BROADWELL };
+
+static const struct pmemu_core broadwell_server = {
+	BROADWELL,
+	HASWELL_REMOTE_LOADS(),
+	SIGNAL(REMOTE_LINES) = OFFCORE("OFFCORE_RESPONSE.ALL_READS.LLC_MISS.REMOTE_DRAM",
+				       0xb7, 0x63bc007f7),
+	SIGNAL(FAR_FILLS) = OFFCORE("OFFCORE.FAR_FILLS", 0xb7, 0x63bc00007),
+};
 
 #define SKYLAKE_ACCESSES \
-	[PMEMU_SIGNAL_L3_HITS] = { \
-		EVENT("MEM_LOAD_RETIRED.L3_HIT", \
-		      0xd1, 0x04, 0, FIRST_FOUR), \
-	}, \
-	[PMEMU_SIGNAL_L3_MISSES] = { \
-		EVENT("MEM_LOAD_RETIRED.L3_MISS", \
-		      0xd1, 0x20, 0, FIRST_FOUR), \
-	}, \
-	[PMEMU_SIGNAL_FILLS] = { LLC_MISSES }, \
-	[PMEMU_SIGNAL_STORES] = { \
-		EVENT("MEM_INST_RETIRED.ALL_STORES", \
-		      0xd0, 0x82, 0, FIRST_FOUR), \
-	}
+	SIGNAL(L3_HITS) = EVENT("MEM_LOAD_RETIRED.L3_HIT", 0xd1, 0x04, 0, FIRST_FOUR), \
+	SIGNAL(L3_MISSES) = EVENT("MEM_LOAD_RETIRED.L3_MISS", 0xd1, 0x20, 0, FIRST_FOUR), \
+	SIGNAL(FILLS) = LLC_MISSES, \
+	SIGNAL(STORES) = EVENT("MEM_INST_RETIRED.ALL_STORES", 0xd0, 0x82, 0, FIRST_FOUR)
 
 #define SKYLAKE_REMOTE_LOADS \
-	[PMEMU_SIGNAL_REMOTE_LOADS] = { \
-		EVENT("MEM_LOAD_L3_MISS_RETIRED.REMOTE_DRAM", \
-		      0xd3, 0x02, 0, FIRST_FOUR), \
-	}
+	SIGNAL(REMOTE_LOADS) = EVENT("MEM_LOAD_L3_MISS_RETIRED.REMOTE_DRAM", \
+				     0xd3, 0x02, 0, FIRST_FOUR)
 
-#define GOLDEN_COVE_EVENTS \
+/* Sunny Cove has these too, on fewer counters. */
+#define SKYLAKE_CACHES(counters) \
+	OFFCORE_B7_BB, \
 	SKYLAKE_ACCESSES, \
-	[PMEMU_SIGNAL_L3_STALLS] = { \
-		EVENT("MEMORY_ACTIVITY.STALLS_L3_MISS", \
-		      0x47, 0x09, 9, FIRST_FOUR), \
-	}, \
-	[PMEMU_SIGNAL_L2_STALLS] = { \
-		EVENT("MEMORY_ACTIVITY.STALLS_L2_MISS", \
-		      0x47, 0x05, 5, FIRST_FOUR), \
-	}, \
-	[PMEMU_SIGNAL_L1_STALLS] = { \
-		EVENT("MEMORY_ACTIVITY.STALLS_L1D_MISS", \
-		      0x47, 0x03, 3, FIRST_FOUR), \
-	}, \
-	[PMEMU_SIGNAL_STORE_STALLS] = { \
-		EVENT("EXE_ACTIVITY.BOUND_ON_STORES", \
-		      0xa6, 0x40, 2, ANY), \
-	}, \
-	[PMEMU_SIGNAL_DIRTY_LINES] = { \
-		EVENT("L2_TRANS.L2_WB", 0x23, 0x40, 0, FIRST_FOUR), \
-	}
+	SIGNAL(L3_STALLS) = EVENT("CYCLE_ACTIVITY.STALLS_L3_MISS", 0xa3, 0x06, 6, counters), \
+	SIGNAL(L2_STALLS) = EVENT("CYCLE_ACTIVITY.STALLS_L2_MISS", 0xa3, 0x05, 5, counters), \
+	SIGNAL(L1_STALLS) = EVENT("CYCLE_ACTIVITY.STALLS_L1D_MISS", 0xa3, 0x0c, 12, counters), \
+	SIGNAL(DIRTY_LINES) = EVENT("L2_TRANS.L2_WB", 0xf0, 0x40, 0, counters)
+
+#define SKYLAKE \
+	SKYLAKE_CACHES(ANY), \
+	SIGNAL(STORE_STALLS) = EVENT("EXE_ACTIVITY.BOUND_ON_STORES", 0xa6, 0x40, 0, ANY), \
+	SIGNAL(READ_LINES) = LLC_MISSES
+
+static const struct pmemu_core skylake = { SKYLAKE };
+
+/*
+ * The fills are of demand requests and of prefetches into L1 and L2. Intel names
+ * a supplier only for the socket's own persistent memory.
+ */
+static const struct pmemu_core skylake_server = {
+	SKYLAKE,
+	SKYLAKE_REMOTE_LOADS,
+	SIGNAL(REMOTE_LINES) =
+		OFFCORE("OFFCORE_RESPONSE.ALL_DATA_RD.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD+"
+			"OFFCORE_RESPONSE.ALL_RFO.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD",
+			0xb7, 0x63b8005b3),
+	SIGNAL(FAR_FILLS) = OFFCORE("OFFCORE.FAR_FILLS", 0xb7, 0x7bbc00437),
+	SIGNAL(REMOTE_FILLS) = OFFCORE("OFFCORE.REMOTE_FILLS", 0xb7, 0x7bb800437),
+	SIGNAL(EXPANDER_FILLS) = OFFCORE("OFFCORE.EXPANDER_FILLS", 0xb7, 0x780400437),
+};
+
+#define SUNNY_COVE_STORE_STALLS \
+	SIGNAL(STORE_STALLS) = EVENT("EXE_ACTIVITY.BOUND_ON_STORES", 0xa6, 0x40, 2, ANY)
+
+#define SUNNY_COVE SKYLAKE_CACHES(FIRST_FOUR), SUNNY_COVE_STORE_STALLS
+
+/* The lines read are the L3 misses of demand requests and of every prefetcher. */
+static const struct pmemu_core sunny_cove = {
+	SUNNY_COVE,
+	SIGNAL(READ_LINES) = OFFCORE("OFFCORE.READ_LINES", 0xb7, 0x3fffc027b7,
+				     OTHERWISE(LLC_MISSES)),
+};
+
+/*
+ * One prefetcher fills L3 alone, and only an offcore event sees its lines. Far
+ * fills are READS_TO_CORE from any supplier of an L3 miss but LOCAL_DRAM.
+ */
+static const struct pmemu_core sunny_cove_server = {
+	SUNNY_COVE,
+	SKYLAKE_REMOTE_LOADS,
+	SIGNAL(READ_LINES) = OFFCORE("OCR.READS_TO_CORE.L3_MISS+OCR.HWPF_L3.L3_MISS",
+				     0xb7, 0x3fbfc027f7, OTHERWISE(LLC_MISSES)),
+	SIGNAL(REMOTE_LINES) = OFFCORE("OCR.READS_TO_CORE.REMOTE_MEMORY+OCR.HWPF_L3.REMOTE",
+				       0xb7, 0x7b18027f7),
+	SIGNAL(FAR_FILLS) = OFFCORE("OFFCORE.FAR_FILLS", 0xb7, 0x73bc00477),
+	SIGNAL(REMOTE_FILLS) = OFFCORE("OCR.READS_TO_CORE.REMOTE_DRAM+"
+				       "OCR.READS_TO_CORE.REMOTE_PMM", 0xb7, 0x733000477),
+	SIGNAL(EXPANDER_FILLS) = OFFCORE("OCR.READS_TO_CORE.LOCAL_SOCKET_PMM+"
+					 "OCR.READS_TO_CORE.REMOTE_PMM", 0xb7, 0x703c00477),
+};
+
+/* Intel lists no offcore response for its L3 misses. */
+static const struct pmemu_core willow_cove = {
+	SUNNY_COVE,
+	SIGNAL(READ_LINES) = LLC_MISSES,
+};
+
+#define SINCE_GOLDEN_COVE \
+	OFFCORE_2A_2B, \
+	.has_tsc_event = true, \
+	SKYLAKE_ACCESSES, \
+	SUNNY_COVE_STORE_STALLS
+
+#define GOLDEN_COVE \
+	SINCE_GOLDEN_COVE, \
+	SIGNAL(L3_STALLS) = EVENT("MEMORY_ACTIVITY.STALLS_L3_MISS", 0x47, 0x09, 9, FIRST_FOUR), \
+	SIGNAL(L2_STALLS) = EVENT("MEMORY_ACTIVITY.STALLS_L2_MISS", 0x47, 0x05, 5, FIRST_FOUR), \
+	SIGNAL(L1_STALLS) = EVENT("MEMORY_ACTIVITY.STALLS_L1D_MISS", 0x47, 0x03, 3, FIRST_FOUR), \
+	SIGNAL(DIRTY_LINES) = EVENT("L2_TRANS.L2_WB", 0x23, 0x40, 0, FIRST_FOUR)
+
+/* Meteor Lake's Redwood Cove has the same encodings. */
+static const struct pmemu_core golden_cove = {
+	GOLDEN_COVE,
+	SIGNAL(READ_LINES) = LLC_MISSES,
+};
 
 /*
  * The fills are of READS_TO_CORE. Far ones have any supplier of an L3 miss but
  * LOCAL_DRAM, which is the core's own cluster; an expander is any but DRAM.
  */
-#define SAPPHIRE_RAPIDS_EVENTS \
-	GOLDEN_COVE_EVENTS, \
+#define GOLDEN_COVE_SERVER \
+	GOLDEN_COVE, \
 	SKYLAKE_REMOTE_LOADS, \
-	[PMEMU_SIGNAL_FAR_FILLS] = { \
-		OFFCORE("OFFCORE.FAR_FILLS", 0x2a, 0x73bc04477), \
-	}, \
-	[PMEMU_SIGNAL_REMOTE_FILLS] = { \
-		OFFCORE("OCR.READS_TO_CORE.REMOTE_MEMORY", \
-			0x2a, 0x733004477), \
-	}, \
-	[PMEMU_SIGNAL_EXPANDER_FILLS] = { \
-		OFFCORE("OFFCORE.EXPANDER_FILLS", 0x2a, 0x703c04477), \
-	}
+	SIGNAL(FAR_FILLS) = OFFCORE("OFFCORE.FAR_FILLS", 0x2a, 0x73bc04477), \
+	SIGNAL(REMOTE_FILLS) = OFFCORE("OCR.READS_TO_CORE.REMOTE_MEMORY", 0x2a, 0x733004477), \
+	SIGNAL(EXPANDER_FILLS) = OFFCORE("OFFCORE.EXPANDER_FILLS", 0x2a, 0x703c04477)
+
+/* One prefetcher fills L3 alone, and only an offcore event sees its lines. */
+static const struct pmemu_core golden_cove_server = {
+	GOLDEN_COVE_SERVER,
+	SIGNAL(READ_LINES) = OFFCORE("OCR.READS_TO_CORE.L3_MISS+OCR.HWPF_L3.L3_MISS",
+				     0x2a, 0x3fbfc067f7, OTHERWISE(LLC_MISSES)),
+	SIGNAL(REMOTE_LINES) = OFFCORE("OCR.READS_TO_CORE.REMOTE_MEMORY+OCR.HWPF_L3.REMOTE",
+				       0x2a, 0x7b30067f7),
+};
+
+/* Intel lists no event for the lines of its L3 prefetcher. */
+static const struct pmemu_core redwood_cove_server = {
+	GOLDEN_COVE_SERVER,
+	SIGNAL(READ_LINES) = OFFCORE("OCR.READS_TO_CORE.L3_MISS", 0x2a, 0x3f3fc04477,
+				     OTHERWISE(LLC_MISSES)),
+	SIGNAL(REMOTE_LINES) = OFFCORE("OCR.READS_TO_CORE.REMOTE_MEMORY", 0x2a, 0x733004477),
+};
+
+/*
+ * Each stalled cycle counts at one level only, so the outer levels are added.
+ * Panther Lake's Cougar Cove has the same encodings.
+ */
+static const struct pmemu_core lion_cove = {
+	SINCE_GOLDEN_COVE,
+	SIGNAL(L3_STALLS) = EVENT("MEMORY_STALLS.MEM", 0x46, 0x08, 0, ANY),
+	SIGNAL(L2_STALLS) = EVENT("MEMORY_STALLS.L3+MEMORY_STALLS.MEM", 0x46, 0x0c, 0, ANY),
+	SIGNAL(L1_STALLS) = EVENT("MEMORY_STALLS.L2+MEMORY_STALLS.L3+MEMORY_STALLS.MEM",
+				  0x46, 0x0e, 0, ANY),
+	SIGNAL(READ_LINES) = LLC_MISSES,
+};
 /* clang-format on */
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Which event goes on which counter of one core type. */
-#ifndef PMEMU_PLAN_H
-#define PMEMU_PLAN_H
+#ifndef PMEMU_ARCH_X86_PLAN_H
+#define PMEMU_ARCH_X86_PLAN_H
 
 #include "arch/assign.h"
 #include "arch/x86/cpu.h"

@@ -5,16 +5,9 @@
 
 const struct pmemu_uncore *pmemu_uncore_find(const struct pmemu_cpu_id *id)
 {
-	const struct pmemu_uncore *const *uncore;
-	const u8 *model;
+	const struct pmemu_cpu *cpu = pmemu_cpu_find(id);
 
-	if (id->vendor != PMEMU_VENDOR_INTEL || id->family != 6)
-		return NULL;
-	for (uncore = pmemu_uncores; *uncore; uncore++)
-		for (model = (*uncore)->models; *model; model++)
-			if (*model == id->model)
-				return *uncore;
-	return NULL;
+	return cpu ? pmemu_cpu_models(cpu, id)->uncore : NULL;
 }
 
 unsigned int pmemu_box_limit(const struct pmemu_box_kind *kind)

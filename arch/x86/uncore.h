@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The uncore boxes that MSRs reach, as data. The tables are in uncore_cpus.c. */
-#ifndef PMEMU_ARCH_UNCORE_H
-#define PMEMU_ARCH_UNCORE_H
+/* The uncore boxes that MSRs reach, as data. The tables are in uncores.h. */
+#ifndef PMEMU_ARCH_X86_UNCORE_H
+#define PMEMU_ARCH_X86_UNCORE_H
 
 #include "arch/x86/cpu.h"
 #include "uapi/pmemu_count.h"
@@ -64,9 +64,6 @@ struct pmemu_traffic_event {
 };
 
 struct pmemu_uncore {
-	const char *name;
-	/* Of Intel's family 6. Ends at the first 0. */
-	u8 models[4];
 	/* NULL for the core, and for a unit that the CPU lacks. */
 	const struct pmemu_box_kind *kinds[PMEMU_NR_UNITS];
 	/* Where the number of CHAs is; 0 where each core has one. */
@@ -79,9 +76,7 @@ struct pmemu_uncore {
 	bool traffic_is_by_home;
 };
 
-/* Every table, then NULL. */
-extern const struct pmemu_uncore *const pmemu_uncores[];
-
+/* NULL for a CPU whose boxes are not known. */
 const struct pmemu_uncore *pmemu_uncore_find(const struct pmemu_cpu_id *id);
 
 /* The most boxes that a socket can have. */

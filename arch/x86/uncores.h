@@ -1,9 +1,14 @@
-// SPDX-License-Identifier: GPL-2.0
+/* SPDX-License-Identifier: GPL-2.0 */
 /*
+ * The uncores of Intel's servers, for cpus.c.
+ *
  * Layouts, filters and counter limits are from Linux's uncore_snbep.c and Intel's
  * perfmon files. The addresses from Sapphire Rapids on, the box counts and the
  * socket-wide controls are from Intel's PCM.
  */
+#ifndef PMEMU_ARCH_X86_UNCORES_H
+#define PMEMU_ARCH_X86_UNCORES_H
+
 #include "arch/x86/uncore.h"
 
 #define BITS(high, low) ((~0ULL >> (63 - (high))) & (~0ULL << (low)))
@@ -218,37 +223,27 @@ static const struct pmemu_box_kind gnr_iio = {
 	.nr_chas_msr = 0x702, .nr_chas_mask = 0x3f, .global_msr = 0x700, \
 	.global_freeze = BIT(63), .global_unfreeze = BIT(61), CHA_TRAFFIC
 
-static const struct pmemu_uncore haswell = {
-	.name = "Haswell-EP",
-	.models = { 0x3f },
+static const struct pmemu_uncore hsx_uncore = {
 	.kinds = { [PMEMU_UNIT_CHA] = &hsx_cbo },
 	CBO_SOCKET,
 };
 
-static const struct pmemu_uncore broadwell = {
-	.name = "Broadwell-EP",
-	.models = { 0x4f, 0x56 },
+static const struct pmemu_uncore bdx_uncore = {
 	.kinds = { [PMEMU_UNIT_CHA] = &bdx_cbo },
 	CBO_SOCKET,
 };
 
-static const struct pmemu_uncore skylake = {
-	.name = "Skylake-SP and Cascade Lake",
-	.models = { 0x55 },
+static const struct pmemu_uncore skx_uncore = {
 	.kinds = { [PMEMU_UNIT_CHA] = &skx_cha, [PMEMU_UNIT_IIO] = &skx_iio },
 	SKX_SOCKET,
 };
 
-static const struct pmemu_uncore icelake = {
-	.name = "Ice Lake-SP",
-	.models = { 0x6a, 0x6c },
+static const struct pmemu_uncore icx_uncore = {
 	.kinds = { [PMEMU_UNIT_CHA] = &icx_cha, [PMEMU_UNIT_IIO] = &icx_iio },
 	SKX_SOCKET,
 };
 
-static const struct pmemu_uncore sapphire_rapids = {
-	.name = "Sapphire and Emerald Rapids",
-	.models = { 0x8f, 0xcf },
+static const struct pmemu_uncore spr_uncore = {
 	.kinds = { [PMEMU_UNIT_CHA] = &spr_cha, [PMEMU_UNIT_IIO] = &spr_iio },
 	.nr_chas_msr = 0x2ffe,
 	.nr_chas_mask = 0xffffffff,
@@ -257,16 +252,11 @@ static const struct pmemu_uncore sapphire_rapids = {
 	CHA_TRAFFIC,
 };
 
-static const struct pmemu_uncore granite_rapids = {
-	.name = "Granite Rapids",
-	.models = { 0xad, 0xae },
+static const struct pmemu_uncore gnr_uncore = {
 	.kinds = { [PMEMU_UNIT_CHA] = &gnr_cha, [PMEMU_UNIT_IIO] = &gnr_iio },
 	.nr_chas_msr = 0x3fed,
 	.nr_chas_mask = 0x1ff,
 	CHA_TRAFFIC,
 };
 
-const struct pmemu_uncore *const pmemu_uncores[] = {
-	&haswell,	  &broadwell,	   &skylake, &icelake,
-	&sapphire_rapids, &granite_rapids, NULL,
-};
+#endif

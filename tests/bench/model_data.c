@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/x86/cpus.h"
+#include "arch/x86/cpu.h"
 
 /* The caller frees the result. */
 static struct pmemu_perf_stat *read_stat(const char *directory,
@@ -77,7 +77,7 @@ static void load(struct workload *w, const struct pmemu_cpu *cpu,
 
 struct dataset dataset_load(const char *directory)
 {
-	struct dataset data = { .cpu = &pmemu_skylake_server };
+	struct dataset data = { .cpu = pmemu_cpu_by_key("skx") };
 	char pattern[PATH_MAX];
 	glob_t found;
 	size_t i;

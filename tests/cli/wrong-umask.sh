@@ -7,7 +7,7 @@
 # shellcheck source=tests/lib.sh
 . tests/lib.sh
 
-table=arch/x86/skylake.c
+table=arch/x86/p_cores.h
 kernel=$(tools/lab/get-kernel 6.1) || bail "no kernel"
 
 must cp -a Makefile arch daemon include kmod tools tests "$tmp"

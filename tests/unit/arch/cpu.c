@@ -119,9 +119,22 @@ TEST(hybrid_cpu_has_the_signals_of_both_core_types)
 	ck_assert(pmemu_cpu_signals(adl) & BIT(PMEMU_SIGNAL_L3_STALLS));
 }
 
+/* The protocol's masks and arrays go by these numbers. */
+static const char *const numbered[] = {
+	"l3_stalls",	"store_stalls",	  "l2_stalls",	  "l1_stalls",
+	"l3_hits",	"l3_misses",	  "remote_loads", "read_lines",
+	"remote_lines", "dirty_lines",	  "fills",	  "far_fills",
+	"remote_fills", "expander_fills", "stores",
+};
+
+TEST_ROWS(signal_keeps_its_number, numbered)
+{
+	ck_assert_str_eq(pmemu_signal_name(_i), numbered[_i]);
+}
+
 TEST(every_signal_has_a_name)
 {
-	for (enum pmemu_signal i = 0; i <= PMEMU_SIGNAL_STORES; i++) {
+	for (enum pmemu_signal i = 0; i < PMEMU_NR_SIGNALS; i++) {
 		ck_assert_ptr_nonnull(pmemu_signal_name(i));
 		ck_assert_int_eq(pmemu_signal_by_name(pmemu_signal_name(i)), i);
 	}

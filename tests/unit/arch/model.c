@@ -399,6 +399,25 @@ TEST_ROWS(only_the_declared_signals_are_read, models)
 	}
 }
 
+/* Fails for a signal that a model charges for, but whose row says that it is free. */
+TEST(only_signals_that_say_so_cause_a_delay)
+{
+	for (int i = 0; i < TRIALS; i++) {
+		struct pmemu_counts counts = plausible_counts();
+
+		for (int signal = 0; signal < PMEMU_NR_SIGNALS; signal++) {
+			u64 alone[PMEMU_NR_SIGNALS] = {};
+
+			alone[signal] = random_below(counts.cycles + 1);
+			counts.signal[signal] = pmemu_model_may_delay(alone) ?
+							0 :
+							alone[signal];
+		}
+		for (int model = 0; model < PMEMU_NR_MODELS; model++)
+			ck_assert(!delay_ns(model, counts, 90000, skylake));
+	}
+}
+
 TEST_ROWS(no_delay_where_the_module_expects_none, models)
 {
 	int i, signal, spared = 0;

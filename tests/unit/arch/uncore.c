@@ -96,13 +96,12 @@ static void take(bool *taken, u32 first, unsigned int count)
 
 TEST(no_two_registers_share_an_address)
 {
-	for (const struct pmemu_uncore *const *uncore = pmemu_uncores; *uncore;
-	     uncore++) {
+	for (u32 model = 0; model <= 0xff; model++) {
 		bool taken[0x4000] = {};
 
 		for (int unit = CHA; unit < PMEMU_NR_UNITS; unit++) {
-			const struct pmemu_box_kind *kind =
-				(*uncore)->kinds[unit];
+			const struct pmemu_box_kind *kind = kind_of(model,
+								    unit);
 			unsigned int limit = kind ? pmemu_box_limit(kind) : 0;
 
 			ck_assert_uint_le(limit, PMEMU_COUNT_MAX_BOXES);
@@ -125,18 +124,16 @@ TEST(no_two_registers_share_an_address)
 /* The module places the events with the least choice first, which relies on this. */
 TEST(counter_limits_are_nested_or_apart)
 {
-	for (const struct pmemu_uncore *const *uncore = pmemu_uncores; *uncore;
-	     uncore++)
+	for (u32 model = 0; model <= 0xff; model++)
 		for (int unit = CHA;
-		     unit < PMEMU_NR_UNITS && (*uncore)->kinds[unit]; unit++)
+		     unit < PMEMU_NR_UNITS && kind_of(model, unit); unit++)
 			for (u64 code = 0; code <= 0xff; code++) {
-				u8 counters = complete((*uncore)->models[0],
-						       unit, code, 0)
-						      .counters;
+				u8 counters =
+					complete(model, unit, code, 0).counters;
 
 				if (!strchr("\x1\x3\xc\xf", counters))
-					ck_abort_msg("%s, event %#lx",
-						     (*uncore)->name, code);
+					ck_abort_msg("model %#x, event %#lx",
+						     model, code);
 			}
 }
 

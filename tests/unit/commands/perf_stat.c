@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/x86/cpus.h"
+#include "arch/x86/cpu.h"
 #include "tests/unit/unit.h"
 #include "tools/pmemuctl/predict/perf_stat_run.h"
 
@@ -33,7 +33,7 @@ static int read_run(const char *text, enum pmemu_model_id model,
 
 	if (!stat)
 		return -1;
-	result = pmemu_perf_run_get(stat, &pmemu_skylake_server,
+	result = pmemu_perf_run_get(stat, pmemu_cpu_by_key("skx"),
 				    PMEMU_CORE_MAIN, model, run, &error);
 	pmemu_perf_stat_free(stat);
 	return result;
