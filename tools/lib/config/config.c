@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The keys of pmemu.conf. A new one is a row here, and a line in config_print.c. */
+/* The keys of pmemu.conf. A new one is a row here, and a line in print.c. */
 #include "tools/lib/config/config.h"
 
 #include <stdlib.h>

@@ -11,27 +11,26 @@
 #define PRESETS_FILE "devices.conf"
 #define IN_DEVICE(member) offsetof(struct pmemu_named_device, member)
 
-#define SETTING_PARSER(name, attr)                                        \
-	static int parse_##name(const char *text, void *device,           \
-				struct pmemu_error *err)                  \
-	{                                                                 \
-		return pmemu_setting_parse(device, PMEMU_DEVICE_A_##attr, \
-					   text, err);                    \
-	}
-
-SETTING_PARSER(read_latency, READ_LATENCY_NS)
-SETTING_PARSER(write_latency, WRITE_LATENCY_NS)
-SETTING_PARSER(flush_latency, FLUSH_LATENCY_NS)
-SETTING_PARSER(read_bandwidth, READ_KBPS)
-SETTING_PARSER(write_bandwidth, WRITE_KBPS)
-SETTING_PARSER(slow_node, SLOW_NODE)
-SETTING_PARSER(share, SHARE)
+#define AS_STRING(member, sample)                                \
+	.type = CONFIG_TYPE_STRING, .example = "\"" sample "\"", \
+	.offset = IN_DEVICE(device)
+#define AS_LATENCY AS_STRING
+#define AS_BANDWIDTH AS_STRING
+#define AS_NODE(member, sample)                       \
+	.type = CONFIG_TYPE_FLOAT, .example = sample, \
+	.offset = IN_DEVICE(device)
+#define AS_FLAG(member, sample)                      \
+	.type = CONFIG_TYPE_BOOL, .example = sample, \
+	.read = pmemu_config_read_bool, .offset = IN_DEVICE(device.member)
+#define KEY(number, id, member, kind, column, words, key, option, sample, ...) \
+	{ .name = key, .attr = number, AS_##kind(member, sample) },
 
 static int parse_bandwidth(const char *text, void *device,
 			   struct pmemu_error *err)
 {
-	return parse_read_bandwidth(text, device, err) ?:
-		       parse_write_bandwidth(text, device, err);
+	return pmemu_setting_parse(device, PMEMU_DEVICE_A_READ_KBPS, text, err) ?:
+		       pmemu_setting_parse(device, PMEMU_DEVICE_A_WRITE_KBPS,
+					   text, err);
 }
 
 static int parse_prose(const char *text, void *field, struct pmemu_error *err)
@@ -65,15 +64,6 @@ static void read_preset(struct pmemu_config *config,
 				   "preset: %s", err.message);
 }
 
-static void read_kernel_time(struct pmemu_config *config,
-			     const config_setting_t *setting, void *field)
-{
-	struct pmemu_device *device = field;
-
-	pmemu_config_read_bool(config, setting, &device->kernel_time);
-	device->no_kernel_time = !device->kernel_time;
-}
-
 static void read_device(struct pmemu_config *config,
 			const config_setting_t *block,
 			struct pmemu_named_device *named)
@@ -82,24 +72,13 @@ static void read_device(struct pmemu_config *config,
 	static const struct pmemu_config_key keys[] = {
 		OTHER("preset", STRING, "\"optane-100\"", read_preset,
 		      IN_DEVICE(device)),
-		STRING("latency", "300ns", parse_read_latency,
-		       IN_DEVICE(device)),
-		STRING("read_latency", "300ns", parse_read_latency,
-		       IN_DEVICE(device)),
-		STRING("write_latency", "500ns", parse_write_latency,
-		       IN_DEVICE(device)),
-		STRING("flush_latency", "100ns", parse_flush_latency,
-		       IN_DEVICE(device)),
-		STRING("bandwidth", "6.6GB/s", parse_bandwidth,
-		       IN_DEVICE(device)),
-		STRING("read_bandwidth", "6.6GB/s", parse_read_bandwidth,
-		       IN_DEVICE(device)),
-		STRING("write_bandwidth", "2.3GB/s", parse_write_bandwidth,
-		       IN_DEVICE(device)),
-		STRING("share", "ranks", parse_share, IN_DEVICE(device)),
-		NUMBER("slow_node", "1", parse_slow_node, IN_DEVICE(device)),
-		OTHER("kernel_time", BOOL, "false", read_kernel_time,
-		      IN_DEVICE(device)),
+		/* clang-format off */
+		{ .name = "latency", .attr = PMEMU_DEVICE_A_READ_LATENCY_NS,
+		  AS_LATENCY(read_latency_ns, "300ns") },
+		PMEMU_DEVICE_LATENCIES(KEY)
+		STRING("bandwidth", "6.6GB/s", parse_bandwidth, IN_DEVICE(device)),
+		PMEMU_DEVICE_BANDWIDTHS(KEY)
+		PMEMU_DEVICE_SCOPE(KEY)
 		OTHER("best_effort", BOOL, "true", pmemu_config_read_bool,
 		      IN_DEVICE(best_effort)),
 		STRING("description", "A CXL card", parse_prose,
@@ -109,6 +88,7 @@ static void read_device(struct pmemu_config *config,
 		STRING("unconfirmed", "The bandwidth", parse_prose,
 		       IN_DEVICE(unconfirmed)),
 		{},
+		/* clang-format on */
 	};
 	const char *name = config_setting_name(block);
 	struct pmemu_error err;
@@ -119,6 +99,8 @@ static void read_device(struct pmemu_config *config,
 		pmemu_config_fault(config, named->line, "%s", err.message);
 	valid = pmemu_config_read_block(config, block, "a device", keys, named);
 	snprintf(named->device.name, sizeof(named->device.name), "%s", name);
+	if (config_setting_get_member(block, "kernel_time"))
+		named->device.no_kernel_time = !named->device.kernel_time;
 	if (!valid)
 		return;
 	if (config->is_presets)

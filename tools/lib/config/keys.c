@@ -8,7 +8,7 @@
 #include "tools/lib/base/suggest.h"
 #include "tools/lib/base/units.h"
 
-#define MAX_KEYS 32
+#define MAX_KEYS 64
 
 int pmemu_config_offer(struct pmemu_error *err, const char *word,
 		       const char *const *names, size_t nr_names)
@@ -85,7 +85,8 @@ static void read_key(struct pmemu_config *config,
 				   key->example);
 	else if (key->read)
 		key->read(config, setting, field);
-	else if (key->parse(text, field, &err))
+	else if (key->parse ? key->parse(text, field, &err) :
+			      pmemu_setting_parse(field, key->attr, text, &err))
 		pmemu_config_fault(config, line, "%s: %s", key->name,
 				   err.message);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading a block of settings by a table of its keys. For config*.c only. */
+/* Reading a block of settings by a table of its keys. For this folder only. */
 #ifndef PMEMU_CONFIG_KEYS_H
 #define PMEMU_CONFIG_KEYS_H
 
@@ -17,6 +17,8 @@ struct pmemu_config_key {
 		     const config_setting_t *setting, void *field);
 	/* Of the field, in the object that the block describes. */
 	size_t offset;
+	/* In place of parse, where that field is a device: which of its own. */
+	enum pmemu_device_attr attr;
 };
 
 #define STRING(key, sample, function, at)                                    \

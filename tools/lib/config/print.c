@@ -63,6 +63,15 @@ static void print_machine(FILE *out, const struct pmemu_config *config)
 	}
 }
 
+#define PRINT_STRING(key, member) \
+	pmemu_config_print_string(out, " " key, device->member)
+#define PRINT_NODE(key, member) fprintf(out, " " key " = %u;", device->member)
+#define PRINT_FLAG(key, member) \
+	fprintf(out, " " key " = %s;", device->member ? "true" : "false")
+#define PRINT(number, attr, member, kind, column, name, key, ...) \
+	if (pmemu_device_settings(device) & BIT(number))          \
+		PRINT_##kind(key, member);
+
 static void print_device(FILE *out, const struct pmemu_named_device *named)
 {
 	const struct pmemu_device *device = &named->device;
@@ -79,13 +88,7 @@ static void print_device(FILE *out, const struct pmemu_named_device *named)
 				pmemu_figure_is_bandwidth(attr) ? "kB/s" :
 								  "ns");
 	}
-	pmemu_config_print_string(out, " share", device->share);
-	if (device->has_slow_node)
-		fprintf(out, " slow_node = %u;", device->slow_node);
-	if (device->kernel_time)
-		fputs(" kernel_time = true;", out);
-	if (device->no_kernel_time)
-		fputs(" kernel_time = false;", out);
+	PMEMU_DEVICE_SCOPE(PRINT)
 	if (named->best_effort)
 		fputs(" best_effort = true;", out);
 	pmemu_config_print_string(out, " description", named->description);

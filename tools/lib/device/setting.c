@@ -123,17 +123,34 @@ u64 pmemu_figure_in_column(const struct pmemu_device *device,
 	       (pmemu_figure_is_bandwidth(attr) ? PMEMU_BYTES_PER_KB : 1);
 }
 
-static int parse_slow_node(struct pmemu_device *device, const char *text,
-			   struct pmemu_error *err)
+static int parse_node(const char *text, u32 *node, bool *is_set,
+		      struct pmemu_error *err)
 {
-	u64 node = 0;
+	u64 number = 0;
 
-	if (!is_none(text) && pmemu_parse_count(text, 0, NODE_MAX, &node, err))
+	if (!is_none(text) &&
+	    pmemu_parse_count(text, 0, NODE_MAX, &number, err))
 		return -1;
-	device->has_slow_node = !is_none(text);
-	device->slow_node = (u32)node;
+	*is_set = !is_none(text);
+	*node = (u32)number;
 	return 0;
 }
+
+static int parse_name(const char *text, char *name, struct pmemu_error *err)
+{
+	if (pmemu_text_check_name(text, PMEMU_NAME_MAX, err))
+		return -1;
+	strcpy(name, is_none(text) ? "" : text);
+	return 0;
+}
+
+#define PARSE_NODE(member) \
+	parse_node(text, &device->member, &device->has_##member, err)
+#define PARSE_STRING(member) parse_name(text, device->member, err)
+#define PARSE_FLAG(member) pmemu_fail(err, EINVAL, "it takes no value")
+#define PARSE(number, name, member, kind, ...) \
+	if (attr == number)                    \
+		return PARSE_##kind(member);
 
 int pmemu_setting_parse(struct pmemu_device *device,
 			enum pmemu_device_attr attr, const char *text,
@@ -141,35 +158,26 @@ int pmemu_setting_parse(struct pmemu_device *device,
 {
 	u32 value;
 
-	if (attr == PMEMU_DEVICE_A_SLOW_NODE)
-		return parse_slow_node(device, text, err);
-	if (attr == PMEMU_DEVICE_A_SHARE) {
-		if (pmemu_text_check_name(text, PMEMU_NAME_MAX, err))
-			return -1;
-		strcpy(device->share, is_none(text) ? "" : text);
-		return 0;
-	}
+	PMEMU_DEVICE_SCOPE(PARSE)
 	if (pmemu_figure_parse(attr, text, &value, err))
 		return -1;
 	change_figure(device, attr, value);
 	return 0;
 }
 
+#define HAS_LATENCY(member) device->member
+#define HAS_BANDWIDTH(member) device->member
+#define HAS_FLAG(member) device->member
+#define HAS_NODE(member) device->has_##member
+#define HAS_STRING(member) *device->member
+#define MARK(number, attr, member, kind, ...) \
+	mask |= HAS_##kind(member) ? BIT(number) : 0;
+
 u32 pmemu_device_settings(const struct pmemu_device *device)
 {
-	u32 mask = 0;
+	u32 mask = device->no_kernel_time ? BIT(PMEMU_DEVICE_A_KERNEL_TIME) : 0;
 
-	pmemu_for_each_figure(attr)
-		if (pmemu_figure_get(device, attr))
-			mask |= BIT(attr);
-	if (device->has_slow_node)
-		mask |= BIT(PMEMU_DEVICE_A_SLOW_NODE);
-	if (device->kernel_time || device->no_kernel_time)
-		mask |= BIT(PMEMU_DEVICE_A_KERNEL_TIME);
-	if (*device->share)
-		mask |= BIT(PMEMU_DEVICE_A_SHARE);
-	if (*device->name)
-		mask |= BIT(PMEMU_DEVICE_A_NAME);
+	PMEMU_DEVICE_FIELDS(MARK)
 	return mask;
 }
 
@@ -180,6 +188,13 @@ static void mark_modified(char *name)
 	if (length && !strstr(name, MODIFIED))
 		strcpy(name + length, MODIFIED);
 }
+
+#define COPY_FLAG(member) device->member = values->member
+#define COPY_NODE(member) COPY_FLAG(member), COPY_FLAG(has_##member)
+#define COPY_STRING(member) strcpy(device->member, values->member)
+#define COPY(number, attr, member, kind, ...) \
+	if (edit->given & BIT(number))        \
+		COPY_##kind(member);
 
 void pmemu_device_apply(struct pmemu_device *device,
 			const struct pmemu_device_edit *edit)
@@ -196,16 +211,9 @@ void pmemu_device_apply(struct pmemu_device *device,
 		change_figure(device, attr, value);
 		device->optional |= values->optional & BIT(attr);
 	}
-	if (edit->given & BIT(PMEMU_DEVICE_A_SLOW_NODE)) {
-		device->has_slow_node = values->has_slow_node;
-		device->slow_node = values->slow_node;
-	}
-	if (edit->given & BIT(PMEMU_DEVICE_A_KERNEL_TIME)) {
-		device->kernel_time = values->kernel_time;
+	PMEMU_DEVICE_SCOPE(COPY)
+	if (edit->given & BIT(PMEMU_DEVICE_A_KERNEL_TIME))
 		device->no_kernel_time = values->no_kernel_time;
-	}
-	if (edit->given & BIT(PMEMU_DEVICE_A_SHARE))
-		strcpy(device->share, values->share);
 	if (edit->given & BIT(PMEMU_DEVICE_A_NAME))
 		strcpy(device->name, values->name);
 }
@@ -225,35 +233,35 @@ bool pmemu_device_same(const struct pmemu_device *a,
 	       !strcmp(a->name, b->name);
 }
 
-struct pmemu_description pmemu_device_describe(
-	const struct pmemu_device *device)
+/* With their values, if there is a device. */
+static struct pmemu_description list_figures(u32 mask,
+					     const struct pmemu_device *device)
 {
 	struct pmemu_description out = {};
-	size_t used = 0;
 
 	pmemu_for_each_figure(attr) {
-		u32 value = pmemu_figure_get(device, attr);
+		size_t used = strlen(out.text);
 
-		if (value)
-			used += snprintf(out.text + used,
-					 sizeof(out.text) - used, "%s%s %s",
-					 used ? ", " : "",
-					 pmemu_setting_name(attr),
-					 pmemu_figure_format(attr, value).text);
+		if (mask & BIT(attr))
+			snprintf(out.text + used, sizeof(out.text) - used,
+				 "%s%s%s%s", used ? ", " : "",
+				 pmemu_setting_name(attr), device ? " " : "",
+				 device ? pmemu_figure_format(
+						  attr, pmemu_figure_get(device,
+									 attr))
+						  .text :
+					  "");
 	}
 	return out;
 }
 
+struct pmemu_description pmemu_device_describe(
+	const struct pmemu_device *device)
+{
+	return list_figures(pmemu_device_settings(device), device);
+}
+
 struct pmemu_description pmemu_figure_names(u32 mask)
 {
-	struct pmemu_description out = {};
-	size_t used = 0;
-
-	pmemu_for_each_figure(attr)
-		if (mask & BIT(attr))
-			used += snprintf(out.text + used,
-					 sizeof(out.text) - used, "%s%s",
-					 used ? ", " : "",
-					 pmemu_setting_name(attr));
-	return out;
+	return list_figures(mask, NULL);
 }

@@ -12,6 +12,10 @@
 
 #define PMEMU_BYTES_PER_KB 1000ULL
 
+/* What the shorthand "bandwidth" sets. */
+#define PMEMU_READ_AND_WRITE_KBPS \
+	(BIT(PMEMU_DEVICE_A_READ_KBPS) | BIT(PMEMU_DEVICE_A_WRITE_KBPS))
+
 /* A change to a device. A setting that is given as 0 is cleared. */
 struct pmemu_device_edit {
 	struct pmemu_device values;
@@ -37,7 +41,7 @@ struct pmemu_quantity pmemu_figure_column(enum pmemu_device_attr attr);
 u64 pmemu_figure_in_column(const struct pmemu_device *device,
 			   enum pmemu_device_attr attr);
 
-/* Sets a figure, the slow node or the share from its text. */
+/* Sets any field but a flag or the name from its text. */
 int pmemu_setting_parse(struct pmemu_device *device,
 			enum pmemu_device_attr attr, const char *text,
 			struct pmemu_error *err);

@@ -107,18 +107,25 @@ static json_t *left_out_json(u32 mask)
 	return list;
 }
 
-void pmemu_report_put_device(json_t **json, const struct pmemu_device *device)
+#define AS_JSON_STRING(member) pmemu_json_text(device->member)
+#define AS_JSON_FLAG(member) json_boolean(device->member)
+#define AS_JSON_NODE(member) \
+	device->has_##member ? pmemu_json_number(device->member) : json_null()
+#define PUT_SCOPE(number, attr, member, kind, column, name, key, ...) \
+	pmemu_json_put(json, key, AS_JSON_##kind(member));
+
+void pmemu_report_put_figures(json_t **json, const struct pmemu_device *device)
 {
 	pmemu_for_each_figure(attr)
 		pmemu_json_put(json, pmemu_figure_column(attr).text,
 			       pmemu_json_figure(
 				       pmemu_figure_in_column(device, attr)));
-	pmemu_json_put(json, "share", pmemu_json_text(device->share));
-	pmemu_json_put(json, "slow_node",
-		       device->has_slow_node ?
-			       pmemu_json_number(device->slow_node) :
-			       json_null());
-	pmemu_json_put(json, "kernel_time", json_boolean(device->kernel_time));
+}
+
+void pmemu_report_put_device(json_t **json, const struct pmemu_device *device)
+{
+	pmemu_report_put_figures(json, device);
+	PMEMU_DEVICE_SCOPE(PUT_SCOPE)
 }
 
 void pmemu_report_put_method(json_t **json, const struct pmemu_target *target)

@@ -23,6 +23,7 @@ void pmemu_report_method(FILE *out, const struct pmemu_target *target);
 void pmemu_report_threads(FILE *out, const struct pmemu_thread_list *threads);
 
 /* Parts of the JSON, for pmemu_json_put(): what was asked, how it was done, and where. */
+void pmemu_report_put_figures(json_t **json, const struct pmemu_device *device);
 void pmemu_report_put_device(json_t **json, const struct pmemu_device *device);
 void pmemu_report_put_method(json_t **json, const struct pmemu_target *target);
 void pmemu_report_put_warnings(json_t **json,

@@ -51,7 +51,11 @@ struct cli_option {
 	const char *help;
 	int (*apply)(struct arguments *args, const char *value,
 		     struct pmemu_error *err);
-	/* Instead of apply: the offset of the bool that it sets. */
+	/* Instead of apply, for a field of the device. */
+	enum pmemu_device_attr attr;
+	int (*apply_field)(struct arguments *args, enum pmemu_device_attr attr,
+			   const char *value, struct pmemu_error *err);
+	/* Or the offset of the bool that it sets. */
 	size_t flag;
 	/* Or a variable of the command's own file, to set or to take the value. */
 	bool *own_flag;
@@ -69,23 +73,22 @@ struct cli_option {
 
 extern const struct cli_option option_id, option_pid, option_cgroup,
 	option_unit;
-extern const struct cli_option option_device, option_latency,
-	option_read_latency, option_write_latency, option_flush_latency,
-	option_bandwidth, option_read_bandwidth, option_write_bandwidth,
-	option_share, option_slow_node, option_kernel_time,
+extern const struct cli_option option_device, option_latency, option_bandwidth,
 	option_no_kernel_time, option_best_effort;
+/* By PMEMU_DEVICE_A_*. */
+extern const struct cli_option field_options[];
 extern const struct cli_option option_dram_latency, option_stall_per_miss,
 	option_parallelism, option_model, option_no_inject, option_paused;
 extern const struct cli_option option_output, option_json, option_help;
 
 /* For the list of each command that describes a device. */
-#define FIGURE_OPTIONS                                                \
-	&option_latency, &option_read_latency, &option_write_latency, \
-		&option_flush_latency, &option_bandwidth,             \
-		&option_read_bandwidth, &option_write_bandwidth
-#define SCOPE_OPTIONS                                                          \
-	&option_device, &option_best_effort, &option_share, &option_slow_node, \
-		&option_kernel_time, &option_no_kernel_time
+#define FIELD_OPTION(number, ...) , &field_options[number]
+#define FIGURE_OPTIONS                                        \
+	&option_latency PMEMU_DEVICE_LATENCIES(FIELD_OPTION), \
+		&option_bandwidth PMEMU_DEVICE_BANDWIDTHS(FIELD_OPTION)
+#define SCOPE_OPTIONS                                                        \
+	&option_device, &option_best_effort PMEMU_DEVICE_SCOPE(FIELD_OPTION) \
+	, &option_no_kernel_time
 #define CALIBRATION_OPTIONS \
 	&option_dram_latency, &option_stall_per_miss, &option_parallelism
 #define DEVICE_OPTIONS FIGURE_OPTIONS, SCOPE_OPTIONS, CALIBRATION_OPTIONS

@@ -31,50 +31,27 @@ static int apply_setting(struct arguments *args, enum pmemu_device_attr attr,
 	return pmemu_setting_parse(&args->device, attr, value, err);
 }
 
-static int apply_latency(struct arguments *args, const char *value,
-			 struct pmemu_error *err)
-{
-	return apply_setting(args, PMEMU_DEVICE_A_READ_LATENCY_NS, value, err);
-}
+#define AS_LATENCY(member) .value = "T"
+#define AS_BANDWIDTH(member) .value = "B"
+#define AS_NODE(member) .value = "N"
+#define AS_STRING(member) .value = "NAME"
+#define AS_FLAG(member) OPTION_FLAG(device.member)
+#define OPTION(number, id, member, kind, column, words, key, option, example, \
+	       text, ...)                                                     \
+	[number] = { .name = option,                                          \
+		     .help = text,                                            \
+		     .attr = number,                                          \
+		     .apply_field = apply_setting,                            \
+		     AS_##kind(member) },
+
+const struct cli_option field_options[] = { PMEMU_DEVICE_FIELDS(OPTION) };
 
 const struct cli_option option_latency = {
 	.name = "latency",
 	.value = "T",
 	.help = "the total read latency, such as 300ns or 0.3us",
-	.apply = apply_latency,
-};
-
-const struct cli_option option_read_latency = {
-	.name = "read-latency",
-	.value = "T",
-	.help = "the same as --latency",
-	.apply = apply_latency,
-};
-
-static int apply_write_latency(struct arguments *args, const char *value,
-			       struct pmemu_error *err)
-{
-	return apply_setting(args, PMEMU_DEVICE_A_WRITE_LATENCY_NS, value, err);
-}
-
-const struct cli_option option_write_latency = {
-	.name = "write-latency",
-	.value = "T",
-	.help = "that of a miss which evicts a dirty line",
-	.apply = apply_write_latency,
-};
-
-static int apply_flush_latency(struct arguments *args, const char *value,
-			       struct pmemu_error *err)
-{
-	return apply_setting(args, PMEMU_DEVICE_A_FLUSH_LATENCY_NS, value, err);
-}
-
-const struct cli_option option_flush_latency = {
-	.name = "flush-latency",
-	.value = "T",
-	.help = "that of a flush and drain, for libpmemu and --pmdk",
-	.apply = apply_flush_latency,
+	.attr = PMEMU_DEVICE_A_READ_LATENCY_NS,
+	.apply_field = apply_setting,
 };
 
 static int apply_bandwidth(struct arguments *args, const char *value,
@@ -85,8 +62,7 @@ static int apply_bandwidth(struct arguments *args, const char *value,
 	if (pmemu_figure_parse(PMEMU_DEVICE_A_READ_KBPS, value, &kbps, err))
 		return -1;
 	pmemu_for_each_figure(attr) {
-		if (!pmemu_figure_is_bandwidth(attr) ||
-		    (args->given & BIT(attr)))
+		if (!(PMEMU_READ_AND_WRITE_KBPS & ~args->given & BIT(attr)))
 			continue;
 		pmemu_figure_set(&args->device, attr, kbps);
 		args->given |= BIT(attr);
@@ -100,64 +76,6 @@ const struct cli_option option_bandwidth = {
 	.value = "B",
 	.help = "a limit on reads and one on writes, such as 6.6GB/s",
 	.apply = apply_bandwidth,
-};
-
-static int apply_read_bandwidth(struct arguments *args, const char *value,
-				struct pmemu_error *err)
-{
-	return apply_setting(args, PMEMU_DEVICE_A_READ_KBPS, value, err);
-}
-
-const struct cli_option option_read_bandwidth = {
-	.name = "read-bandwidth",
-	.value = "B",
-	.help = "the limit on reads",
-	.apply = apply_read_bandwidth,
-};
-
-static int apply_write_bandwidth(struct arguments *args, const char *value,
-				 struct pmemu_error *err)
-{
-	return apply_setting(args, PMEMU_DEVICE_A_WRITE_KBPS, value, err);
-}
-
-const struct cli_option option_write_bandwidth = {
-	.name = "write-bandwidth",
-	.value = "B",
-	.help = "the limit on writes",
-	.apply = apply_write_bandwidth,
-};
-
-static int apply_share(struct arguments *args, const char *value,
-		       struct pmemu_error *err)
-{
-	return apply_setting(args, PMEMU_DEVICE_A_SHARE, value, err);
-}
-
-const struct cli_option option_share = {
-	.name = "share",
-	.value = "NAME",
-	.help = "targets with this name draw on one bandwidth",
-	.apply = apply_share,
-};
-
-static int apply_slow_node(struct arguments *args, const char *value,
-			   struct pmemu_error *err)
-{
-	return apply_setting(args, PMEMU_DEVICE_A_SLOW_NODE, value, err);
-}
-
-const struct cli_option option_slow_node = {
-	.name = "slow-node",
-	.value = "N",
-	.help = "slow only this NUMA node's memory",
-	.apply = apply_slow_node,
-};
-
-const struct cli_option option_kernel_time = {
-	.name = "kernel-time",
-	.help = "charge stalls in the kernel too, as by default",
-	OPTION_FLAG(device.kernel_time),
 };
 
 const struct cli_option option_no_kernel_time = {

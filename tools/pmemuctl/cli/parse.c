@@ -7,7 +7,7 @@
 #include "tools/lib/base/suggest.h"
 #include "tools/pmemuctl/cli/command.h"
 
-#define MAX_OPTIONS 48
+#define MAX_OPTIONS (40 + PMEMU_DEVICE_A_MAX)
 /* getopt's code for a long option is this plus its index. */
 #define LONG_CODE 256
 
@@ -102,7 +102,7 @@ static int apply(struct parser *parser, int index, struct arguments *args,
 {
 	const struct cli_option *option = parser->options[index];
 
-	if (!option->apply && !option->own_text) {
+	if (!option->apply && !option->value) {
 		*(option->own_flag ?: (bool *)args + option->flag) = true;
 		return 0;
 	}
@@ -113,7 +113,9 @@ static int apply(struct parser *parser, int index, struct arguments *args,
 	parser->seen[index] = true;
 	if (option->own_text)
 		*option->own_text = optarg;
-	else if (option->apply(args, optarg, err))
+	else if (option->apply ?
+			 option->apply(args, optarg, err) :
+			 option->apply_field(args, option->attr, optarg, err))
 		return pmemu_error_prefix(err, "--%s: ", option->name);
 	return 0;
 }

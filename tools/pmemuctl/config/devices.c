@@ -8,6 +8,10 @@
 #include "tools/pmemuctl/cli/output.h"
 
 #define ROW "%-*s %7s %10s %7s %10s %10s"
+#define IN_TABLE                                \
+	(BIT(PMEMU_DEVICE_A_READ_LATENCY_NS) |  \
+	 BIT(PMEMU_DEVICE_A_WRITE_LATENCY_NS) | \
+	 BIT(PMEMU_DEVICE_A_FLUSH_LATENCY_NS) | PMEMU_READ_AND_WRITE_KBPS)
 #define PROSE_WIDTH 64
 
 struct listing {
@@ -119,6 +123,10 @@ static void print_details(const struct pmemu_named_device *named,
 			 *named->description || is_preset ?
 				 named->description :
 				 pmemu_config_path());
+	pmemu_for_each_figure(attr)
+		if (pmemu_device_settings(device) & ~IN_TABLE & BIT(attr))
+			print_prose(pmemu_setting_name(attr),
+				    cell(device, attr).text);
 	if (device->has_slow_node)
 		printf("  slow node    %u\n", device->slow_node);
 	print_prose("share", device->share);

@@ -244,7 +244,7 @@ static const struct cli_option option_cpu = {
 
 static const struct cli_option *const options[] = {
 	&option_latency,
-	&option_read_latency,
+	&field_options[PMEMU_DEVICE_A_READ_LATENCY_NS],
 	&option_device,
 	CALIBRATION_OPTIONS,
 	&option_cpu,

@@ -26,14 +26,16 @@ struct column {
 	enum cell_type type;
 };
 
-/* The figures and the quantities come between these. A new column goes last. */
-static const struct column first_columns[] = {
-	{ "point", TEXT },
+/* The metrics follow the time, and are not numbered. */
+#define TIME_COLUMN 9
+#define LAST_COLUMN_OF_0_1_0 29
+
+/* Figures and accounts have their numbers in their rows. A new column goes last. */
+static const struct column own_columns[] = {
+	[1] = { "point", TEXT },
 	{ "round", COUNT },
 	{ "status", TEXT },
-};
-static const struct column last_columns[] = {
-	{ "delay_ns", COUNT },
+	[TIME_COLUMN + 1] = { "delay_ns", COUNT },
 	{ "exit_status", COUNT },
 	{ "reason", TEXT },
 	{ "device", TEXT },
@@ -52,7 +54,7 @@ static const struct column last_columns[] = {
 	{ "cpu", TEXT },
 	{ "kernel", TEXT },
 	{ "version", TEXT },
-	{ "started", TEXT },
+	[LAST_COLUMN_OF_0_1_0] = { "started", TEXT },
 	{ "notes", SENTENCES },
 	{ "placement", TEXT },
 	{ "epoch_min_ns", COUNT },
@@ -62,14 +64,14 @@ static const struct column last_columns[] = {
 	{ "sweep_lists", TEXT },
 };
 
-/* The last ones, which the files of 0.1.0 lack. */
-#define NR_NEWER_COLUMNS 7
-#define MAX_COLUMNS                                       \
-	(ARRAY_SIZE(first_columns) + PMEMU_DEVICE_A_MAX + \
-	 SWEEP_MAX_QUANTITIES + ARRAY_SIZE(last_columns))
+#define MAX_COLUMNS                                                            \
+	(ARRAY_SIZE(own_columns) + PMEMU_DEVICE_A_MAX + PMEMU_ACCOUNTS_A_MAX + \
+	 SWEEP_MAX_QUANTITIES)
 
 struct columns {
 	size_t count;
+	/* The first ones, which the files of every version have. */
+	size_t nr_required;
 	struct column items[MAX_COLUMNS];
 };
 
@@ -82,19 +84,32 @@ static void add_column(struct columns *columns, const char *name,
 	column->type = type;
 }
 
+#define ADD_FIGURE(number, attr, member, kind, column, ...)    \
+	_Static_assert(column && column < MAX_COLUMNS,         \
+		       "--resume needs the column of " #attr); \
+	if (at == column)                                      \
+		add_column(&out, pmemu_figure_column(number).text, COUNT);
+#define ADD_ACCOUNT(number, attr, member, total, cause, column) \
+	if (at == column)                                       \
+		add_column(&out, #member, COUNT);
+
 static struct columns list_columns(const struct sweep_options *options)
 {
 	struct columns out = {};
 
-	for (size_t i = 0; i < ARRAY_SIZE(first_columns); i++)
-		out.items[out.count++] = first_columns[i];
-	pmemu_for_each_figure(attr)
-		add_column(&out, pmemu_figure_column(attr).text, COUNT);
-	for (size_t i = 0; options && i <= options->nr_metrics; i++)
-		add_column(&out, sweep_quantity_name(options, i),
-			   i == SWEEP_TIME ? VALUE : METRIC);
-	for (size_t i = 0; i < ARRAY_SIZE(last_columns); i++)
-		out.items[out.count++] = last_columns[i];
+	for (size_t at = 1; at < MAX_COLUMNS; at++) {
+		if (at < ARRAY_SIZE(own_columns) && *own_columns[at].name)
+			out.items[out.count++] = own_columns[at];
+		PMEMU_DEVICE_FIGURES(ADD_FIGURE)
+		PMEMU_ACCOUNTS(ADD_ACCOUNT)
+		if (at == TIME_COLUMN && options)
+			for (size_t i = 0; i <= options->nr_metrics; i++)
+				add_column(&out,
+					   sweep_quantity_name(options, i),
+					   i == SWEEP_TIME ? VALUE : METRIC);
+		if (at == LAST_COLUMN_OF_0_1_0)
+			out.nr_required = out.count;
+	}
 	return out;
 }
 
@@ -327,7 +342,7 @@ static int read_heading(struct reader *reader, const struct row *row,
 		reader->order[i] = column;
 		reader->width = i + 1;
 	}
-	for (size_t i = 0; i < columns->count - NR_NEWER_COLUMNS; i++)
+	for (size_t i = 0; i < columns->nr_required; i++)
 		if (!seen[i])
 			return pmemu_fail(
 				err, EINVAL,

@@ -53,6 +53,11 @@ static void put_origin(json_t **json, const struct sweep *sweep)
 		       pmemu_json_text(sweep->placement.text));
 }
 
+#define PUT_IF_COLUMN(number, attr, member, total, cause, column) \
+	if (column)                                               \
+		pmemu_json_put(&json, #member,                    \
+			       pmemu_json_number(accounts->member));
+
 json_t *sweep_record(const struct sweep *sweep, const struct sweep_run *run)
 {
 	const struct pmemu_accounts *accounts = &run->report.accounts;
@@ -73,10 +78,8 @@ json_t *sweep_record(const struct sweep *sweep, const struct sweep_run *run)
 					 accounts->flush_delay_ns));
 	pmemu_json_put(&json, "exit_status", json_integer(run->exit_status));
 	pmemu_json_put(&json, "reason", pmemu_json_text(run->reason));
-	pmemu_for_each_figure(attr)
-		pmemu_json_put(&json, pmemu_figure_column(attr).text,
-			       pmemu_json_figure(pmemu_figure_in_column(
-				       &point->device, attr)));
+	pmemu_report_put_figures(&json, &point->device);
+	PMEMU_ACCOUNTS(PUT_IF_COLUMN)
 	put_method(&json, run);
 	put_origin(&json, sweep);
 	return json;

@@ -10,23 +10,29 @@
 #define DEFAULT_RUNS 5
 #define UNUSED __attribute__((unused))
 
-#define AXIS(label, figure, also)                                \
-	{                                                        \
-		.name = label, .attr = PMEMU_DEVICE_A_##figure,  \
-		.figures = BIT(PMEMU_DEVICE_A_##figure) | (also) \
-	}
+#define AXIS(number, id, member, kind, column, words, ...) \
+	{ .name = words, .attr = number, .figures = BIT(number) },
 
+/* clang-format off */
 static struct sweep_options own = {
 	.axes = {
-		[AXIS_LATENCY] = AXIS("read latency", READ_LATENCY_NS, 0),
-		[AXIS_WRITE_LATENCY] = AXIS("write latency", WRITE_LATENCY_NS, 0),
-		[AXIS_FLUSH_LATENCY] = AXIS("flush latency", FLUSH_LATENCY_NS, 0),
-		[AXIS_BANDWIDTH] = AXIS("bandwidth", READ_KBPS, BIT(PMEMU_DEVICE_A_WRITE_KBPS)),
-		[AXIS_READ_BANDWIDTH] = AXIS("read bandwidth", READ_KBPS, 0),
-		[AXIS_WRITE_BANDWIDTH] = AXIS("write bandwidth", WRITE_KBPS, 0),
+		PMEMU_DEVICE_LATENCIES(AXIS)
+		{ .name = "bandwidth", .attr = PMEMU_DEVICE_A_READ_KBPS,
+		  .figures = PMEMU_READ_AND_WRITE_KBPS },
+		PMEMU_DEVICE_BANDWIDTHS(AXIS)
 	},
 	.runs = DEFAULT_RUNS,
 };
+/* clang-format on */
+
+static struct sweep_axis *axis_of(u32 figures)
+{
+	struct sweep_axis *axis = own.axes;
+
+	while (axis->figures != figures)
+		axis++;
+	return axis;
+}
 
 static int read_axis(struct sweep_axis *axis, const char *value,
 		     struct pmemu_error *err)
@@ -38,33 +44,44 @@ static int read_axis(struct sweep_axis *axis, const char *value,
 	return pmemu_series_parse(axis->attr, value, &axis->series, err);
 }
 
-#define AXIS_OPTION(variable, word, axis, text)                      \
-	static int apply_##variable(struct arguments *args UNUSED,   \
-				    const char *value,               \
-				    struct pmemu_error *err)         \
-	{                                                            \
-		return read_axis(&own.axes[axis], value, err);       \
-	}                                                            \
-	static const struct cli_option variable = { .name = word,    \
-						    .value = "LIST", \
-						    .help = text,    \
-						    .apply =         \
-							    apply_##variable }
+static int apply_list(struct arguments *args UNUSED,
+		      enum pmemu_device_attr attr, const char *value,
+		      struct pmemu_error *err)
+{
+	return read_axis(axis_of(BIT(attr)), value, err);
+}
 
-AXIS_OPTION(latencies, "latency", AXIS_LATENCY,
-	    "read latencies: 150ns,300ns or 200ns..1us:200ns");
-AXIS_OPTION(read_latencies, "read-latency", AXIS_LATENCY,
-	    "the same as --latency");
-AXIS_OPTION(write_latencies, "write-latency", AXIS_WRITE_LATENCY,
-	    "write latencies");
-AXIS_OPTION(flush_latencies, "flush-latency", AXIS_FLUSH_LATENCY,
-	    "flush latencies");
-AXIS_OPTION(bandwidths, "bandwidth", AXIS_BANDWIDTH,
-	    "limits on reads and on writes: 1GB/s..8GB/s:x2");
-AXIS_OPTION(read_bandwidths, "read-bandwidth", AXIS_READ_BANDWIDTH,
-	    "limits on reads");
-AXIS_OPTION(write_bandwidths, "write-bandwidth", AXIS_WRITE_BANDWIDTH,
-	    "limits on writes");
+#define OPTION(number, id, member, kind, column, words, key, option, example, \
+	       one_help, list_help)                                           \
+	[number] = { .name = option,                                          \
+		     .value = "LIST",                                         \
+		     .help = list_help,                                       \
+		     .attr = number,                                          \
+		     .apply_field = apply_list },
+
+static const struct cli_option list_options[] = { PMEMU_DEVICE_FIGURES(
+	OPTION) };
+
+static const struct cli_option option_latencies = {
+	.name = "latency",
+	.value = "LIST",
+	.help = "read latencies: 150ns,300ns or 200ns..1us:200ns",
+	.attr = PMEMU_DEVICE_A_READ_LATENCY_NS,
+	.apply_field = apply_list,
+};
+
+static int apply_bandwidths(struct arguments *args UNUSED, const char *value,
+			    struct pmemu_error *err)
+{
+	return read_axis(axis_of(PMEMU_READ_AND_WRITE_KBPS), value, err);
+}
+
+static const struct cli_option option_bandwidths = {
+	.name = "bandwidth",
+	.value = "LIST",
+	.help = "limits on reads and on writes: 1GB/s..8GB/s:x2",
+	.apply = apply_bandwidths,
+};
 
 static int apply_runs(struct arguments *args UNUSED, const char *value,
 		      struct pmemu_error *err)
@@ -193,9 +210,9 @@ static int check_axes(const struct arguments *args, struct pmemu_error *err)
 		return pmemu_fail(
 			err, EINVAL,
 			"there is nothing to sweep; give a list, as in --latency 150ns,300ns,1us, or a --device");
-	if (own.axes[AXIS_BANDWIDTH].series.count &&
-	    own.axes[AXIS_READ_BANDWIDTH].series.count +
-		    own.axes[AXIS_WRITE_BANDWIDTH].series.count)
+	if (axis_of(PMEMU_READ_AND_WRITE_KBPS)->series.count &&
+	    axis_of(BIT(PMEMU_DEVICE_A_READ_KBPS))->series.count +
+		    axis_of(BIT(PMEMU_DEVICE_A_WRITE_KBPS))->series.count)
 		return pmemu_fail(
 			err, EINVAL,
 			"--bandwidth sets both limits; give --read-bandwidth and --write-bandwidth to sweep them apart");
@@ -252,15 +269,18 @@ static int run(const struct pmemu_host *host, const struct arguments *args,
 	return sweep_main(host, args, &own, err);
 }
 
+#define LIST_OPTION(number, ...) , &list_options[number]
+#define LIST_OPTIONS                                           \
+	&option_latencies PMEMU_DEVICE_LATENCIES(LIST_OPTION), \
+		&option_bandwidths PMEMU_DEVICE_BANDWIDTHS(LIST_OPTION)
+
 static const struct cli_option *const options[] = {
-	&latencies,	   &read_latencies,	&write_latencies,
-	&flush_latencies,  &bandwidths,		&read_bandwidths,
-	&write_bandwidths, &option_runs,	&option_metric,
-	&option_prepare,   &option_pid,		&option_cgroup,
-	&option_unit,	   &option_csv,		&option_json_file,
-	&option_resume,	   &option_plot,	&option_plot_only,
-	SCOPE_OPTIONS,	   CALIBRATION_OPTIONS, &option_model,
-	&option_paused,	   &option_pmdk,	NULL,
+	LIST_OPTIONS,	 &option_runs,	      &option_metric,
+	&option_prepare, &option_pid,	      &option_cgroup,
+	&option_unit,	 &option_csv,	      &option_json_file,
+	&option_resume,	 &option_plot,	      &option_plot_only,
+	SCOPE_OPTIONS,	 CALIBRATION_OPTIONS, &option_model,
+	&option_paused,	 &option_pmdk,	      NULL,
 };
 
 const struct command sweep_command = {

@@ -29,15 +29,8 @@ struct sweep_axis {
 	struct pmemu_series series;
 };
 
-enum {
-	AXIS_LATENCY,
-	AXIS_WRITE_LATENCY,
-	AXIS_FLUSH_LATENCY,
-	AXIS_BANDWIDTH,
-	AXIS_READ_BANDWIDTH,
-	AXIS_WRITE_BANDWIDTH,
-	NR_AXES
-};
+/* One for each figure, and the one for both bandwidths. */
+#define NR_AXES (1 PMEMU_DEVICE_FIGURES(PMEMU_ROW_COUNT))
 
 struct sweep_output {
 	bool wanted;
@@ -165,7 +158,7 @@ static inline json_t *real_or_null(double value)
 	return isfinite(value) ? json_real(value) : json_null();
 }
 
-/* sweep_run.c */
+/* run.c */
 void sweep_catch_signals(void);
 /* The signal that has asked us to stop, or 0. */
 int sweep_interruption(void);
@@ -175,7 +168,7 @@ int sweep_rehearse(struct sweep *sweep, size_t point, struct pmemu_error *err);
 int sweep_run(struct sweep *sweep, struct sweep_run *run,
 	      struct pmemu_error *err);
 
-/* sweep_capture.c. fds are the command's; its standard output may be dropped. */
+/* capture.c. fds are the command's; its standard output may be dropped. */
 int sweep_capture_open(struct sweep_capture *capture, bool with_stdout,
 		       int fds[3], struct pmemu_error *err);
 /* Once the command has them. */
@@ -192,13 +185,13 @@ int sweep_capture_find(const struct sweep_capture *capture,
 		       double *other, struct pmemu_error *err);
 void sweep_capture_close(struct sweep_capture *capture);
 
-/* sweep_intruder.c */
+/* intruder.c */
 /* A running target, other than own_id, of us, our descendants or the server. */
 u32 sweep_find_overlap(const struct sweep *sweep, u32 own_id);
 /* Whether that process, or a descendant, is stopped by a signal. */
 bool sweep_has_stopped(u32 pid);
 
-/* sweep_points.c */
+/* points.c */
 int sweep_lay_out(struct sweep *sweep, struct pmemu_error *err);
 bool sweep_is_native(const struct sweep_point *point);
 /* The first axis with several values, or else with one. NULL if none is given. */
@@ -215,7 +208,7 @@ struct pmemu_description sweep_models(const struct sweep *sweep);
 struct sweep_summary sweep_summarize(const struct sweep *sweep, size_t point,
 				     size_t quantity);
 
-/* sweep_record.c. A run's record is a JSON object, and the source of every output. */
+/* record.c. A run's record is a JSON object, and the source of every output. */
 json_t *sweep_record(const struct sweep *sweep, const struct sweep_run *run);
 /* "" where there is none. */
 const char *sweep_record_text(const json_t *record, const char *key);
@@ -232,7 +225,7 @@ void sweep_for_each_remark(const struct sweep *sweep,
 /* The texts of all runs, each once. */
 json_t *sweep_remarks_of_kind(const struct sweep *sweep, const char *kind);
 
-/* sweep_csv.c and sweep_json.c: a heading, then each record as it comes. */
+/* csv.c and json.c: a heading, then each record as it comes. */
 bool sweep_csv_has_column(const char *name);
 int sweep_csv_begin(struct sweep *sweep, struct pmemu_error *err);
 int sweep_csv_add(struct sweep *sweep, const json_t *record,
@@ -252,7 +245,7 @@ json_t *sweep_csv_parse(const struct sweep *sweep, char *text,
 json_t *sweep_json_parse(const struct sweep *sweep, char *text,
 			 struct pmemu_error *err);
 
-/* sweep_resume.c */
+/* resume.c */
 int sweep_identify(struct sweep *sweep, struct pmemu_error *err);
 /* An array of strings as a shell would take them. The caller frees the result. */
 char *sweep_command_text(const json_t *words);
@@ -264,27 +257,27 @@ json_t *sweep_resume(struct sweep *sweep, struct pmemu_error *err);
 int sweep_check_method(const struct sweep *sweep, size_t point,
 		       const json_t *records, struct pmemu_error *err);
 
-/* sweep_chart.c */
+/* chart.c */
 void sweep_show_progress(const struct sweep *sweep, size_t point,
 			 double ns_per_run);
 void sweep_show_run(const struct sweep *sweep, const struct sweep_run *run);
 void sweep_print_chart(FILE *out, const struct sweep *sweep);
 
-/* sweep_plot.c */
+/* plot.c */
 int sweep_check_plot_name(const char *path, struct pmemu_error *err);
 /* Whether gnuplot is there, and can draw that kind of file. */
 int sweep_check_gnuplot(const char *path, struct pmemu_error *err);
 /* Saves it, and leaves the commit to the caller. */
 int sweep_plot(struct sweep *sweep, struct pmemu_error *err);
 
-/* sweep_prepare.c: every check that can be made before the first run. */
+/* prepare.c: every check that can be made before the first run. */
 int sweep_open_files(struct sweep *sweep, struct pmemu_error *err);
 int sweep_choose_subject(struct sweep *sweep, int *cpu,
 			 struct pmemu_error *err);
 int sweep_prepare_points(struct sweep *sweep, int cpu, const json_t *resumed,
 			 struct pmemu_error *err);
 
-/* sweep_main.c */
+/* main.c */
 int sweep_main(const struct pmemu_host *host, const struct arguments *args,
 	       const struct sweep_options *options, struct pmemu_error *err);
 
