@@ -7,7 +7,7 @@
 
 #include "tools/lib/config/keys.h"
 #include "tools/lib/device/device.h"
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/units.h"
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "tools/lib/config/keys.h"
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 
 void pmemu_config_print_string(FILE *out, const char *key, const char *text)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/report/report.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/units.h"

@@ -12,7 +12,7 @@
 #include "nvmemul/model.h"
 #include "pmemu.h"
 #include "tools/lib/device/device.h"
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/calibration/measure.h"
 #include "tools/lib/quartz/quartz.h"
 #include "tools/lib/device/setting.h"

@@ -4,7 +4,7 @@
 
 #include "arch/x86/uncore.h"
 #include "tools/lib/host/placement.h"
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/trial/trial.h"
 #include "tools/pmemuctl/doctor/doctor.h"
 

@@ -12,7 +12,7 @@
 #include "tools/lib/base/text_file.h"
 #include "tools/lib/base/units.h"
 #include "tools/lib/calibration/store.h"
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/output.h"

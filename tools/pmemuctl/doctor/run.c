@@ -7,7 +7,7 @@
 
 #include "tools/lib/base/units.h"
 #include "tools/lib/calibration/chase.h"
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/pmemuctl/doctor/doctor.h"
 #include "tools/pmemuctl/target/place.h"
 #include "tools/pmemuctl/target/target.h"

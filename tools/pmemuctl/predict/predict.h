@@ -3,7 +3,7 @@
 #ifndef PMEMUCTL_PREDICT_H
 #define PMEMUCTL_PREDICT_H
 
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/pmemuctl/cli/options.h"
 #include "tools/pmemuctl/predict/perf_stat_name.h"
 

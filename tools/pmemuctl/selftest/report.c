@@ -6,7 +6,7 @@
 #include "tools/lib/base/table.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/units.h"
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/selftest/selftest.h"
 #include "version.h"

@@ -5,7 +5,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/report/report.h"
 #include "tools/lib/base/text.h"
 #include "tools/pmemuctl/sweep/sweep.h"

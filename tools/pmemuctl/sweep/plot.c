@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/base/text.h"
 #include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/sweep/sweep.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/text_file.h"
 #include "tools/pmemuctl/cli/output.h"

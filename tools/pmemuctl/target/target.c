@@ -6,7 +6,7 @@
 
 #include "tools/lib/sys/cgroup.h"
 #include "tools/lib/device/device.h"
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/calibration/measure.h"
 #include "tools/lib/host/placement.h"
 #include "tools/lib/sys/process.h"

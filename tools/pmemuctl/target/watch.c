@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "tools/lib/report/figures.h"
+#include "tools/lib/report/findings.h"
 #include "tools/lib/base/json.h"
 #include "tools/lib/base/samples.h"
 #include "tools/lib/base/text.h"
