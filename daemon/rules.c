@@ -213,7 +213,7 @@ static int enforce(struct enforcer *enforcer, const struct pmemu_config *config,
 	} else if (!is_ours(&target)) {
 		log_warning(
 			"%s:%u: skipped, as %s has someone else's target; run 'pmemuctl stop --id %u' and reload",
-			config->path, rule->line, rule->cgroup,
+			config->file.path, rule->line, rule->cgroup,
 			target.selector.id);
 	} else if (has_tuning(&target, &wanted.tuning)) {
 		log_rule("kept", rule, &target);
@@ -240,8 +240,8 @@ int rules_enforce(const struct pmemu_host *host,
 
 		if (!enforce(&enforcer, config, rule, &tunings[i], err))
 			continue;
-		log_error("%s:%u: cannot slow %s: %s", config->path, rule->line,
-			  rule->cgroup, err->message);
+		log_error("%s:%u: cannot slow %s: %s", config->file.path,
+			  rule->line, rule->cgroup, err->message);
 		nr_failed++;
 	}
 	if (nr_failed)

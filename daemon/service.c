@@ -106,9 +106,9 @@ static int tune_rule(const struct pmemu_host *host, struct pmemu_config *config,
 			    device, tuning->calibration.dram_latency_ps, err))
 			return 0;
 	}
-	pmemu_config_fault(config, rule->line, "device '%s': %s", device->name,
-			   err->message);
-	return pmemu_config_verdict(config, err);
+	pmemu_config_fault(&config->file, rule->line, "device '%s': %s",
+			   device->name, err->message);
+	return pmemu_config_verdict(&config->file, err);
 }
 
 /* Calibrates even with no rule: members cannot store a result of their own. */
@@ -163,8 +163,8 @@ static int check_on_machine(struct service *service,
 		return EX_CONFIG;
 	if (pmemu_client_get_machine(host->client, &host->machine, err))
 		return EX_UNAVAILABLE;
-	before = service->config.path ? service->config.settings :
-					host->machine.settings;
+	before = service->config.file.path ? service->config.settings :
+					     host->machine.settings;
 	/* Two changes cannot wait, as calibrating needs the counters. */
 	if (config->disable_nmi_watchdog && watchdog_turn_off(err))
 		return EX_UNAVAILABLE;
@@ -174,7 +174,7 @@ static int check_on_machine(struct service *service,
 	try_settings(host, before, before.group, &ignored);
 	if (!was_borrowed)
 		watchdog_put_back();
-	if (config->nr_faults)
+	if (config->file.nr_faults)
 		return EX_CONFIG;
 	/* A calibration that was noisy or interrupted is worth another try. */
 	return err->code == EAGAIN || err->code == EINTR ? EX_TEMPFAIL :
@@ -225,7 +225,7 @@ static bool apply(const struct service *service)
 			  "STATUS=Not all settings are applied; see the log");
 		return false;
 	}
-	log_info("%s is in force", config->path);
+	log_info("%s is in force", config->file.path);
 	sd_notify(0, "STATUS=The settings are in force");
 	return true;
 }

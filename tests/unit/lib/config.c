@@ -209,7 +209,7 @@ TEST(library_needs_no_presets)
 	struct pmemu_error err;
 
 	ck_assert_ptr_nonnull(config.presets);
-	setenv("PMEMU_CONFIG", config.path, 1);
+	setenv("PMEMU_CONFIG", config.file.path, 1);
 	pmemu_config_free(&config);
 
 	ck_assert_int_eq(pmemu_config_load_machine(complain, &config, &err), 0);

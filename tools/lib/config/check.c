@@ -3,7 +3,7 @@
 #include <grp.h>
 #include <string.h>
 
-#include "tools/lib/config/syntax.h"
+#include "tools/lib/config/keys.h"
 #include "tools/lib/device/device.h"
 #include "tools/lib/base/units.h"
 
@@ -20,7 +20,7 @@ void pmemu_config_check_unique(struct pmemu_config *config,
 		    !is_same(rule->cgroup, r->cgroup))
 			continue;
 		pmemu_config_fault(
-			config, rule->line,
+			&config->file, rule->line,
 			"%s already has the rule on line %u; keep one of the two",
 			*rule->cgroup ? rule->cgroup : rule->unit, r->line);
 		return;
@@ -44,7 +44,7 @@ static void resolve_group(struct pmemu_config *config)
 		config->settings.group = group->gr_gid;
 	else
 		pmemu_config_fault(
-			config, config->group_line,
+			&config->file, config->group_line,
 			"group: there is no group '%s'; create it with 'groupadd --system', or name one that 'getent group' shows",
 			config->group);
 }
@@ -59,12 +59,12 @@ int pmemu_config_resolve(struct pmemu_config *config, bool with_units,
 
 		if (*rule->unit &&
 		    pmemu_unit_cgroup(rule->unit, rule->cgroup, err))
-			pmemu_config_fault(config, rule->line, "unit: %s",
-					   err->message);
+			pmemu_config_fault(&config->file, rule->line,
+					   "unit: %s", err->message);
 		else
 			pmemu_config_check_unique(config, rule);
 	}
-	return pmemu_config_verdict(config, err);
+	return pmemu_config_verdict(&config->file, err);
 }
 
 static void check_overrides(struct pmemu_config *config,
@@ -78,7 +78,7 @@ static void check_overrides(struct pmemu_config *config,
 
 	if (dram_latency_ps &&
 	    pmemu_calibration_override(overrides, &tuning, &err))
-		pmemu_config_fault(config, config->calibration_line,
+		pmemu_config_fault(&config->file, config->calibration_line,
 				   "calibration: %s", err.message);
 }
 
@@ -94,8 +94,8 @@ static void check_device(struct pmemu_config *config,
 	else
 		device.has_slow_node = false;
 	if (pmemu_device_check(&device, dram_latency_ps, &err))
-		pmemu_config_fault(config, line, "device '%s': %s", device.name,
-				   err.message);
+		pmemu_config_fault(&config->file, line, "device '%s': %s",
+				   device.name, err.message);
 }
 
 int pmemu_config_check_latencies(struct pmemu_config *config,
@@ -115,7 +115,7 @@ int pmemu_config_check_latencies(struct pmemu_config *config,
 				check_device(config, presets->devices[j].device,
 					     config->rules[i].line,
 					     dram_latency_ps);
-	return pmemu_config_verdict(config, err);
+	return pmemu_config_verdict(&config->file, err);
 }
 
 u32 pmemu_config_cpu_node(void)
@@ -132,7 +132,7 @@ int pmemu_host_configure(struct pmemu_host *host,
 		return 0;
 	/* What holds for others is the service's to set, not a command's side effect. */
 	if (pmemu_client_borrow_machine(host->client, &config->settings, err))
-		return pmemu_error_prefix(err,
-					  "cannot apply %s: ", config->path);
+		return pmemu_error_prefix(
+			err, "cannot apply %s: ", config->file.path);
 	return pmemu_client_get_machine(host->client, &host->machine, err);
 }

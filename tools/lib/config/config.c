@@ -110,7 +110,7 @@ static void read_epoch(struct pmemu_config *config,
 	if (pmemu_config_read_block(config, block, "epoch", keys, settings) &&
 	    settings->epoch_min_ns > settings->epoch_max_ns)
 		pmemu_config_fault(
-			config, config_setting_source_line(block),
+			&config->file, config_setting_source_line(block),
 			"epoch: min, %s, is above max, %s; change one of them",
 			pmemu_format_ns(settings->epoch_min_ns).text,
 			pmemu_format_ns(settings->epoch_max_ns).text);
@@ -146,8 +146,9 @@ static void read_device_name(struct pmemu_config *config,
 	*device = pmemu_config_device(config,
 				      config_setting_get_string(setting), &err);
 	if (!*device)
-		pmemu_config_fault(config, config_setting_source_line(setting),
-				   "%s", err.message);
+		pmemu_config_fault(&config->file,
+				   config_setting_source_line(setting), "%s",
+				   err.message);
 }
 
 static void read_rule(struct pmemu_config *config,
@@ -170,13 +171,13 @@ static void read_rule(struct pmemu_config *config,
 		return;
 	if (!*rule->unit == !*rule->cgroup)
 		pmemu_config_fault(
-			config, rule->line,
+			&config->file, rule->line,
 			"a rule needs exactly one of 'unit' and 'cgroup'");
 	else
 		pmemu_config_check_unique(config, rule);
 	if (!rule->device)
 		pmemu_config_fault(
-			config, rule->line,
+			&config->file, rule->line,
 			"this rule has no device; name one of 'devices', as in device = \"far\";");
 }
 
@@ -242,8 +243,7 @@ void pmemu_config_init(struct pmemu_config *config, const char *path,
 		       pmemu_config_complaint *complain)
 {
 	*config = (struct pmemu_config){
-		.path = path,
-		.complain = complain,
+		.file = { .path = path, .complain = complain },
 		.is_empty = true,
 		.settings.backend = PMEMU_BACKEND_AUTO,
 		.settings.epoch_min_ns = PMEMU_EPOCH_DEFAULT_MIN_NS,
@@ -261,7 +261,7 @@ int pmemu_config_read(struct pmemu_config *config, struct pmemu_error *err)
 	int status;
 
 	config_init(&tree);
-	status = pmemu_config_parse(config, &tree, err);
+	status = pmemu_config_parse(&config->file, &tree, err);
 	if (!status) {
 		read_root(config, config_root_setting(&tree));
 		status = pmemu_config_check_latencies(

@@ -41,13 +41,18 @@ struct pmemu_rule {
 /* Takes one fault of the file. The text may hold any bytes. */
 typedef void pmemu_config_complaint(const char *format, ...) PMEMU_PRINTF(1, 2);
 
-struct pmemu_config {
+/* A file in libconfig's syntax, and where its faults go. */
+struct pmemu_config_file {
 	/* The caller's, which must outlive this. */
 	const char *path;
 	pmemu_config_complaint *complain;
 	unsigned int nr_faults;
 	/* If set, what a syntax error advises. */
 	const char *syntax_hint;
+};
+
+struct pmemu_config {
+	struct pmemu_config_file file;
 	/* The devices and the rules are left unread. */
 	bool machine_only;
 	/* The file has no setting at all. */

@@ -71,7 +71,7 @@ static void resolve_core(struct pmemu_config *config,
 					  &cpu->description.events[type][i],
 					  &err))
 			pmemu_config_fault(
-				config,
+				&config->file,
 				config_setting_source_line(
 					config_setting_get_member(block, name)),
 				"%s: %s", name, err.message);

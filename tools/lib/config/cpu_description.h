@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The config file's block 'cpu': a CPU for which the module has no table. */
-#ifndef PMEMU_CPU_DESCRIPTION_H
-#define PMEMU_CPU_DESCRIPTION_H
+#ifndef PMEMU_CONFIG_CPU_DESCRIPTION_H
+#define PMEMU_CONFIG_CPU_DESCRIPTION_H
 
 #include <stdio.h>
 

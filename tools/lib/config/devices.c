@@ -60,7 +60,8 @@ static void read_preset(struct pmemu_config *config,
 	if (base)
 		*(struct pmemu_device *)device = base->device;
 	else
-		pmemu_config_fault(config, config_setting_source_line(setting),
+		pmemu_config_fault(&config->file,
+				   config_setting_source_line(setting),
 				   "preset: %s", err.message);
 }
 
@@ -96,7 +97,8 @@ static void read_device(struct pmemu_config *config,
 
 	named->line = config_setting_source_line(block);
 	if (pmemu_text_check_name(name, PMEMU_NAME_MAX, &err))
-		pmemu_config_fault(config, named->line, "%s", err.message);
+		pmemu_config_fault(&config->file, named->line, "%s",
+				   err.message);
 	valid = pmemu_config_read_block(config, block, "a device", keys, named);
 	snprintf(named->device.name, sizeof(named->device.name), "%s", name);
 	if (config_setting_get_member(block, "kernel_time"))
@@ -109,12 +111,12 @@ static void read_device(struct pmemu_config *config,
 	if (config_setting_get_member(block, "latency") &&
 	    config_setting_get_member(block, "read_latency"))
 		pmemu_config_fault(
-			config, named->line,
+			&config->file, named->line,
 			"device '%s' has both latency and read_latency, which are the same; keep one",
 			name);
 	if (!(pmemu_device_settings(&named->device) & PMEMU_FIGURES))
 		pmemu_config_fault(
-			config, named->line,
+			&config->file, named->line,
 			"device '%s' has no latency or bandwidth; add one, as in latency = \"300ns\";",
 			name);
 }
@@ -168,7 +170,7 @@ const struct pmemu_config *pmemu_config_presets(struct pmemu_config *config,
 		return NULL;
 	}
 	locate_presets(file->path, sizeof(file->path));
-	pmemu_config_init(&file->config, file->path, config->complain);
+	pmemu_config_init(&file->config, file->path, config->file.complain);
 	file->config.is_presets = true;
 	if (pmemu_config_read(&file->config, err)) {
 		free(file);

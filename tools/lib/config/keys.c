@@ -79,7 +79,7 @@ static void read_key(struct pmemu_config *config,
 	struct pmemu_error err;
 
 	if (key->read ? config_setting_type(setting) != key->type : !text)
-		pmemu_config_fault(config, line,
+		pmemu_config_fault(&config->file, line,
 				   "%s cannot be %s; write it as in %s = %s;",
 				   key->name, describe(setting).text, key->name,
 				   key->example);
@@ -87,7 +87,7 @@ static void read_key(struct pmemu_config *config,
 		key->read(config, setting, field);
 	else if (key->parse ? key->parse(text, field, &err) :
 			      pmemu_setting_parse(field, key->attr, text, &err))
-		pmemu_config_fault(config, line, "%s: %s", key->name,
+		pmemu_config_fault(&config->file, line, "%s: %s", key->name,
 				   err.message);
 }
 
@@ -107,19 +107,19 @@ static void check_known(struct pmemu_config *config,
 	}
 	pmemu_fail(&err, EINVAL, "'%.64s' is not a key of %s", name, what);
 	pmemu_config_offer(&err, name, names, count);
-	pmemu_config_fault(config, config_setting_source_line(setting), "%s",
-			   err.message);
+	pmemu_config_fault(&config->file, config_setting_source_line(setting),
+			   "%s", err.message);
 }
 
 bool pmemu_config_read_block(struct pmemu_config *config,
 			     const config_setting_t *block, const char *what,
 			     const struct pmemu_config_key *keys, void *object)
 {
-	unsigned int faults_before = config->nr_faults;
+	unsigned int faults_before = config->file.nr_faults;
 
 	if (!config_setting_is_group(block)) {
 		pmemu_config_fault(
-			config, config_setting_source_line(block),
+			&config->file, config_setting_source_line(block),
 			"%s cannot be %s; write it as in { %s = %s; }", what,
 			describe(block).text, keys->name, keys->example);
 		return false;
@@ -134,7 +134,7 @@ bool pmemu_config_read_block(struct pmemu_config *config,
 		if (setting)
 			read_key(config, setting, keys, object);
 	}
-	return config->nr_faults == faults_before;
+	return config->file.nr_faults == faults_before;
 }
 
 void pmemu_config_read_bool(struct pmemu_config *config __attribute__((unused)),
@@ -152,13 +152,13 @@ void *pmemu_config_allocate(struct pmemu_config *config,
 	void *items;
 
 	if (count > limit) {
-		pmemu_config_fault(config, line,
+		pmemu_config_fault(&config->file, line,
 				   "there are %d %s; the limit is %d", count,
 				   config_setting_name(setting), limit);
 		return NULL;
 	}
 	items = calloc(count ?: 1, size);
 	if (!items)
-		pmemu_config_fault(config, line, "out of memory");
+		pmemu_config_fault(&config->file, line, "out of memory");
 	return items;
 }

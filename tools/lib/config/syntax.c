@@ -15,27 +15,27 @@
 #define MAX_FAULTS_SHOWN 50
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-void pmemu_config_fault(struct pmemu_config *config, unsigned int line,
+void pmemu_config_fault(struct pmemu_config_file *file, unsigned int line,
 			const char *format, ...)
 {
 	struct pmemu_error fault;
 	va_list args;
 
-	if (++config->nr_faults > MAX_FAULTS_SHOWN)
+	if (++file->nr_faults > MAX_FAULTS_SHOWN)
 		return;
 	va_start(args, format);
 	vsnprintf(fault.message, sizeof(fault.message), format, args);
 	va_end(args);
-	config->complain("%s:%u: %s", config->path, line, fault.message);
+	file->complain("%s:%u: %s", file->path, line, fault.message);
 }
 
-int pmemu_config_verdict(const struct pmemu_config *config,
+int pmemu_config_verdict(const struct pmemu_config_file *file,
 			 struct pmemu_error *err)
 {
-	if (!config->nr_faults)
+	if (!file->nr_faults)
 		return 0;
-	return pmemu_fail(err, EBADMSG, "%s has %u error%s", config->path,
-			  config->nr_faults, config->nr_faults == 1 ? "" : "s");
+	return pmemu_fail(err, EBADMSG, "%s has %u error%s", file->path,
+			  file->nr_faults, file->nr_faults == 1 ? "" : "s");
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -44,7 +44,7 @@ static bool starts_with(const char *text, const char *start)
 }
 
 struct screen {
-	struct pmemu_config *config;
+	struct pmemu_config_file *file;
 	char *text;
 };
 
@@ -53,10 +53,10 @@ static void refuse(const struct screen *screen, const char *at,
 {
 	unsigned int line = 1;
 
-	if (screen->config->nr_faults < MAX_FAULTS_SHOWN)
+	if (screen->file->nr_faults < MAX_FAULTS_SHOWN)
 		for (const char *c = screen->text; c < at; c++)
 			line += *c == '\n';
-	pmemu_config_fault(screen->config, line, "%s", reason);
+	pmemu_config_fault(screen->file, line, "%s", reason);
 }
 
 /* Returns what follows the string that opens at c. */
@@ -178,7 +178,7 @@ static void screen_text(const struct screen *screen)
 }
 
 /* libconfig tells only the line, so show it. */
-static void explain_syntax(struct pmemu_config *config, const config_t *tree,
+static void explain_syntax(struct pmemu_config_file *file, const config_t *tree,
 			   const char *text)
 {
 	const char *cause = config_error_text(tree);
@@ -194,38 +194,38 @@ static void explain_syntax(struct pmemu_config *config, const config_t *tree,
 	length = (int)strcspn(text, "\r\n");
 	if (!*text)
 		pmemu_config_fault(
-			config, line - 1,
+			file, line - 1,
 			"the file ends too early; look for a missing value, } or )");
 	else
-		pmemu_config_fault(config, line, "%s in '%.*s'; %s", cause,
+		pmemu_config_fault(file, line, "%s in '%.*s'; %s", cause,
 				   length < 80 ? length : 80, text,
-				   config->syntax_hint ?: hint);
+				   file->syntax_hint ?: hint);
 }
 
 /* The text ends in a newline, without which libconfig refuses a last comment. */
-static char *read_lines(struct pmemu_config *config, struct pmemu_error *err)
+static char *read_lines(struct pmemu_config_file *file, struct pmemu_error *err)
 {
-	FILE *file = fopen(config->path, "re");
+	FILE *in = fopen(file->path, "re");
 	struct pmemu_text_traits traits;
 	char *text, *lines;
 
-	if (!file) {
-		pmemu_fail_errno(err, "cannot read %s", config->path);
+	if (!in) {
+		pmemu_fail_errno(err, "cannot read %s", file->path);
 		return NULL;
 	}
-	text = pmemu_text_read(file, config->path, PMEMU_CONFIG_MAX_BYTES,
-			       &traits, err);
-	fclose(file);
+	text = pmemu_text_read(in, file->path, PMEMU_CONFIG_MAX_BYTES, &traits,
+			       err);
+	fclose(in);
 	if (traits.zero_line) {
 		pmemu_config_fault(
-			config, traits.zero_line,
+			file, traits.zero_line,
 			"there is a NUL byte, as in UTF-16 or binary data; save the file as UTF-8 text");
-		pmemu_config_verdict(config, err);
+		pmemu_config_verdict(file, err);
 	} else if (!text && err->code == EFBIG) {
 		pmemu_fail(
 			err, EFBIG,
 			"%s is larger than %d KiB; check that it is the right file",
-			config->path, PMEMU_CONFIG_MAX_BYTES >> 10);
+			file->path, PMEMU_CONFIG_MAX_BYTES >> 10);
 	}
 	if (!text || (*text && text[strlen(text) - 1] == '\n'))
 		return text;
@@ -237,17 +237,17 @@ static char *read_lines(struct pmemu_config *config, struct pmemu_error *err)
 	return lines;
 }
 
-int pmemu_config_parse(struct pmemu_config *config, config_t *tree,
+int pmemu_config_parse(struct pmemu_config_file *file, config_t *tree,
 		       struct pmemu_error *err)
 {
-	char *text = read_lines(config, err);
-	struct screen screen = { .config = config, .text = text };
+	char *text = read_lines(file, err);
+	struct screen screen = { .file = file, .text = text };
 
 	if (!text)
 		return -1;
 	screen_text(&screen);
-	if (!config->nr_faults && !config_read_string(tree, screen.text))
-		explain_syntax(config, tree, screen.text);
+	if (!file->nr_faults && !config_read_string(tree, screen.text))
+		explain_syntax(file, tree, screen.text);
 	free(text);
-	return pmemu_config_verdict(config, err);
+	return pmemu_config_verdict(file, err);
 }

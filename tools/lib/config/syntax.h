@@ -12,19 +12,15 @@
 #define PMEMU_CONFIG_MAX_KEYS 1024
 #define PMEMU_CONFIG_MAX_NESTING 16
 
-/* Reads config->path into tree, which the caller has initialised. */
-int pmemu_config_parse(struct pmemu_config *config, config_t *tree,
+/* Reads the file into tree, which the caller has initialised. */
+int pmemu_config_parse(struct pmemu_config_file *file, config_t *tree,
 		       struct pmemu_error *err);
 
-void pmemu_config_fault(struct pmemu_config *config, unsigned int line,
+void pmemu_config_fault(struct pmemu_config_file *file, unsigned int line,
 			const char *format, ...) PMEMU_PRINTF(3, 4);
 
-/* It is a fault if an earlier rule has the same unit or cgroup. */
-void pmemu_config_check_unique(struct pmemu_config *config,
-			       const struct pmemu_rule *rule);
-
 /* Fails if there has been a fault. */
-int pmemu_config_verdict(const struct pmemu_config *config,
+int pmemu_config_verdict(const struct pmemu_config_file *file,
 			 struct pmemu_error *err);
 
 #endif

@@ -3,8 +3,8 @@
  * A device's settings one by one, as options and config keys give them. Each
  * is known by its PMEMU_DEVICE_A_*, and a set of them is a mask of BIT()s.
  */
-#ifndef PMEMU_SETTING_H
-#define PMEMU_SETTING_H
+#ifndef PMEMU_DEVICE_SETTING_H
+#define PMEMU_DEVICE_SETTING_H
 
 #include "arch/model.h"
 #include "tools/lib/base/error.h"

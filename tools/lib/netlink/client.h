@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The commands of include/uapi/pmemu_netlink.h, on plain structs. */
-#ifndef PMEMU_CLIENT_H
-#define PMEMU_CLIENT_H
+#ifndef PMEMU_NETLINK_CLIENT_H
+#define PMEMU_NETLINK_CLIENT_H
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A counting session of pmemu.ko. uapi/pmemu_count.h explains each field. */
-#ifndef PMEMU_LIB_COUNT_H
-#define PMEMU_LIB_COUNT_H
+#ifndef PMEMU_NETLINK_COUNT_H
+#define PMEMU_NETLINK_COUNT_H
 
 #include "arch/signal.h"
 #include "tools/lib/netlink/transport.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Between the structs of client.h and netlink attributes. For the client only. */
-#ifndef PMEMU_MESSAGE_H
-#define PMEMU_MESSAGE_H
+#ifndef PMEMU_NETLINK_MESSAGE_H
+#define PMEMU_NETLINK_MESSAGE_H
 
 #include <netlink/msg.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The keys of nvmemul.ini, as they are written. For quartz*.c only. */
+/* The keys of nvmemul.ini, as they are written. For this folder only. */
 #ifndef PMEMU_QUARTZ_KEYS_H
 #define PMEMU_QUARTZ_KEYS_H
 
@@ -31,8 +31,7 @@ struct quartz_value {
 };
 
 struct quartz_reader {
-	/* For its path and its count of faults. */
-	struct pmemu_config file;
+	struct pmemu_config_file file;
 	struct quartz_value values[NR_QUARTZ_KEYS];
 	struct pmemu_error *remarks;
 };

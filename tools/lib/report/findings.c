@@ -147,40 +147,40 @@ const char *pmemu_run_flaw(const struct pmemu_target *target)
 
 /* What has degraded the target is said once, as that. */
 static void warn_of(const char *flaw, const struct pmemu_target *target,
-		    struct pmemu_figures *figures)
+		    struct pmemu_findings *findings)
 {
 	if (strcmp(flaw, target->degraded))
-		remark(&figures->warnings, "%s", flaw);
+		remark(&findings->warnings, "%s", flaw);
 }
 
 static void add_history(const struct pmemu_target *target,
-			struct pmemu_figures *figures)
+			struct pmemu_findings *findings)
 {
 	u32 touches = target->touches;
 
 	if (was_never_resumed(target) && target->state != PMEMU_TARGET_RUNNING)
-		warn_of(never_resumed, target, figures);
+		warn_of(never_resumed, target, findings);
 	for (size_t i = 0; i < ARRAY_SIZE(flaws); i++)
 		if (unasked_touches(target) & flaws[i].touch)
-			warn_of(flaws[i].text, target, figures);
+			warn_of(flaws[i].text, target, findings);
 	if (target->was_suspended)
-		remark(&figures->warnings,
+		remark(&findings->warnings,
 		       "the command was stopped and continued, as by Ctrl-Z, so the times that it measured may include the wait");
 	if (touches >> PMEMU_NR_TOUCHES)
-		remark(&figures->warnings,
+		remark(&findings->warnings,
 		       "something happened to the target that this program is too old to name; upgrade it");
 
 	if (touches & TOUCH(BEGAN_PAUSED) && !was_never_resumed(target))
-		remark(&figures->notes,
+		remark(&findings->notes,
 		       "the target began paused, and ran at full speed until %s",
 		       touches & TOUCH(RESUMED) ?
 			       "it was resumed from outside" :
 			       "the program resumed it");
 	if (touches & TOUCH(PAUSED_ITSELF))
-		remark(&figures->notes,
+		remark(&findings->notes,
 		       "the program paused itself, and ran at full speed meanwhile");
 	if (touches & TOUCH(CHANGED_ITSELF))
-		remark(&figures->notes,
+		remark(&findings->notes,
 		       "the program changed its own device, whose last settings are shown");
 }
 
@@ -202,28 +202,28 @@ static bool is_slow_node_idle(const struct pmemu_target *target)
 }
 
 static void warn_of_idle_node(const struct pmemu_target *target,
-			      struct pmemu_figures *figures)
+			      struct pmemu_findings *findings)
 {
 	u32 node = target->tuning.device.slow_node;
 
 	if (target->accounts.flushed_lines)
-		remark(&figures->warnings,
+		remark(&findings->warnings,
 		       "but for the flushes, nearly nothing was slow, as little memory came from node %u; create the pool anew there, as on a tmpfs mounted with mpol=bind:%u or under 'numactl --membind %u'",
 		       node, node, node);
 	else
-		remark(&figures->warnings,
+		remark(&findings->warnings,
 		       "nearly nothing was slow, as little memory came from node %u; put the data there, as with 'numactl --membind %u', pmemu_malloc() or pmalloc()",
 		       node, node);
 }
 
 static void add_notes(const struct pmemu_target *target,
-		      struct pmemu_figures *figures)
+		      struct pmemu_findings *findings)
 {
 	const struct pmemu_calibration *calibration =
 		&target->tuning.calibration;
-	struct pmemu_remarks *notes = &figures->notes;
+	struct pmemu_remarks *notes = &findings->notes;
 
-	if (figures->coarse)
+	if (findings->coarse)
 		remark(notes,
 		       "the model is coarse: it counts misses, not stalls, and takes %g to be in flight at once (--parallelism)",
 		       pmemu_parallelism(calibration));
@@ -237,7 +237,7 @@ static void add_notes(const struct pmemu_target *target,
 		remark(notes,
 		       "the module has a note that this program is too old to read; upgrade it");
 	if (target->tuning.device.kernel_time &&
-	    figures->kernel_share > KERNEL_SHARE_LIMIT)
+	    findings->kernel_share > KERNEL_SHARE_LIMIT)
 		remark(notes,
 		       "the target's own stalls in the kernel are charged, but kernel threads, such as those of write-back, stay unslowed");
 	if (target->tuning.broken_signals)
@@ -249,7 +249,7 @@ static void add_notes(const struct pmemu_target *target,
 }
 
 static void add_warnings(const struct pmemu_target *target,
-			 struct pmemu_figures *figures)
+			 struct pmemu_findings *findings)
 {
 	const struct pmemu_accounts *accounts = &target->accounts;
 	const struct pmemu_device *device = &target->tuning.device;
@@ -257,30 +257,30 @@ static void add_warnings(const struct pmemu_target *target,
 	bool only_flushes = (pmemu_device_settings(device) & PMEMU_FIGURES) ==
 			    BIT(PMEMU_DEVICE_A_FLUSH_LATENCY_NS);
 
-	if (figures->kernel_share > KERNEL_SHARE_LIMIT && !device->kernel_time)
-		remark(&figures->warnings,
+	if (findings->kernel_share > KERNEL_SHARE_LIMIT && !device->kernel_time)
+		remark(&findings->warnings,
 		       "%.0f%% of the target's time was in the kernel, which is not slowed",
-		       figures->kernel_share * 100);
+		       findings->kernel_share * 100);
 	if (!is_over && *target->selector.cgroup && !target->threads_seen)
-		remark(&figures->warnings,
+		remark(&findings->warnings,
 		       "no thread has been in this cgroup yet, so nothing is slowed");
 	if ((is_over || accounts->user_ns) && device->has_slow_node &&
 	    !only_flushes && !was_never_resumed(target) &&
 	    is_slow_node_idle(target))
-		warn_of_idle_node(target, figures);
+		warn_of_idle_node(target, findings);
 	if (is_over && only_flushes && !accounts->drains)
-		remark(&figures->warnings,
+		remark(&findings->warnings,
 		       "nothing was slowed: a flush latency reaches only programs that use libpmemu, or run with --pmdk");
 }
 
-void pmemu_figures_derive(const struct pmemu_target *target,
-			  struct pmemu_figures *figures)
+void pmemu_findings_derive(const struct pmemu_target *target,
+			   struct pmemu_findings *findings)
 {
 	const struct pmemu_accounts *accounts = &target->accounts;
 	double busy_ns = (double)accounts->kernel_ns + accounts->user_ns;
 	bool running = target->state == PMEMU_TARGET_RUNNING;
 
-	*figures = (struct pmemu_figures){
+	*findings = (struct pmemu_findings){
 		.state = name_of(state_names, ARRAY_SIZE(state_names),
 				 target->state),
 		.model = pmemu_model_name(target->model) ?: "unknown",
@@ -291,13 +291,13 @@ void pmemu_figures_derive(const struct pmemu_target *target,
 			  (target->notes & BIT(PMEMU_NOTE_COARSE)),
 	};
 	if (accounts->kernel_ns)
-		figures->kernel_share = accounts->kernel_ns / busy_ns;
+		findings->kernel_share = accounts->kernel_ns / busy_ns;
 	if (accounts->epochs)
-		figures->mean_epoch_ns = accounts->user_ns / accounts->epochs;
+		findings->mean_epoch_ns = accounts->user_ns / accounts->epochs;
 	if (target->tuning.device.has_slow_node)
-		snprintf(figures->slow_memory, sizeof(figures->slow_memory),
+		snprintf(findings->slow_memory, sizeof(findings->slow_memory),
 			 "node %u", target->tuning.device.slow_node);
-	add_history(target, figures);
-	add_warnings(target, figures);
-	add_notes(target, figures);
+	add_history(target, findings);
+	add_warnings(target, findings);
+	add_notes(target, findings);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What the text and the JSON report both derive from a target. */
-#ifndef PMEMU_FIGURES_H
-#define PMEMU_FIGURES_H
+#ifndef PMEMU_REPORT_FINDINGS_H
+#define PMEMU_REPORT_FINDINGS_H
 
 #include "tools/lib/netlink/client.h"
 #include "tools/lib/device/setting.h"
@@ -14,7 +14,7 @@ struct pmemu_remarks {
 	char text[PMEMU_MAX_REMARKS][256];
 };
 
-struct pmemu_figures {
+struct pmemu_findings {
 	const char *state;
 	const char *model;
 	const char *backend;
@@ -45,7 +45,7 @@ double pmemu_parallelism(const struct pmemu_calibration *calibration);
  */
 const char *pmemu_run_flaw(const struct pmemu_target *target);
 
-void pmemu_figures_derive(const struct pmemu_target *target,
-			  struct pmemu_figures *figures);
+void pmemu_findings_derive(const struct pmemu_target *target,
+			   struct pmemu_findings *findings);
 
 #endif

@@ -130,28 +130,28 @@ void pmemu_report_put_device(json_t **json, const struct pmemu_device *device)
 
 void pmemu_report_put_method(json_t **json, const struct pmemu_target *target)
 {
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 
-	pmemu_figures_derive(target, &figures);
+	pmemu_findings_derive(target, &findings);
 	pmemu_json_put(json, "left_out", left_out_json(target->left_out));
-	pmemu_json_put(json, "slow_memory", json_string(figures.slow_memory));
-	pmemu_json_put(json, "model", json_string(figures.model));
-	pmemu_json_put(json, "coarse", json_boolean(figures.coarse));
-	pmemu_json_put(json, "backend", json_string(figures.backend));
+	pmemu_json_put(json, "slow_memory", json_string(findings.slow_memory));
+	pmemu_json_put(json, "model", json_string(findings.model));
+	pmemu_json_put(json, "coarse", json_boolean(findings.coarse));
+	pmemu_json_put(json, "backend", json_string(findings.backend));
 	pmemu_json_put(json, "epoch_min_ns",
 		       pmemu_json_figure(target->epochs.min_ns));
 	pmemu_json_put(json, "epoch_max_ns",
 		       pmemu_json_figure(target->epochs.max_ns));
-	pmemu_json_put(json, "notes", remarks_json(&figures.notes));
+	pmemu_json_put(json, "notes", remarks_json(&findings.notes));
 }
 
 void pmemu_report_put_warnings(json_t **json, const struct pmemu_target *target)
 {
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 
-	pmemu_figures_derive(target, &figures);
-	pmemu_json_put(json, "kernel_share", json_real(figures.kernel_share));
-	pmemu_json_put(json, "warnings", remarks_json(&figures.warnings));
+	pmemu_findings_derive(target, &findings);
+	pmemu_json_put(json, "kernel_share", json_real(findings.kernel_share));
+	pmemu_json_put(json, "warnings", remarks_json(&findings.warnings));
 }
 
 void pmemu_report_put_origin(json_t **json, const struct pmemu_host *host,
@@ -169,10 +169,10 @@ json_t *pmemu_report_json(const struct pmemu_host *host,
 			  const struct pmemu_target *target,
 			  const struct pmemu_thread_list *threads)
 {
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 	json_t *json = json_object();
 
-	pmemu_figures_derive(target, &figures);
+	pmemu_findings_derive(target, &findings);
 	pmemu_json_put(&json, "id", pmemu_json_number(target->selector.id));
 	pmemu_json_put(&json, "pid", pmemu_json_figure(target->selector.pid));
 	pmemu_json_put(&json, "comm", pmemu_json_text(target->comm));
@@ -180,19 +180,19 @@ json_t *pmemu_report_json(const struct pmemu_host *host,
 		       pmemu_json_text(target->selector.cgroup));
 	pmemu_json_put(&json, "label", pmemu_json_text(target->label));
 	pmemu_json_put(&json, "uid", pmemu_json_number(target->uid));
-	pmemu_json_put(&json, "state", json_string(figures.state));
+	pmemu_json_put(&json, "state", json_string(findings.state));
 	pmemu_json_put(&json, "paused", json_boolean(target->paused));
 	pmemu_json_put(&json, "device",
 		       pmemu_json_text(target->tuning.device.name));
 	pmemu_report_put_device(&json, &target->tuning.device);
 	pmemu_report_put_method(&json, target);
 	pmemu_json_put(&json, "no_inject", json_boolean(target->no_inject));
-	pmemu_json_put(&json, "threads", pmemu_json_number(figures.threads));
+	pmemu_json_put(&json, "threads", pmemu_json_number(findings.threads));
 	pmemu_json_put(&json, "threads_seen",
 		       pmemu_json_number(target->threads_seen));
 	put_accounts(&json, &target->accounts);
 	pmemu_json_put(&json, "mean_epoch_ns",
-		       pmemu_json_number(figures.mean_epoch_ns));
+		       pmemu_json_number(findings.mean_epoch_ns));
 	pmemu_json_put(&json, "degraded", pmemu_json_text(target->degraded));
 	pmemu_report_put_warnings(&json, target);
 	pmemu_report_put_origin(&json, host, &target->tuning);

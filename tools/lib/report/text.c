@@ -33,7 +33,7 @@ void pmemu_report_host(FILE *out, const struct pmemu_host *host)
 }
 
 static void print_heading(FILE *out, const struct pmemu_target *target,
-			  const struct pmemu_figures *figures)
+			  const struct pmemu_findings *findings)
 {
 	const struct pmemu_selector *selector = &target->selector;
 	struct pmemu_name subject;
@@ -49,9 +49,9 @@ static void print_heading(FILE *out, const struct pmemu_target *target,
 			 "%s in another pid namespace", target->comm);
 	pmemu_print_line(out,
 			 "target %u: %s, %s%s, %u thread%s, started by uid %u",
-			 selector->id, subject.text, figures->state,
-			 target->paused ? ", paused" : "", figures->threads,
-			 figures->threads == 1 ? "" : "s", target->uid);
+			 selector->id, subject.text, findings->state,
+			 target->paused ? ", paused" : "", findings->threads,
+			 findings->threads == 1 ? "" : "s", target->uid);
 }
 
 static void print_calibration(FILE *out, const char *label,
@@ -72,9 +72,9 @@ void pmemu_report_method(FILE *out, const struct pmemu_target *target)
 {
 	const struct pmemu_tuning *tuning = &target->tuning;
 	const struct pmemu_device *device = &tuning->device;
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 
-	pmemu_figures_derive(target, &figures);
+	pmemu_findings_derive(target, &findings);
 	if (target->left_out)
 		pmemu_print_line(
 			out,
@@ -86,12 +86,12 @@ void pmemu_report_method(FILE *out, const struct pmemu_target *target)
 			"  shared       one bandwidth for the targets of '%s'",
 			device->share);
 	pmemu_print_line(out, "  slow memory  %s%s, in user%s mode",
-			 figures.slow_memory,
+			 findings.slow_memory,
 			 device->has_slow_node ? " only" : "",
 			 device->kernel_time ? " and kernel" : "");
 	pmemu_print_line(out, "  method       model %s%s, back end %s%s",
-			 figures.model, figures.coarse ? " (coarse)" : "",
-			 figures.backend,
+			 findings.model, findings.coarse ? " (coarse)" : "",
+			 findings.backend,
 			 target->no_inject ? ", not injected" : "");
 	if (target->epochs.max_ns)
 		pmemu_print_line(out, "  epoch bounds %s to %s",
@@ -101,9 +101,9 @@ void pmemu_report_method(FILE *out, const struct pmemu_target *target)
 	if (tuning->e_core_calibration.dram_latency_ps)
 		print_calibration(out, "on E-cores",
 				  &tuning->e_core_calibration, tuning);
-	for (size_t i = 0; i < figures.notes.count; i++)
+	for (size_t i = 0; i < findings.notes.count; i++)
 		pmemu_print_line(out, "  note         %s",
-				 figures.notes.text[i]);
+				 findings.notes.text[i]);
 }
 
 #define CAUSE(number, attr, member, total, cause, ...) \
@@ -154,7 +154,7 @@ static void print_traffic(FILE *out, const struct pmemu_accounts *accounts)
 }
 
 static void print_accounts(FILE *out, const struct pmemu_target *target,
-			   const struct pmemu_figures *figures)
+			   const struct pmemu_findings *findings)
 {
 	const struct pmemu_accounts *accounts = &target->accounts;
 
@@ -177,31 +177,31 @@ static void print_accounts(FILE *out, const struct pmemu_target *target,
 		out, "  time         %s user, %s kernel (%.0f%%), %s overhead",
 		pmemu_format_ns(accounts->user_ns).text,
 		pmemu_format_ns(accounts->kernel_ns).text,
-		figures->kernel_share * 100,
+		findings->kernel_share * 100,
 		pmemu_format_ns(accounts->overhead_ns).text);
 	pmemu_print_line(out, "  epochs       %" PRIu64 ", mean %s, longest %s",
 			 accounts->epochs,
-			 pmemu_format_ns(figures->mean_epoch_ns).text,
+			 pmemu_format_ns(findings->mean_epoch_ns).text,
 			 pmemu_format_ns(accounts->longest_epoch_ns).text);
 }
 
 void pmemu_report_target(FILE *out, const struct pmemu_target *target)
 {
 	const struct pmemu_device *device = &target->tuning.device;
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 
-	pmemu_figures_derive(target, &figures);
-	print_heading(out, target, &figures);
+	pmemu_findings_derive(target, &findings);
+	print_heading(out, target, &findings);
 	pmemu_print_line(out, "  device       %s%s%s", device->name,
 			 *device->name ? ": " : "",
 			 pmemu_device_describe(device).text);
 	pmemu_report_method(out, target);
 	/* A target that has only just started has nothing to show yet. */
 	if (target->accounts.epochs || target->state != PMEMU_TARGET_RUNNING)
-		print_accounts(out, target, &figures);
-	for (size_t i = 0; i < figures.warnings.count; i++)
+		print_accounts(out, target, &findings);
+	for (size_t i = 0; i < findings.warnings.count; i++)
 		pmemu_print_line(out, "  warning      %s",
-				 figures.warnings.text[i]);
+				 findings.warnings.text[i]);
 	if (*target->degraded)
 		pmemu_print_line(out, "  degraded     %s", target->degraded);
 }

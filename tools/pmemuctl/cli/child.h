@@ -3,8 +3,8 @@
  * A command that is forked first and executed only when told to. From the
  * fork on, signals are held back, and go to the command.
  */
-#ifndef PMEMUCTL_CHILD_H
-#define PMEMUCTL_CHILD_H
+#ifndef PMEMUCTL_CLI_CHILD_H
+#define PMEMUCTL_CLI_CHILD_H
 
 #include <signal.h>
 #include <stdbool.h>

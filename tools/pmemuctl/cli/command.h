@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A command is one file that defines one of these, and a line in main.c. */
-#ifndef PMEMUCTL_COMMAND_H
-#define PMEMUCTL_COMMAND_H
+#ifndef PMEMUCTL_CLI_COMMAND_H
+#define PMEMUCTL_CLI_COMMAND_H
 
 #include "tools/pmemuctl/cli/options.h"
 

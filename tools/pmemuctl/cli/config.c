@@ -9,7 +9,8 @@ struct pmemu_config *get_config(struct pmemu_error *err)
 {
 	static struct pmemu_config config;
 
-	if (!config.path && pmemu_config_load_default(complain, &config, err))
+	if (!config.file.path &&
+	    pmemu_config_load_default(complain, &config, err))
 		return NULL;
 	return &config;
 }

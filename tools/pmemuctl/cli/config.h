@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What the config file gives to the commands. It is read once, if at all. */
-#ifndef PMEMUCTL_CONFIG_H
-#define PMEMUCTL_CONFIG_H
+#ifndef PMEMUCTL_CLI_CONFIG_H
+#define PMEMUCTL_CLI_CONFIG_H
 
 #include "tools/pmemuctl/cli/command.h"
 

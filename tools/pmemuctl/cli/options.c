@@ -119,11 +119,10 @@ const struct cli_option option_help = {
 int require_one_selector(const struct arguments *args, const char *choices,
 			 struct pmemu_error *err)
 {
-	int given = args->nr_selectors + args->all;
-
-	if (given == 1)
+	if (args->nr_selectors == 1)
 		return 0;
 	return pmemu_fail(err, EINVAL, "%s one of %s",
-			  given ? "give only" : "no target is named; give",
+			  args->nr_selectors ? "give only" :
+					       "no target is named; give",
 			  choices);
 }

@@ -3,8 +3,8 @@
  * The options that commands share. A command keeps its own in its file, with
  * their values in a static struct there.
  */
-#ifndef PMEMUCTL_OPTIONS_H
-#define PMEMUCTL_OPTIONS_H
+#ifndef PMEMUCTL_CLI_OPTIONS_H
+#define PMEMUCTL_CLI_OPTIONS_H
 
 #include "tools/lib/config/config.h"
 
@@ -15,7 +15,6 @@ struct arguments {
 	const char *unit;
 	/* How many of those four were given. */
 	int nr_selectors;
-	bool all;
 
 	const char *device_name;
 	/* The options' settings, and after complete_from_config() --device's too. */
@@ -33,9 +32,6 @@ struct arguments {
 	const char *cpu;
 	const char *events_dir;
 	const char *output;
-	const char *latency_list;
-	u32 runs;
-	bool threads;
 	bool json;
 	bool help;
 	/* Ends with NULL. */
@@ -60,6 +56,9 @@ struct cli_option {
 	/* Or a variable of the command's own file, to set or to take the value. */
 	bool *own_flag;
 	const char **own_text;
+	u32 *own_count;
+	/* The bounds of that count; 0 stands for 1, and for no limit. */
+	u32 least, most;
 	/* It may be given more than once. */
 	bool repeatable;
 	/*

@@ -4,8 +4,8 @@
  * report, and only if nobody has written to it since the command began. In any
  * other case the report follows what is there.
  */
-#ifndef PMEMUCTL_OUTLET_H
-#define PMEMUCTL_OUTLET_H
+#ifndef PMEMUCTL_CLI_OUTLET_H
+#define PMEMUCTL_CLI_OUTLET_H
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -146,16 +146,16 @@ int finish_output(FILE *out, const char *name, struct pmemu_error *err)
 static bool can_create_beside(const char *path)
 {
 	const char *slash = strrchr(path, '/');
-	char probe[PATH_MAX];
+	char scratch[PATH_MAX];
 	int fd;
 
-	snprintf(probe, sizeof(probe), "%.*s.pmemu.XXXXXX",
+	snprintf(scratch, sizeof(scratch), "%.*s.pmemu.XXXXXX",
 		 slash ? (int)(slash + 1 - path) : 0, path);
-	fd = mkostemp(probe, O_CLOEXEC);
+	fd = mkostemp(scratch, O_CLOEXEC);
 	if (fd < 0)
 		return false;
 	close(fd);
-	unlink(probe);
+	unlink(scratch);
 	return true;
 }
 

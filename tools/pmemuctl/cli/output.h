@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMUCTL_OUTPUT_H
-#define PMEMUCTL_OUTPUT_H
+#ifndef PMEMUCTL_CLI_OUTPUT_H
+#define PMEMUCTL_CLI_OUTPUT_H
 
 #include "tools/lib/netlink/count.h"
 #include "tools/lib/report/report.h"

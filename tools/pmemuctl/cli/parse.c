@@ -97,6 +97,26 @@ static int refuse(const struct parser *parser, const char *word,
 	return pmemu_fail(err, EINVAL, "--%s takes no value", option->name);
 }
 
+static int take_value(const struct cli_option *option, struct arguments *args,
+		      const char *value, struct pmemu_error *err)
+{
+	u64 count;
+
+	if (option->apply)
+		return option->apply(args, value, err);
+	if (option->apply_field)
+		return option->apply_field(args, option->attr, value, err);
+	if (option->own_text) {
+		*option->own_text = value;
+		return 0;
+	}
+	if (pmemu_parse_count(value, option->least ?: 1,
+			      option->most ?: UINT32_MAX, &count, err))
+		return -1;
+	*option->own_count = (u32)count;
+	return 0;
+}
+
 static int apply(struct parser *parser, int index, struct arguments *args,
 		 struct pmemu_error *err)
 {
@@ -111,11 +131,7 @@ static int apply(struct parser *parser, int index, struct arguments *args,
 				  "--%s is given twice; give it once",
 				  option->name);
 	parser->seen[index] = true;
-	if (option->own_text)
-		*option->own_text = optarg;
-	else if (option->apply ?
-			 option->apply(args, optarg, err) :
-			 option->apply_field(args, option->attr, optarg, err))
+	if (take_value(option, args, optarg, err))
 		return pmemu_error_prefix(err, "--%s: ", option->name);
 	return 0;
 }

@@ -143,16 +143,16 @@ static int find_out(struct doctor *doctor, const struct part *part,
 static void record_part(struct doctor *doctor, const struct part *part,
 			const struct pmemu_target *report)
 {
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 	struct pmemu_error text;
 
-	pmemu_figures_derive(report, &figures);
+	pmemu_findings_derive(report, &findings);
 	pmemu_fail(&text, 0, "%s the model %s",
 		   report->selector.id ? "with" : "expected, with",
-		   figures.model);
-	for (size_t i = 0; i < figures.notes.count; i++)
+		   findings.model);
+	for (size_t i = 0; i < findings.notes.count; i++)
 		pmemu_error_append(&text, "%s%s", i ? ", and " : ", but ",
-				   figures.notes.text[i]);
+				   findings.notes.text[i]);
 	record(doctor, part->check,
 	       report->notes ? VERDICT_LIMITED : VERDICT_OK, "%s",
 	       text.message);

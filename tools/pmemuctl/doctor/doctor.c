@@ -122,7 +122,7 @@ static void examine_calibration(struct doctor *doctor)
 		record(doctor, "calibration", VERDICT_OK,
 		       "DRAM's latency is %s, as %s states",
 		       pmemu_format_ps(given->dram_latency_ps).text,
-		       doctor->config->path);
+		       doctor->config->file.path);
 	else if (!pmemu_store_load(pmemu_store_directory(), &profile, &err))
 		examine_profile(doctor, &profile);
 	else if (err.code == ENOENT)

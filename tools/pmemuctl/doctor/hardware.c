@@ -83,7 +83,8 @@ static void record_unknown_cpu(struct doctor *doctor)
 	pmemu_fail(
 		&text, EOPNOTSUPP,
 		"%s is unknown: pmemu has no table of its events; describe it in the cpu group of %s (see 'man pmemu.conf'), event by event or like one of",
-		doctor->host.identity.hardware.cpu_key, doctor->config->path);
+		doctor->host.identity.hardware.cpu_key,
+		doctor->config->file.path);
 	for (size_t i = 0; pmemu_cpus[i]; i++)
 		if (!pmemu_cpus[i]->obstacle)
 			pmemu_error_append(&text, " %s", pmemu_cpus[i]->key);
@@ -107,7 +108,7 @@ static bool examine_cpu(struct doctor *doctor)
 	else if (doctor->host.client && !*machine->cpu_name)
 		record(doctor, "cpu", VERDICT_OBSTACLE,
 		       "pmemu.ko has not been told of the description in %s; start or reload pmemud, or run this as root",
-		       doctor->config->path);
+		       doctor->config->file.path);
 	else {
 		record(doctor, "cpu", VERDICT_OK, "%s", doctor->cpu_name);
 		return true;
@@ -187,7 +188,7 @@ static bool examine_counters(struct doctor *doctor)
 	    !doctor->config->disable_nmi_watchdog) {
 		record(doctor, "counters", VERDICT_OBSTACLE,
 		       "the NMI watchdog holds the counters, and the back end direct cannot share them; set backend to \"auto\" in %s, or run 'sudo sysctl kernel.nmi_watchdog=0'",
-		       doctor->config->path);
+		       doctor->config->file.path);
 		return false;
 	}
 	return try_with_perf(doctor);

@@ -111,11 +111,11 @@ static struct pmemu_quantity format_time(double ns)
 static void print_setup(const struct selftest *test)
 {
 	const struct pmemu_tuning *tuning = &test->request.tuning;
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 
-	pmemu_figures_derive(&test->rows->target, &figures);
+	pmemu_findings_derive(&test->rows->target, &findings);
 	printf("\nModel %s, back end %s, CPU node %u, medians of %u runs\n",
-	       figures.model, figures.backend, test->cpu_node, test->runs);
+	       findings.model, findings.backend, test->cpu_node, test->runs);
 	pmemu_print_line(
 		stdout, "DRAM %s, stall per miss %s, noise %.1f%% (%s)",
 		pmemu_format_ps(tuning->calibration.dram_latency_ps).text,
@@ -175,7 +175,7 @@ static void print_command(const struct selftest *test)
 	struct libscols_table *table = pmemu_table_new(headings,
 						       ARRAY_SIZE(headings));
 	struct grade grade = grade_row(test, test->rows);
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
 		pmemu_table_add(&table, "%s\t%u\t%s\t%.3fx\t%.1f%%",
@@ -187,9 +187,9 @@ static void print_command(const struct selftest *test)
 	printf("\nAt the remote node's %s: error %+.1f%%, noise %.1f%%, %s\n",
 	       format_time(test->request.tuning.device.read_latency_ns).text,
 	       grade.error_pct, grade.noise_pct, grade.verdict);
-	pmemu_figures_derive(&test->rows->target, &figures);
-	for (size_t i = 0; i < figures.warnings.count; i++)
-		printf("Warning: %s\n", figures.warnings.text[i]);
+	pmemu_findings_derive(&test->rows->target, &findings);
+	for (size_t i = 0; i < findings.warnings.count; i++)
+		printf("Warning: %s\n", findings.warnings.text[i]);
 }
 
 static json_t *times_json(const struct selftest *test,
@@ -258,19 +258,19 @@ static json_t *controls_json(const struct selftest *test)
 static json_t *result_json(const struct selftest *test, const char *failure)
 {
 	const struct pmemu_host *host = test->host;
-	struct pmemu_figures figures = {};
+	struct pmemu_findings findings = {};
 	json_t *json;
 
 	if (test->nr_rows)
-		pmemu_figures_derive(&test->rows->target, &figures);
+		pmemu_findings_derive(&test->rows->target, &findings);
 	json = json_pack(
 		"{sb so ss so so so ss? ss? so sb so sI sI sI sf so}", "passed",
 		!*failure, "failure", pmemu_json_text(failure), "version",
 		PMEMU_VERSION, "module_version",
 		pmemu_json_text(host->machine.version), "kernel",
 		pmemu_json_text(host->identity.kernel), "machine",
-		selftest_machine_json(host), "model", figures.model, "backend",
-		figures.backend, "calibration",
+		selftest_machine_json(host), "model", findings.model, "backend",
+		findings.backend, "calibration",
 		test->profile.nr_pairs ? pmemu_profile_to_json(&test->profile) :
 					 json_null(),
 		"calibration_stored", test->profile_is_stored, "command",

@@ -15,6 +15,11 @@
 #define CHASE_RUNS 9
 #define COMMAND_RUNS 5
 
+static struct {
+	const char *latency_list;
+	u32 runs;
+} own;
+
 struct latencies {
 	u32 ns[SELFTEST_MAX_ROWS];
 	size_t count;
@@ -50,13 +55,13 @@ static int parse_latencies(const char *text, struct latencies *list,
 	return 0;
 }
 
-static int choose_latencies(const struct arguments *args, u32 dram_latency_ps,
-			    struct latencies *list, struct pmemu_error *err)
+static int choose_latencies(u32 dram_latency_ps, struct latencies *list,
+			    struct pmemu_error *err)
 {
 	static const u32 usual_ns[] = { 150, 200, 300, 500, 1000, 2000 };
 
-	if (args->latency_list)
-		return parse_latencies(args->latency_list, list, err);
+	if (own.latency_list)
+		return parse_latencies(own.latency_list, list, err);
 	list->count = 0;
 	for (size_t i = 0; i < ARRAY_SIZE(usual_ns); i++)
 		if (usual_ns[i] * PS_PER_NS > dram_latency_ps)
@@ -122,8 +127,7 @@ static int run_test(struct selftest *test, const struct arguments *args,
 		return -1;
 	if (test->command)
 		return selftest_remote(test, err);
-	if (choose_latencies(args, tuning->calibration.dram_latency_ps, &list,
-			     err))
+	if (choose_latencies(tuning->calibration.dram_latency_ps, &list, err))
 		return -1;
 	return selftest_chase(test, list.ns, list.count, err);
 }
@@ -135,7 +139,7 @@ static int selftest(const struct pmemu_host *host, const struct arguments *args,
 	struct selftest test = {
 		.host = host,
 		.command = command,
-		.runs = args->runs ?: (command ? COMMAND_RUNS : CHASE_RUNS),
+		.runs = own.runs ?: (command ? COMMAND_RUNS : CHASE_RUNS),
 		.cpu_node = pmemu_node_of_cpu(sched_getcpu()),
 		.request = { .model = args->model,
 			     .tuning.device.kernel_time =
@@ -152,19 +156,19 @@ static int selftest(const struct pmemu_host *host, const struct arguments *args,
 
 static int check_selftest(const struct arguments *args, struct pmemu_error *err)
 {
-	if (*args->operands && args->latency_list)
+	if (*args->operands && own.latency_list)
 		return pmemu_fail(
 			err, EINVAL,
 			"a command is tested at the remote node's latency; leave out --latency or the command");
 	return 0;
 }
 
-static int apply_latencies(struct arguments *args, const char *value,
-			   struct pmemu_error *err)
+static int apply_latencies(struct arguments *args __attribute__((unused)),
+			   const char *value, struct pmemu_error *err)
 {
 	struct latencies list;
 
-	args->latency_list = value;
+	own.latency_list = value;
 	return parse_latencies(value, &list, err);
 }
 
@@ -175,23 +179,13 @@ static const struct cli_option option_latencies = {
 	.apply = apply_latencies,
 };
 
-static int apply_runs(struct arguments *args, const char *value,
-		      struct pmemu_error *err)
-{
-	u64 runs;
-
-	if (pmemu_parse_count(value, SELFTEST_MIN_RUNS, SELFTEST_MAX_RUNS,
-			      &runs, err))
-		return -1;
-	args->runs = (u32)runs;
-	return 0;
-}
-
 static const struct cli_option option_runs = {
 	.name = "runs",
 	.value = "N",
 	.help = "runs of each kind; 9 of the chase, 5 of a command",
-	.apply = apply_runs,
+	.own_count = &own.runs,
+	.least = SELFTEST_MIN_RUNS,
+	.most = SELFTEST_MAX_RUNS,
 };
 
 static const struct cli_option *const options[] = {

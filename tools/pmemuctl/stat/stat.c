@@ -17,6 +17,7 @@ static struct {
 	const char *pcl;
 	u64 interval_ns;
 	bool per_box;
+	bool threads;
 	bool csv;
 } own;
 
@@ -59,7 +60,7 @@ static int make_plan(struct stat_plan *plan, const struct arguments *args,
 	if (!catalog)
 		return -1;
 	plan->request.pid = args->selector.pid;
-	plan->request.per_thread = args->threads;
+	plan->request.per_thread = own.threads;
 	if (own.pcl)
 		status = add_pcl_file(plan, catalog, err);
 	for (size_t i = 0; !status && i < own.nr_lists; i++)
@@ -158,7 +159,7 @@ static const struct cli_option option_per_box = {
 static const struct cli_option option_per_thread = {
 	.name = "threads",
 	.help = "show each thread too",
-	OPTION_FLAG(threads),
+	.own_flag = &own.threads,
 };
 
 static const struct cli_option option_csv = {

@@ -136,7 +136,7 @@ static void print_constants(FILE *out, const struct sweep *sweep)
 
 struct remark_printer {
 	FILE *out;
-	struct pmemu_figures last;
+	struct pmemu_findings last;
 };
 
 /* The method has shown the last run's notes, as if they were those of all. */
@@ -167,7 +167,7 @@ void sweep_print_chart(FILE *out, const struct sweep *sweep)
 			out,
 			"  warning      the points have different models (%s); give --model for one throughout",
 			models.text);
-	pmemu_figures_derive(&sweep->method, &printer.last);
+	pmemu_findings_derive(&sweep->method, &printer.last);
 	sweep_for_each_remark(sweep, print_remark, &printer);
 	for (size_t i = 0; i <= sweep->options->nr_metrics; i++)
 		print_quantity(out, sweep, i);

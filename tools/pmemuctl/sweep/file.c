@@ -322,16 +322,17 @@ static int install(struct sweep_file *file, bool good, struct pmemu_error *err)
 int sweep_file_check_room(const struct sweep_file *file,
 			  struct pmemu_error *err)
 {
-	struct long_path probe;
+	struct long_path scratch;
 
 	if (!file->name || file->stream)
 		return 0;
 	/* Its draft has the longest name that we need. */
-	snprintf(probe.text, sizeof(probe.text), "%s.pmemu-try", file->path);
-	if (pmemu_replace_file(probe.text, file->size ? file->bytes : "",
+	snprintf(scratch.text, sizeof(scratch.text), "%s.pmemu-try",
+		 file->path);
+	if (pmemu_replace_file(scratch.text, file->size ? file->bytes : "",
 			       file->size ?: 1, &file->rights, err))
 		return pmemu_error_prefix(err, "'%s': ", file->name);
-	unlink(probe.text);
+	unlink(scratch.text);
 	return 0;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A figure that a program prints, found by a regular expression. */
-#ifndef PMEMU_METRIC_H
-#define PMEMU_METRIC_H
+#ifndef PMEMUCTL_SWEEP_METRIC_H
+#define PMEMUCTL_SWEEP_METRIC_H
 
 #include <regex.h>
 #include <stddef.h>

@@ -327,17 +327,17 @@ static void add_remark(void *rows, const char *kind, const char *text,
 
 static json_t *foot_rows(const struct sweep *sweep)
 {
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 	json_t *rows = json_array();
 	size_t good = 0;
 
-	pmemu_figures_derive(&sweep->method, &figures);
+	pmemu_findings_derive(&sweep->method, &findings);
 	for (size_t i = 0; i < sweep->nr_points; i++)
 		good += sweep_summarize(sweep, i, SWEEP_TIME).good;
 	add_rows(rows,
 		 "Median and range; %zu good runs of %zu. Model %s%s; DRAM %s.",
 		 good, good + sweep_nr_slots(sweep) - sweep->nr_good,
-		 sweep_models(sweep).text, figures.coarse ? " (coarse)" : "",
+		 sweep_models(sweep).text, findings.coarse ? " (coarse)" : "",
 		 pmemu_format_ps(
 			 sweep->request.tuning.calibration.dram_latency_ps)
 			 .text);

@@ -456,11 +456,11 @@ int sweep_check_method(const struct sweep *sweep, size_t point,
 		       const json_t *records, struct pmemu_error *err)
 {
 	bool kernel_time = sweep->method.tuning.device.kernel_time;
-	struct pmemu_figures now;
+	struct pmemu_findings now;
 	const json_t *record;
 	size_t i;
 
-	pmemu_figures_derive(&sweep->method, &now);
+	pmemu_findings_derive(&sweep->method, &now);
 	json_array_foreach(records, i, record) {
 		const char *model = sweep_record_text(record, "model");
 		const char *memory = sweep_record_text(record, "slow_memory");

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The values that one figure of a device takes in a sweep. */
-#ifndef PMEMU_SERIES_H
-#define PMEMU_SERIES_H
+#ifndef PMEMUCTL_SWEEP_SERIES_H
+#define PMEMUCTL_SWEEP_SERIES_H
 
 #include "tools/lib/device/setting.h"
 

@@ -83,22 +83,12 @@ static const struct cli_option option_bandwidths = {
 	.apply = apply_bandwidths,
 };
 
-static int apply_runs(struct arguments *args UNUSED, const char *value,
-		      struct pmemu_error *err)
-{
-	u64 runs;
-
-	if (pmemu_parse_count(value, 1, SWEEP_MAX_RUNS, &runs, err))
-		return -1;
-	own.runs = (u32)runs;
-	return 0;
-}
-
 static const struct cli_option option_runs = {
 	.name = "runs",
 	.value = "N",
 	.help = "runs of each point; by default 5",
-	.apply = apply_runs,
+	.own_count = &own.runs,
+	.most = SWEEP_MAX_RUNS,
 };
 
 static bool names_a_quantity(const char *name)

@@ -3,8 +3,8 @@
  * Where a command must run, if the counters cannot tell apart two nodes that it
  * would use and that differ enough to matter. This only decides.
  */
-#ifndef PMEMU_CONFINEMENT_H
-#define PMEMU_CONFINEMENT_H
+#ifndef PMEMUCTL_TARGET_CONFINEMENT_H
+#define PMEMUCTL_TARGET_CONFINEMENT_H
 
 #include "tools/lib/netlink/client.h"
 #include "tools/lib/trial/loop.h"

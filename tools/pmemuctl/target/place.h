@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Places us, and so the commands that we run, where the counters need it. */
-#ifndef PMEMUCTL_PLACE_H
-#define PMEMUCTL_PLACE_H
+#ifndef PMEMUCTL_TARGET_PLACE_H
+#define PMEMUCTL_TARGET_PLACE_H
 
 #include "tools/lib/trial/trial.h"
 #include "tools/pmemuctl/cli/options.h"

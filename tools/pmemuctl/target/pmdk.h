@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* run --pmdk. Without the option these do nothing. */
-#ifndef PMEMUCTL_PMDK_H
-#define PMEMUCTL_PMDK_H
+#ifndef PMEMUCTL_TARGET_PMDK_H
+#define PMEMUCTL_TARGET_PMDK_H
 
 #include "tools/pmemuctl/cli/options.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* run --quartz-config. Without the option these do nothing. */
-#ifndef PMEMUCTL_QUARTZ_H
-#define PMEMUCTL_QUARTZ_H
+#ifndef PMEMUCTL_TARGET_QUARTZ_H
+#define PMEMUCTL_TARGET_QUARTZ_H
 
 #include "tools/pmemuctl/cli/options.h"
 

@@ -11,9 +11,10 @@
 #define SHORTEST_INTERVAL_NS 10000000
 
 static struct {
+	bool threads;
 	bool watch;
 	u64 interval_ns;
-	u64 count;
+	u32 count;
 } own;
 
 static int check_status(const struct arguments *args, struct pmemu_error *err)
@@ -64,7 +65,7 @@ static int print_status(const struct pmemu_host *host,
 
 	if (!args->nr_selectors && pmemu_count_list(&sessions, err))
 		return -1;
-	if (args->threads && targets->count)
+	if (own.threads && targets->count)
 		status = print_with_threads(host, targets, &sessions,
 					    args->json, err);
 	else
@@ -106,7 +107,7 @@ static int show_status(const struct pmemu_host *host,
 static const struct cli_option option_threads = {
 	.name = "threads",
 	.help = "list each thread too",
-	OPTION_FLAG(threads),
+	.own_flag = &own.threads,
 };
 
 static const struct cli_option option_watch = {
@@ -137,17 +138,11 @@ static const struct cli_option option_interval = {
 	.apply = apply_interval,
 };
 
-static int apply_count(struct arguments *args __attribute__((unused)),
-		       const char *value, struct pmemu_error *err)
-{
-	return pmemu_parse_count(value, 1, UINT32_MAX, &own.count, err);
-}
-
 static const struct cli_option option_count = {
 	.name = "count",
 	.value = "N",
 	.help = "end after this many tables",
-	.apply = apply_count,
+	.own_count = &own.count,
 };
 
 static const struct cli_option *const options[] = {

@@ -7,18 +7,22 @@
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/target.h"
 
-static u64 session_id;
+static u32 session_id;
+static bool all;
 
 static int check_stop(const struct arguments *args, struct pmemu_error *err)
 {
-	if (session_id && !args->nr_selectors && !args->all)
+	const struct arguments named = { .nr_selectors = args->nr_selectors +
+							 all };
+
+	if (session_id && !named.nr_selectors)
 		return 0;
 	if (session_id)
 		return pmemu_fail(
 			err, EINVAL,
 			"--session does not go with a target; give one at a time");
 	return require_one_selector(
-		args, "--pid, --id, --cgroup, --unit and --all", err);
+		&named, "--pid, --id, --cgroup, --unit and --all", err);
 }
 
 /* Replaces *target with its final report, in which hold says who is to clear it. */
@@ -118,7 +122,7 @@ static int stop(const struct pmemu_host *host, const struct arguments *args,
 		return -1;
 	if (session_id)
 		return pmemu_count_end(session_id, err);
-	if (args->all)
+	if (all)
 		return stop_all(host, args->json, err);
 	if (find_target(host, args, &target, err) || halt(host, &target, err) ||
 	    print_target(stdout, host, &target, args->json, err))
@@ -126,23 +130,17 @@ static int stop(const struct pmemu_host *host, const struct arguments *args,
 	return clear_if_delivered(host, &one, err);
 }
 
-static int apply_session(struct arguments *args __attribute__((unused)),
-			 const char *value, struct pmemu_error *err)
-{
-	return pmemu_parse_count(value, 1, UINT32_MAX, &session_id, err);
-}
-
 static const struct cli_option option_session = {
 	.name = "session",
 	.value = "N",
 	.help = "take the counters from a stat that status shows",
-	.apply = apply_session,
+	.own_count = &session_id,
 };
 
 static const struct cli_option option_all = {
 	.name = "all",
 	.help = "every target that status shows, and members' sessions",
-	OPTION_FLAG(all),
+	.own_flag = &all,
 };
 
 static const struct cli_option *const options[] = {

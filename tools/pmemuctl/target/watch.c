@@ -46,7 +46,7 @@ static int add_target(const struct pmemu_host *host,
 {
 	u32 stall_per_miss_ps = target->tuning.calibration.stall_per_miss_ps;
 	struct pmemu_thread_list threads;
-	struct pmemu_figures figures;
+	struct pmemu_findings findings;
 	struct row *rows, *row;
 
 	/* A target that was stopped meanwhile has no threads. */
@@ -61,10 +61,10 @@ static int add_target(const struct pmemu_host *host,
 		return pmemu_fail(err, ENOMEM, "out of memory");
 	}
 	now->rows = rows;
-	pmemu_figures_derive(target, &figures);
+	pmemu_findings_derive(target, &findings);
 	row = &rows[now->count++];
 	*row = (struct row){ .id = target->selector.id,
-			     .state = figures.state,
+			     .state = findings.state,
 			     .accounts = target->accounts,
 			     .stall_per_miss_ps = stall_per_miss_ps };
 	if (*target->degraded)
@@ -74,7 +74,7 @@ static int add_target(const struct pmemu_host *host,
 	snprintf(row->name, sizeof(row->name), "%.100s%s",
 		 *target->selector.cgroup ? target->selector.cgroup :
 					    target->comm,
-		 figures.coarse ? " (coarse)" : "");
+		 findings.coarse ? " (coarse)" : "");
 
 	for (size_t i = 0; i < threads.count; i++) {
 		const struct pmemu_thread *thread = &threads.items[i];

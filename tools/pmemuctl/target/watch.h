@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMUCTL_WATCH_H
-#define PMEMUCTL_WATCH_H
+#ifndef PMEMUCTL_TARGET_WATCH_H
+#define PMEMUCTL_TARGET_WATCH_H
 
 #include "tools/pmemuctl/cli/options.h"
 
