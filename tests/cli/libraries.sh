@@ -22,6 +22,23 @@ check_eq "the shim has each call of libpmem's that persists, in its version" \
 	"$(exports "$BUILD/libpmemu-pmdk.so")" \
 	"$(exports "$(cc -print-file-name=libpmem.so)" | grep -E 'pmem_(mem|deep_|flush|drain|persist|msync)')"
 
+needed() { readelf -d "$1" | sed -n '/NEEDED/{/ld-linux/!s/.*\[\(.*\)\]/\1/p}' | sort | xargs; }
+
+check_eq "libpmemu needs libc alone" "$(needed "$BUILD/libpmemu.so")" libc.so.6
+check_eq "and the shim only libpmemu besides" "$(needed "$BUILD/libpmemu-pmdk.so")" 'libc.so.6 libpmemu.so.1'
+cat >"$tmp/user.py" <<'END'
+import ctypes, errno, sys
+pmemu = ctypes.CDLL(sys.argv[1], use_errno=True)
+pmemu.pmemu_malloc.restype = ctypes.c_void_p
+block = ctypes.c_void_p(pmemu.pmemu_malloc(ctypes.c_size_t(64)))
+ctypes.memmove(block, b"kept", 5)
+pmemu.pmemu_persist(block, ctypes.c_size_t(64))
+print(ctypes.string_at(block).decode(), pmemu.pmemu_pause(), errno.errorcode[ctypes.get_errno()])
+pmemu.pmemu_free(block)
+END
+check "Python's ctypes loads it" python3 "$tmp/user.py" "$BUILD/libpmemu.so"
+check_eq "and can allocate, persist and ask for its target" "$stdout" 'kept -1 ESRCH'
+
 check "the allocator keeps its blocks whole" "$BUILD/lab/bin/uses-heap"
 check "also where the program's malloc is jemalloc's" \
 	env LD_PRELOAD=libjemalloc.so.2 "$BUILD/lab/bin/uses-heap"

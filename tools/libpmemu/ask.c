@@ -8,10 +8,10 @@
 #include "tools/libpmemu/ask.h"
 
 #include <linux/genetlink.h>
-#include <netlink/attr.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "tools/lib/netlink/message.h"
@@ -20,6 +20,9 @@ union message {
 	struct {
 		struct nlmsghdr header;
 		struct genlmsghdr generic;
+		/* Only the request for the family has an attribute. */
+		struct nlattr attr;
+		char name[sizeof(PMEMU_GENL_NAME)];
 	};
 	char bytes[4096];
 };
@@ -38,16 +41,6 @@ static void begin(union message *message, int type, int command)
 						.version = PMEMU_GENL_VERSION };
 }
 
-static void put(union message *message, int type, const void *data, int size)
-{
-	struct nlattr *attr = nlmsg_tail(&message->header);
-
-	memset(attr, 0, nla_total_size(size));
-	*attr = (struct nlattr){ nla_attr_size(size), type };
-	memcpy(nla_data(attr), data, size);
-	message->header.nlmsg_len += nla_total_size(size);
-}
-
 /* The kernel answers within send(). Its reply takes the request's place. */
 static int exchange(int fd, union message *message)
 {
@@ -61,30 +54,27 @@ static int exchange(int fd, union message *message)
 			  (struct sockaddr *)&sender, &size);
 	if (length < 0)
 		return errno;
-	if (sender.nl_pid || !nlmsg_ok(&message->header, length))
+	if (sender.nl_pid || !NLMSG_OK(&message->header, length))
 		return EPROTO;
 	if (message->header.nlmsg_type != NLMSG_ERROR)
 		return 0;
-	return -((struct nlmsgerr *)nlmsg_data(&message->header))->error;
+	return -((struct nlmsgerr *)NLMSG_DATA(&message->header))->error;
 }
 
 static int find_family(int fd, union message *message, int *id)
 {
-	struct nlattr *attr;
 	int error;
 
 	begin(message, GENL_ID_CTRL, CTRL_CMD_GETFAMILY);
-	put(message, CTRL_ATTR_FAMILY_NAME, PMEMU_GENL_NAME,
-	    sizeof(PMEMU_GENL_NAME));
+	message->attr = (struct nlattr){ NLA_HDRLEN + sizeof(message->name),
+					 CTRL_ATTR_FAMILY_NAME };
+	strcpy(message->name, PMEMU_GENL_NAME);
+	message->header.nlmsg_len += message->attr.nla_len;
 	error = exchange(fd, message);
 	if (error)
 		return error == ENOENT ? PMEMU_ENOMODULE : error;
-	attr = nlmsg_find_attr(&message->header, GENL_HDRLEN,
-			       CTRL_ATTR_FAMILY_ID);
-	if (!attr)
-		return EPROTO;
-	*id = nla_get_u16(attr);
-	return 0;
+	*id = pmemu_read_family(&message->header);
+	return *id ? 0 : EPROTO;
 }
 
 static int submit(int fd, int id, enum pmemu_cmd command,

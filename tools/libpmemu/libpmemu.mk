@@ -31,14 +31,17 @@ BESIDE := -Wl,-rpath,'$$ORIGIN'
 # Of the two copies that a process may have, the loader's first serves both.
 ONE_LIBPMEMU := -Wl,--export-dynamic-symbol='pmemu_*',--dynamic-list-data,--export-dynamic-symbol='tls_*'
 
-$(BUILD)/libpmemu.so.1: $(LIBPMEMU_OBJECTS) $(call below,tools/libpmemu) tools/libpmemu/libpmemu.map
-	$(call link_library,$(TOOL_LIBS))
+# It needs libc alone: with -z defs, a call into any other library fails to link.
+$(BUILD)/libpmemu.so.1: $(LIBPMEMU_OBJECTS) \
+			$(call archives_of,tools/lib/netlink tools/lib/base) tools/libpmemu/libpmemu.map
+	$(call link_library)
 
 $(BUILD)/libpmemu.so: %: %.1
 	$(Q)ln -sf $(<F) $@
 
 # People copy this one file, so it has libpmemu inside, and Quartz's own soname.
-$(BUILD)/libnvmemul.so: $(NVMEMUL_OBJECTS) $(LIBPMEMU_OBJECTS) $(LIBRARY_ARCHIVES) \
+$(BUILD)/libnvmemul.so: $(NVMEMUL_OBJECTS) $(LIBPMEMU_OBJECTS) \
+			$(filter $(LIBRARY_ARCHIVES),$(call below,tools/libpmemu/nvmemul)) \
 			tools/libpmemu/libnvmemul.map tools/libpmemu/libpmemu.map
 	$(call link_library,$(TOOL_LIBS) $(ONE_LIBPMEMU))
 

@@ -2,8 +2,10 @@
 #include "tools/libpmemu/pages.h"
 
 #include <limits.h>
-#include <numaif.h>
+#include <linux/mempolicy.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "pmemu.h"
 #include "tools/libpmemu/ledger.h"
@@ -74,7 +76,8 @@ static bool bind_to_slow_node(void *start, size_t size)
 	if (node >= MAX_NODES)
 		return false;
 	nodes[node / LONG_BIT] = BIT(node % LONG_BIT);
-	return !mbind(start, size, MPOL_BIND, nodes, MAX_NODES + 1, 0);
+	return !syscall(SYS_mbind, start, size, (long)MPOL_BIND, nodes,
+			MAX_NODES + 1L, 0L);
 }
 
 void *pages_map(size_t size, size_t alignment)

@@ -20,6 +20,8 @@ bool pmemu_put_settings(struct nl_msg *msg,
 void pmemu_read_machine(struct nlmsghdr *header, struct pmemu_machine *machine);
 void pmemu_read_target(struct nlmsghdr *header, struct pmemu_target *target);
 void pmemu_read_thread(struct nlmsghdr *header, struct pmemu_thread *thread);
+/* The id in the reply to CTRL_CMD_GETFAMILY. */
+int pmemu_read_family(struct nlmsghdr *header);
 
 /*
  * Reads the NLMSG_ERROR or NLMSG_DONE that ends an exchange. Returns 0 for

@@ -164,9 +164,7 @@ static void put_cell(FILE *out, const struct column *column,
 		column->name);
 
 	/* A mean over a column must not take in a bad run, so that has no values. */
-	if ((type == VALUE || type == METRIC) &&
-	    strcmp(sweep_record_text(record, "status"),
-		   sweep_outcome_name(SWEEP_OK)))
+	if ((type == VALUE || type == METRIC) && !sweep_record_is_good(record))
 		return;
 	if (json_is_string(value))
 		print_csv_text(out, json_string_value(value));

@@ -21,7 +21,7 @@ static struct proc_text read_proc(u32 pid, const char *name)
 	char path[64];
 
 	snprintf(path, sizeof(path), "/proc/%u/task/%u/%s", pid, pid, name);
-	out.text[pmemu_file_start(path, out.text, sizeof(out.text))] = '\0';
+	pmemu_file_start(path, out.text, sizeof(out.text));
 	return out;
 }
 

@@ -90,6 +90,12 @@ const char *sweep_record_text(const json_t *record, const char *key)
 	return pmemu_json_text_at(record, key) ?: "";
 }
 
+bool sweep_record_is_good(const json_t *record)
+{
+	return !strcmp(sweep_record_text(record, "status"),
+		       sweep_outcome_name(SWEEP_OK));
+}
+
 json_t *sweep_record_value(const struct sweep_options *options,
 			   const json_t *record, size_t quantity)
 {
@@ -154,8 +160,7 @@ void sweep_count_record(struct sweep *sweep, size_t point, const json_t *record)
 		if (*model && !strcmp(model, pmemu_model_name(id) ?: ""))
 			sweep->models |= BIT(id);
 	count_remarks(sweep, record);
-	if (strcmp(sweep_record_text(record, "status"),
-		   sweep_outcome_name(SWEEP_OK))) {
+	if (!sweep_record_is_good(record)) {
 		sweep->points[point].nr_bad++;
 		return;
 	}

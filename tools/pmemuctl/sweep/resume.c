@@ -54,7 +54,7 @@ static void put_server(FILE *out, const struct pmemu_selector *server)
 	if (!server->pid)
 		return;
 	snprintf(path, sizeof(path), "/proc/%u/comm", server->pid);
-	name[pmemu_file_start(path, name, sizeof(name))] = '\0';
+	pmemu_file_start(path, name, sizeof(name));
 	put_option(out, "--pid", pmemu_trim(name));
 }
 
@@ -177,12 +177,6 @@ int sweep_find_point(const struct sweep *sweep, const json_t *record)
 	return -1;
 }
 
-static bool is_good(const json_t *record)
-{
-	return !strcmp(sweep_record_text(record, "status"),
-		       sweep_outcome_name(SWEEP_OK));
-}
-
 static int check_identity(const struct sweep *sweep, const json_t *record,
 			  struct pmemu_error *err)
 {
@@ -262,7 +256,7 @@ static int index_record(const struct sweep *sweep, struct source *source,
 			err, EINVAL,
 			"these lists have no point '%.160s' with its latencies and bandwidths",
 			sweep_record_text(record, "point"));
-	if (!is_good(record))
+	if (!sweep_record_is_good(record))
 		return 0;
 	slot = &source->good[(round - 1) * sweep->nr_points + point];
 	if (*slot)
@@ -466,7 +460,7 @@ int sweep_check_method(const struct sweep *sweep, size_t point,
 		const char *memory = sweep_record_text(record, "slow_memory");
 		const json_t *charged = json_object_get(record, "kernel_time");
 
-		if (!*model || !is_good(record))
+		if (!*model || !sweep_record_is_good(record))
 			continue;
 		if (*memory && strcmp(memory, now.slow_memory))
 			return pmemu_fail(

@@ -212,6 +212,7 @@ struct sweep_summary sweep_summarize(const struct sweep *sweep, size_t point,
 json_t *sweep_record(const struct sweep *sweep, const struct sweep_run *run);
 /* "" where there is none. */
 const char *sweep_record_text(const json_t *record, const char *key);
+bool sweep_record_is_good(const json_t *record);
 json_t *sweep_record_value(const struct sweep_options *options,
 			   const json_t *record, size_t quantity);
 /* Takes it into the medians, the counts and the remarks. */
