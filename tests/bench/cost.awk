@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Weighs cost-probe's counts, and prints them beside their limits.
+# Weighs cost-count's counts, and prints them beside their limits.
 
 BEGIN {
 	# Assumptions, not measurements: a slow server core, and cold kernel code.
@@ -22,7 +22,7 @@ BEGIN {
 
 function get(key) {
 	if (!(key in count)) {
-		print "cost: cost-probe gave no " key >"/dev/stderr"
+		print "cost: cost-count gave no " key >"/dev/stderr"
 		exit 2
 	}
 	return count[key] + 0

@@ -2,14 +2,14 @@
 
 COST_OBJECTS := $(call objects,$(wildcard tests/bench/cost*.c))
 
-$(BUILD)/lab/bin/cost-probe: $(COST_OBJECTS) $(LAB_SETUP_OBJECTS) $(LIBRARY_ARCHIVES)
+$(BUILD)/lab/bin/cost-count: $(COST_OBJECTS) $(LAB_SETUP_OBJECTS) $(LIBRARY_ARCHIVES)
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(TOOL_LIBS) -lm
 
 .PHONY: bench-cost
-bench-cost: $(BUILD)/lab/bin/cost-probe
+bench-cost: $(BUILD)/lab/bin/cost-count
 	$(Q)BUILD='$(BUILD)' tests/bench/cost
 
 # tests/lab/delay/cost.sh runs it too.
-test-programs: $(BUILD)/lab/bin/cost-probe
+test-programs: $(BUILD)/lab/bin/cost-count

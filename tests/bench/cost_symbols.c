@@ -109,7 +109,7 @@ static struct lab_range find(const struct module *module, const char *prefix)
 	}
 	if (!range.end)
 		errx(EXIT_FAILURE,
-		     "%s.ko has no function %s*; give cost-probe its new name",
+		     "%s.ko has no function %s*; give cost-count its new name",
 		     module->name, prefix);
 	return range;
 }

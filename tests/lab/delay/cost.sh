@@ -15,9 +15,9 @@ must echo 0 >$steady
 many=2000
 declare -A figure
 
-must cost-probe idle >"$tmp/figures"
-must cost-probe threads 10 >>"$tmp/figures"
-must cost-probe threads $many >>"$tmp/figures"
+must cost-count idle >"$tmp/figures"
+must cost-count threads 10 >>"$tmp/figures"
+must cost-count threads $many >>"$tmp/figures"
 while read -r name value; do
 	figure[$name]=${value%.*}
 done <"$tmp/figures"

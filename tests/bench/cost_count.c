@@ -359,5 +359,5 @@ int main(int argc, char **argv)
 		return EXIT_SUCCESS;
 	}
 	errx(EXIT_FAILURE,
-	     "usage: cost-probe [DEVICE-OPTIONS] threads N | targets | idle | loop | bystander COMMAND...");
+	     "usage: cost-count [DEVICE-OPTIONS] threads N | targets | idle | loop | bystander COMMAND...");
 }
