@@ -2,10 +2,11 @@
 /* Small blocks: libpmemu and pmalloc() against malloc(). The status is 1 beyond 2x. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "pmalloc.h"
 #include "pmemu.h"
+#include "tools/lib/base/samples.h"
+#include "tools/lib/base/tsc.h"
 #include "types.h"
 
 #define NR_BLOCKS 100000
@@ -19,19 +20,11 @@ enum {
 	NR_ALLOCATORS
 };
 
-static double now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return now.tv_sec * 1e9 + now.tv_nsec;
-}
-
 /* The ns to allocate a block, write to it and free it, with so many live at once. */
 static double time_pairs(int allocator, size_t size, int live)
 {
 	static char *volatile blocks[NR_BLOCKS];
-	double start = now_ns();
+	double start = pmemu_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
 	for (int done = 0; done < NR_BLOCKS; done += live) {
 		for (int i = 0; i < live; i++) {
@@ -49,13 +42,7 @@ static double time_pairs(int allocator, size_t size, int live)
 				pfree(blocks[i], size);
 		}
 	}
-	return (now_ns() - start) / NR_BLOCKS;
-}
-
-static int compare(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
+	return (pmemu_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start) / NR_BLOCKS;
 }
 
 static bool print_row(size_t size, int live)
@@ -65,10 +52,8 @@ static bool print_row(size_t size, int live)
 	for (int round = 0; round < NR_ROUNDS; round++)
 		for (int i = 0; i < NR_ALLOCATORS; i++)
 			rounds[i][round] = time_pairs(i, size, live);
-	for (int i = 0; i < NR_ALLOCATORS; i++) {
-		qsort(rounds[i], NR_ROUNDS, sizeof(double), compare);
-		ns[i] = rounds[i][NR_ROUNDS / 2];
-	}
+	for (int i = 0; i < NR_ALLOCATORS; i++)
+		ns[i] = pmemu_summarize(rounds[i], NR_ROUNDS).median;
 	printf("%5zu %7d %7.1f ns %11.2fx %8.2fx\n", size, live, ns[MALLOC],
 	       ns[PMEMU] / ns[MALLOC], ns[PMALLOC] / ns[MALLOC]);
 	return ns[PMEMU] <= LIMIT * ns[MALLOC] &&

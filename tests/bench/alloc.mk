@@ -6,6 +6,6 @@ bench-alloc: $(BUILD)/bench-alloc
 
 # With pmalloc() alone, as the whole of libnvmemul would not start without pmemu.ko.
 $(BUILD)/bench-alloc: $(call objects,tests/bench/alloc.c tools/libpmemu/nvmemul/pmalloc.c) \
-		      $(BUILD)/libpmemu.so
+		      $(BUILD)/libpmemu.so $(call archives_of,tools/lib/base)
 	$(call say,LD,$@)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,-rpath,'$$ORIGIN'
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,-rpath,'$$ORIGIN' -lm

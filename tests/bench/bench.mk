@@ -5,24 +5,18 @@ ACCURACY := tests/bench/accuracy
 $(call objects,$(ACCURACY)/workload_sync.c): ALL_CFLAGS += -fopenmp
 
 $(BUILD)/bench/workload: $(call objects,$(wildcard $(ACCURACY)/work*.c))
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^
+	$(call link,-fopenmp)
 
 # Static, or loading its libraries would take longer than it is to live.
 $(BUILD)/bench/brief: $(call objects,$(ACCURACY)/brief.c $(ACCURACY)/work.c)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -static -o $@ $^
+	$(call link,-static)
 
 $(BUILD)/bench/accuracy-row: $(call objects,$(ACCURACY)/row.c)
 $(BUILD)/bench/device-row: $(call objects,tests/bench/device/row.c)
 $(BUILD)/bench/accuracy-row $(BUILD)/bench/device-row: \
 		$(call objects,$(ACCURACY)/rounds.c $(ACCURACY)/trial.c) \
 		$(LAB_SETUP_OBJECTS) $(LIBRARY_ARCHIVES)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(TOOL_LIBS) -lm
+	$(call link,$(TOOL_LIBS) -lm)
 
 .PHONY: bench bench-programs bench-accuracy
 bench-programs: $(addprefix $(BUILD)/bench/,workload brief accuracy-row)

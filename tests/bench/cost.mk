@@ -3,9 +3,7 @@
 COST_OBJECTS := $(call objects,$(wildcard tests/bench/cost*.c))
 
 $(BUILD)/lab/bin/cost-count: $(COST_OBJECTS) $(LAB_SETUP_OBJECTS) $(LIBRARY_ARCHIVES)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(TOOL_LIBS) -lm
+	$(call link,-pthread $(TOOL_LIBS) -lm)
 
 .PHONY: bench-cost
 bench-cost: $(BUILD)/lab/bin/cost-count

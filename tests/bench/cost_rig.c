@@ -5,8 +5,9 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "tools/lib/base/tsc.h"
 
 #define LAB_STALL_PER_MISS_NS 67
 #define UNHOOK_TRIES 200
@@ -14,10 +15,7 @@
 
 double now_seconds(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
+	return pmemu_monotonic_ns() / 1e9;
 }
 
 /* Turns the readings of the start into what has been added since. */

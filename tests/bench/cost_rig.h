@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What the cost measurements share. A function that fails exits. */
-#ifndef COST_RIG_H
-#define COST_RIG_H
+#ifndef BENCH_COST_RIG_H
+#define BENCH_COST_RIG_H
 
 #include <sys/types.h>
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef COST_SYMBOLS_H
-#define COST_SYMBOLS_H
+#ifndef BENCH_COST_SYMBOLS_H
+#define BENCH_COST_SYMBOLS_H
 
 /*
  * Tells the lab's tally where the loaded modules are, and has it watch one

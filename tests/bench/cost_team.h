@@ -3,8 +3,8 @@
  * A process with two players, threads that pass a ball through pipes on the
  * measured CPU. Each pass is one context switch. Its other threads sleep.
  */
-#ifndef COST_TEAM_H
-#define COST_TEAM_H
+#ifndef BENCH_COST_TEAM_H
+#define BENCH_COST_TEAM_H
 
 #include "tests/bench/cost_rig.h"
 

@@ -2,9 +2,7 @@
 
 # Static, as it starts hundreds of times.
 $(BUILD)/bench/traffic: $(call objects,tests/bench/device/traffic.c tests/bench/accuracy/work.c)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -static -o $@ $^
+	$(call link,-static)
 
 .PHONY: bench-device
 bench-programs: $(addprefix $(BUILD)/bench/,traffic device-row devices.conf)

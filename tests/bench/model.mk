@@ -3,9 +3,9 @@
 # Holds SUITE/PROGRAM/local.txt and remote.txt: see Documentation/user/accuracy.md.
 WORKLOADS ?= ../shared/workloads
 
-$(BUILD)/bench-model: $(call objects,$(wildcard tests/bench/model*.c)) $(LIBRARY_ARCHIVES)
-	$(call say,LD,$@)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
+$(BUILD)/bench-model: $(call objects,$(wildcard tests/bench/model*.c)) \
+		      $(call archives_of,$(reach.tools/pmemuctl/predict))
+	$(call link,$(TOOL_LIBS) -lm)
 
 .PHONY: bench-model
 bench-model: $(BUILD)/bench-model

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Real programs, each recorded on local DRAM and on slower remote memory. */
-#ifndef PMEMU_BENCH_MODEL_DATA_H
-#define PMEMU_BENCH_MODEL_DATA_H
+#ifndef BENCH_MODEL_DATA_H
+#define BENCH_MODEL_DATA_H
 
 #include "tools/pmemuctl/predict/perf_stat_run.h"
 

@@ -6,9 +6,7 @@ $(SCALE_OBJECT): ALL_CFLAGS += $(TOOL_CFLAGS) -pthread
 $(SCALE_OBJECT): | tool-libraries
 
 $(BUILD)/bench/scale: $(SCALE_OBJECT) $(STRESS_RIG) $(LIBRARY_ARCHIVES)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(TOOL_LIBS)
+	$(call link,-pthread $(TOOL_LIBS))
 
 THREADS ?= 10000
 TARGETS ?= 1000

@@ -180,7 +180,7 @@ int main(int argc, char **argv)
 		die("it is each register or allocation that fails, not '%s'",
 		    argv[4]);
 	}
-	for (size_t i = 0; i < COUNT_OF(scenes); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(scenes); i++)
 		sweep(&scenes[i], &injector, parse_number(argv[3]));
 	return 0;
 }

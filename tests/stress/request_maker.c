@@ -166,7 +166,7 @@ static const struct field session[] = {
 	{}
 };
 
-static const struct command {
+static const struct netlink_command {
 	enum family family;
 	u8 number;
 	u16 flags;
@@ -373,7 +373,7 @@ static void damage(void)
 void make_request(struct request *made, const struct subjects *named)
 {
 	static const unsigned int cares[] = { 8, 30, 30, 100 };
-	const struct command *command = &ONE_OF(commands);
+	const struct netlink_command *command = &ONE_OF(commands);
 	u16 flags = command->flags;
 
 	request = made;

@@ -12,8 +12,6 @@
 #define MEMBERS_GID 60000
 #define MEMBER_UID 60001
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
 /* This process's socket, the last failure on it, and the back end under test. */
 extern struct pmemu_client *client;
 extern struct pmemu_error error;
@@ -37,7 +35,7 @@ void parse_backend(const char *name);
 /* The same three numbers always give the same choices. */
 void seed_choices(unsigned int seed, unsigned int stream, unsigned int round);
 unsigned int below(unsigned int limit);
-#define ONE_OF(array) ((array)[below(COUNT_OF(array))])
+#define ONE_OF(array) ((array)[below(ARRAY_SIZE(array))])
 void nap_up_to(unsigned int us);
 
 /* -1 and errno on failure. */

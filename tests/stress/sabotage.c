@@ -203,7 +203,7 @@ static const struct sabotage {
 
 static const struct sabotage *find(const char *name)
 {
-	for (size_t i = 0; i < COUNT_OF(sabotages); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(sabotages); i++)
 		if (!strcmp(name, sabotages[i].name))
 			return &sabotages[i];
 	die("there is no sabotage '%s'", name);

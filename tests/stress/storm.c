@@ -36,7 +36,7 @@ static const struct storm {
 	{ "unload", storm_unload },
 };
 
-#define NR_STORMS COUNT_OF(storms)
+#define NR_STORMS ARRAY_SIZE(storms)
 
 /**
  * struct board - what all the processes share

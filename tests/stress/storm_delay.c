@@ -191,14 +191,14 @@ void storm_realtime(void)
 	struct pmemu_target targets[2];
 
 	set_priority(0, SCHED_FIFO | SCHED_RESET_ON_FORK, 50);
-	for (size_t i = 0; i < COUNT_OF(targets); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
 		pid_t pid = start_victim(1);
 
 		targets[i] = target_for(pid, 200 + below(800));
 		MUST_SYS(pin(pid, 0));
 		start(&targets[i]);
 	}
-	for (size_t i = 0; i < COUNT_OF(targets); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
 		pid_t pid = targets[i].selector.pid;
 
 		set_priority(pid, below(2) ? SCHED_FIFO : SCHED_RR,
@@ -206,7 +206,7 @@ void storm_realtime(void)
 		await_payment(&targets[i]);
 	}
 	steer(&targets[0]);
-	for (size_t i = 0; i < COUNT_OF(targets); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
 		stop(&targets[i]);
 		kill_and_reap(targets[i].selector.pid);
 	}

@@ -315,7 +315,7 @@ void storm_cgroups(void)
 		unsigned int place;
 
 		do {
-			place = below(COUNT_OF(paths));
+			place = below(ARRAY_SIZE(paths));
 			move_to_cgroup(pid, paths[place]);
 		} while (below(2));
 		if (below(3)) {

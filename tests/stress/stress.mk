@@ -12,10 +12,7 @@ $(BUILD)/lab/bin/fail-each: $(call stress_objects,fail_each.c scenes.c)
 $(BUILD)/lab/bin/sabotage: $(call stress_objects,sabotage.c scenes.c)
 $(BUILD)/lab/bin/bad-requests: $(call stress_objects,request*.c)
 $(STRESS_PROGRAMS): $(STRESS_RIG) $(LIBRARY_ARCHIVES)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) \
-		$(TOOL_LIBS)
+	$(call link,-pthread $(TOOL_LIBS))
 
 .PHONY: stress stress-programs
 test-programs stress-programs: $(STRESS_PROGRAMS)

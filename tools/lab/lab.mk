@@ -17,6 +17,13 @@ LAB_MAP_OBJECT := $(call objects,tools/lab/labctl/map.c)
 # And for those that make it a whole device.
 LAB_SETUP_OBJECTS := $(LAB_MAP_OBJECT) $(call objects,tools/lab/labctl/setup.c)
 
+# $(call link,FLAGS) is the recipe for a program of the lab or of the tests.
+define link
+$(call say,LD,$@)
+@mkdir -p $(@D)
+$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $1
+endef
+
 .PHONY: lab-programs lab-silicon lab-module lab-production lab-always
 lab-programs: $(BUILD)/lab/memory.so $(BUILD)/lab/bin/labctl $(BUILD)/lab/bin/devices.conf
 lab-silicon: $(LAB_OUT)/silicon/pmemu_lab.ko
@@ -39,9 +46,7 @@ $(LABCTL_OBJECTS): ALL_CFLAGS += $(TOOL_CFLAGS)
 $(LABCTL_OBJECTS): | tool-libraries
 
 $(BUILD)/lab/bin/labctl: $(LABCTL_OBJECTS) $(LIBRARY_ARCHIVES)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS) -lm
+	$(call link,$(TOOL_LIBS) -lm)
 
 # A program looks for the presets beside itself.
 $(BUILD)/%/devices.conf: daemon/devices.conf

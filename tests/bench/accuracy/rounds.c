@@ -23,17 +23,17 @@ static struct pmemu_summary summarize(const struct series *series, int figure)
 	return pmemu_summarize(samples, series->count);
 }
 
-double median(const struct row *row, enum mode mode, int figure)
+double median(const struct bench_row *row, enum mode mode, int figure)
 {
 	return summarize(&row->series[mode], figure).median;
 }
 
-double slowdown(const struct row *row, int figure)
+double slowdown(const struct bench_row *row, int figure)
 {
 	return median(row, TRUTH, figure) / median(row, NATIVE, figure);
 }
 
-double error_pct(const struct row *row, enum mode mode, int figure)
+double error_pct(const struct bench_row *row, enum mode mode, int figure)
 {
 	double truth = (median(row, TRUTH, figure) +
 			median(row, TRUTH_AGAIN, figure)) /
@@ -43,7 +43,7 @@ double error_pct(const struct row *row, enum mode mode, int figure)
 }
 
 /* Two medians can agree by luck, so the standard error is a floor. */
-double noise_pct(const struct row *row, int figure)
+double noise_pct(const struct bench_row *row, int figure)
 {
 	double again = median(row, TRUTH_AGAIN, figure) /
 			       median(row, TRUTH, figure) -
@@ -55,7 +55,7 @@ double noise_pct(const struct row *row, int figure)
 					       sqrt(row->series[TRUTH].count));
 }
 
-static bool is_quiet(const struct row *row)
+static bool is_quiet(const struct bench_row *row)
 {
 	for (int i = 0; i < row->trial.nr_figures; i++)
 		if (row->limit_pct[i] &&
@@ -64,7 +64,7 @@ static bool is_quiet(const struct row *row)
 	return true;
 }
 
-static void run(struct row *row, enum mode mode)
+static void run(struct bench_row *row, enum mode mode)
 {
 	struct series *series = &row->series[mode];
 	const struct trial *trial = &row->trial;
@@ -79,7 +79,7 @@ static void run(struct row *row, enum mode mode)
 					    run_truth(trial);
 }
 
-void row_measure(struct row *row, char **command)
+void row_measure(struct bench_row *row, char **command)
 {
 	int nr_turns = row->second_model == row->model ? SECOND_MODEL : NATIVE;
 
@@ -99,7 +99,7 @@ void row_measure(struct row *row, char **command)
 	}
 }
 
-void row_option(struct row *row, int option, char *value)
+void row_option(struct bench_row *row, int option, char *value)
 {
 	struct trial *trial = &row->trial;
 

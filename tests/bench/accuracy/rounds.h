@@ -25,7 +25,7 @@ struct series {
 	int count;
 };
 
-struct row {
+struct bench_row {
 	const char *name;
 	struct trial trial;
 	/* The first is judged. The second does not run if it is the same. */
@@ -40,12 +40,12 @@ struct row {
 #define ROW_OPTIONS "+n:f:p:r:"
 
 /* Both exit on a bad command line. */
-void row_option(struct row *row, int option, char *value);
-void row_measure(struct row *row, char **command);
+void row_option(struct bench_row *row, int option, char *value);
+void row_measure(struct bench_row *row, char **command);
 
-double median(const struct row *row, enum mode mode, int figure);
-double slowdown(const struct row *row, int figure);
-double error_pct(const struct row *row, enum mode mode, int figure);
-double noise_pct(const struct row *row, int figure);
+double median(const struct bench_row *row, enum mode mode, int figure);
+double slowdown(const struct bench_row *row, int figure);
+double error_pct(const struct bench_row *row, enum mode mode, int figure);
+double noise_pct(const struct bench_row *row, int figure);
 
 #endif

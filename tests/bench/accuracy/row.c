@@ -14,12 +14,12 @@
 
 #include "tests/bench/accuracy/rounds.h"
 
-static u32 latency_ns(const struct row *row)
+static u32 latency_ns(const struct bench_row *row)
 {
 	return row->trial.setup.device.read_latency_ns;
 }
 
-static const char *verdict(const struct row *row, int figure)
+static const char *verdict(const struct bench_row *row, int figure)
 {
 	double limit = row->limit_pct[figure];
 
@@ -37,7 +37,7 @@ static const char *verdict(const struct row *row, int figure)
 								 "MISSED";
 }
 
-static void print(const struct row *row, int figure)
+static void print(const struct bench_row *row, int figure)
 {
 	double paid_ratio = median(row, EMULATED, PAID_RATIO);
 	bool several = row->trial.nr_figures > 1;
@@ -58,7 +58,7 @@ static void print(const struct row *row, int figure)
 
 int main(int argc, char **argv)
 {
-	static struct row row = {
+	static struct bench_row row = {
 		.model = PMEMU_MODEL_STALLS,
 		.second_model = PMEMU_MODEL_FULL,
 		.min_rounds = 5,

@@ -8,24 +8,25 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "tools/lab/labctl/map.h"
+#include "tools/lib/base/samples.h"
 #include "tools/lib/calibration/calibration.h"
 #include "tools/lib/calibration/measure.h"
 #include "tools/lib/calibration/store.h"
 
 /* Forked and waiting, so that starting a target is not part of its time. */
-struct child {
+struct gated_child {
 	pid_t pid;
 	int gate;
 	int output;
 };
 
-static struct child fork_child(char **command)
+static struct gated_child fork_child(char **command)
 {
-	struct child child = { .output = memfd_create("output", MFD_CLOEXEC) };
+	struct gated_child child = { .output = memfd_create("output",
+							    MFD_CLOEXEC) };
 	int gate[2];
 	char byte;
 
@@ -42,14 +43,6 @@ static struct child fork_child(char **command)
 	close(gate[0]);
 	child.gate = gate[1];
 	return child;
-}
-
-static double now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1e9 + now.tv_nsec;
 }
 
 static double find_figure(const char *output, const char *name)
@@ -70,8 +63,8 @@ static u64 misses(void)
 }
 
 static struct outcome finish(const struct trial *trial,
-			     const struct child *child, struct knobs knobs,
-			     u64 *nr_misses)
+			     const struct gated_child *child,
+			     struct knobs knobs, u64 *nr_misses)
 {
 	struct outcome outcome = {};
 	char output[1024] = "";
@@ -80,11 +73,11 @@ static struct outcome finish(const struct trial *trial,
 
 	*nr_misses = misses();
 	knobs = turn_knobs(knobs);
-	whole_ns = now_ns();
+	whole_ns = pmemu_now_ns();
 	if (write(child->gate, "", 1) != 1 ||
 	    waitpid(child->pid, &status, 0) < 0)
 		err(1, "cannot run %s", trial->command[0]);
-	whole_ns = now_ns() - whole_ns;
+	whole_ns = pmemu_now_ns() - whole_ns;
 	turn_knobs(knobs);
 	*nr_misses = misses() - *nr_misses;
 
@@ -101,7 +94,7 @@ static struct outcome finish(const struct trial *trial,
 
 static struct outcome run_on(const struct trial *trial, struct knobs knobs)
 {
-	struct child child = fork_child(trial->command);
+	struct gated_child child = fork_child(trial->command);
 	u64 nr_misses;
 
 	return finish(trial, &child, knobs, &nr_misses);
@@ -152,7 +145,7 @@ static u64 stop_target(const struct trial *trial, u32 id, bool ran_to_its_end)
 struct outcome run_emulated(const struct trial *trial,
 			    enum pmemu_model_id model)
 {
-	struct child child = fork_child(trial->command);
+	struct gated_child child = fork_child(trial->command);
 	const struct neighbour own = { .pid = child.pid };
 	u32 own_id = trial->is_bystander ? 0 : start_target(trial, own, model);
 	u32 latency_ns = trial->setup.device.read_latency_ns;

@@ -3,6 +3,7 @@
 
 #include <err.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -20,6 +21,16 @@ int64_t clock_ns(clockid_t clock)
 
 	syscall(SYS_clock_gettime, clock, &now);
 	return ns_of(&now);
+}
+
+void pin_to(int cpu)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(cpu, &cpus);
+	if (sched_setaffinity(0, sizeof(cpus), &cpus))
+		err(1, "this workload needs CPU %d", cpu);
 }
 
 void map_memory(void)

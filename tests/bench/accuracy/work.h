@@ -29,6 +29,9 @@ static inline uint64_t scatter(uint64_t line)
 /* By system call: a span ends when the outside world could see that it has. */
 int64_t clock_ns(clockid_t clock);
 
+/* Left alone, the scheduler puts two threads on one CPU in some runs only. */
+void pin_to(int cpu);
+
 /* Comes before any miss(). */
 void map_memory(void);
 

@@ -4,7 +4,6 @@
 #include <immintrin.h>
 #include <omp.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,20 +15,9 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
-/* Left alone, the scheduler puts both on one CPU in some runs and not in others. */
-static void take_cpu(int party)
-{
-	cpu_set_t cpus;
-
-	CPU_ZERO(&cpus);
-	CPU_SET(party, &cpus);
-	if (sched_setaffinity(0, sizeof(cpus), &cpus))
-		err(1, "this workload needs CPU %d", party);
-}
-
 static void mutex_party(int party, const struct sizes *sizes)
 {
-	take_cpu(party);
+	pin_to(party);
 	for (long round = 0; round < sizes->rounds; round++) {
 		pthread_mutex_lock(&mutex);
 		miss(sizes->misses);
@@ -48,7 +36,7 @@ static void spinlock_party(int party, const struct sizes *sizes)
 {
 	static atomic_bool locked;
 
-	take_cpu(party);
+	pin_to(party);
 	for (long round = 0; round < sizes->rounds; round++) {
 		while (atomic_exchange(&locked, 1))
 			while (locked)
@@ -79,7 +67,7 @@ static void move_item(int change, int blocked_at)
 
 static void queue_party(int party, const struct sizes *sizes)
 {
-	take_cpu(party);
+	pin_to(party);
 	for (long round = 0; round < sizes->rounds; round++) {
 		if (party) {
 			move_item(-1, 0);
@@ -105,7 +93,7 @@ void run_barrier(const struct sizes *sizes)
 	{
 		int party = omp_get_thread_num();
 
-		take_cpu(party);
+		pin_to(party);
 		for (long round = 0; round < sizes->rounds; round++) {
 			compute(sizes->compute);
 			miss(sizes->misses >> (round + party) % 2);
@@ -127,7 +115,7 @@ void run_pipe(const struct sizes *sizes)
 	if (child < 0)
 		err(1, "fork");
 	party = !child;
-	take_cpu(party);
+	pin_to(party);
 	for (long round = 0; round < sizes->rounds; round++) {
 		if (read(to[party][0], &byte, 1) != 1)
 			err(1, "read");

@@ -12,7 +12,7 @@
 
 #include "tests/bench/accuracy/rounds.h"
 
-static const char *verdict(const struct row *row, bool is_control)
+static const char *verdict(const struct bench_row *row, bool is_control)
 {
 	double limit = row->limit_pct[0];
 	double error = fabs(error_pct(row, EMULATED, 0));
@@ -30,7 +30,7 @@ static const char *verdict(const struct row *row, bool is_control)
 int main(int argc, char **argv)
 {
 	static const struct option options[] = { SETUP_OPTIONS, { NULL } };
-	static struct row row = { .min_rounds = 3, .max_rounds = 7 };
+	static struct bench_row row = { .min_rounds = 3, .max_rounds = 7 };
 	bool is_control = false;
 	int option, index;
 

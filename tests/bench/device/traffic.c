@@ -9,7 +9,6 @@
 #include <err.h>
 #include <fcntl.h>
 #include <linux/mempolicy.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -134,12 +133,7 @@ static struct line *memory[MAX_THREADS];
 
 static void work(int thread, const struct sizes *sizes)
 {
-	cpu_set_t cpus;
-
-	CPU_ZERO(&cpus);
-	CPU_SET(thread, &cpus);
-	if (sched_setaffinity(0, sizeof(cpus), &cpus))
-		err(1, "cannot run on CPU %d", thread);
+	pin_to(thread);
 	kind(memory[thread], 0, WARM_UP_LINES);
 	started_ns[thread] = clock_ns(CLOCK_MONOTONIC);
 	kind(memory[thread], WARM_UP_LINES, WARM_UP_LINES + sizes->misses);

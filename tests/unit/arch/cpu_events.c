@@ -19,7 +19,7 @@
 	.borrowed = "l2_pf_miss_l2_l3.l2_hwpf", .lender = NEWER_LINUX("amdzen5")
 
 /**
- * struct source - event files that a core must agree with
+ * struct vendor_source - event files that a core must agree with
  * @key: of the CPU
  * @files: a pattern for glob()
  * @type: of the core
@@ -29,7 +29,7 @@
  * @borrowed: how the name of an event begins that only @lender has
  * @lender: as @files
  */
-static const struct source {
+static const struct vendor_source {
 	const char *key, *files;
 	enum pmemu_core_type type;
 	bool stand_in, kin;
@@ -87,7 +87,7 @@ static const struct source {
 	{ "zen5", .files = NEWER_LINUX("amdzen5") },
 };
 
-static const struct pmemu_core *core_of(const struct source *source)
+static const struct pmemu_core *core_of(const struct vendor_source *source)
 {
 	return pmemu_cpu_by_key(source->key)->core[source->type];
 }
@@ -180,7 +180,7 @@ static void assert_listed(const struct pmemu_event *event,
 	}
 }
 
-static void assert_event(const struct source *source,
+static void assert_event(const struct vendor_source *source,
 			 const struct pmemu_event *event, const json_t *entries)
 {
 	if (!event || !event->name)
@@ -207,7 +207,7 @@ static void assert_event(const struct source *source,
 TEST_LOOP(events_are_as_the_vendor_lists_them,
 	  vendor_rows("cpu_events", ARRAY_SIZE(sources)))
 {
-	const struct source *source = &sources[_i];
+	const struct vendor_source *source = &sources[_i];
 	const struct pmemu_core *core = core_of(source);
 	json_t *entries = vendor_load(source->files);
 	const json_t *tsc = vendor_find(entries, "CPU_CLK_UNHALTED.REF_TSC_P");
@@ -231,7 +231,7 @@ static bool is_own_file(const struct pmemu_cpu *cpu, const char *file)
 }
 
 /* Marks the models that Intel gives the file of @source. Each needs a table. */
-static void mark_models(const struct source *source, bool listed[256])
+static void mark_models(const struct vendor_source *source, bool listed[256])
 {
 	struct pmemu_cpu_id id = { PMEMU_VENDOR_INTEL, 6, 0, 0 };
 	char path[PATH_MAX], line[256], file[128];
@@ -253,7 +253,7 @@ static void mark_models(const struct source *source, bool listed[256])
 	fclose(map);
 }
 
-static bool is_mapped_by_intel(const struct source *source)
+static bool is_mapped_by_intel(const struct vendor_source *source)
 {
 	return strstr(source->files, "perfmon/") && !source->stand_in &&
 	       !source->kin;

@@ -4,8 +4,8 @@
  * tools/perf/pmu-events/arch/x86. They are read with no help from pmemu's own
  * reader.
  */
-#ifndef PMEMU_TESTS_CPU_FILES_H
-#define PMEMU_TESTS_CPU_FILES_H
+#ifndef PMEMU_TESTS_ARCH_CPU_FILES_H
+#define PMEMU_TESTS_ARCH_CPU_FILES_H
 
 #include <jansson.h>
 

@@ -3,8 +3,8 @@
  * Where libpfm4 4.13 encodes an event otherwise than Intel's files do. pmemu
  * follows the files. Both columns are patterns for fnmatch(), with FNM_EXTMATCH.
  */
-#ifndef PMEMU_TESTS_LIBPFM_EXCEPTIONS_H
-#define PMEMU_TESTS_LIBPFM_EXCEPTIONS_H
+#ifndef PMEMU_TESTS_ARCH_LIBPFM_EXCEPTIONS_H
+#define PMEMU_TESTS_ARCH_LIBPFM_EXCEPTIONS_H
 
 static const struct {
 	const char *pmu, *name;

@@ -18,6 +18,7 @@
 #include "tools/lab/labctl/labctl.h"
 #include "tools/lab/labctl/map.h"
 #include "tools/lab/labctl/setup.h"
+#include "tools/lib/base/samples.h"
 #include "tools/lib/host/placement.h"
 
 #define DEFAULT_RUNS 5
@@ -175,7 +176,7 @@ static void measure(const struct comparison *c, double medians[NR_MODES])
 		}
 	}
 	for (int mode = 0; mode < NR_MODES; mode++)
-		medians[mode] = median(seconds[mode], c->runs);
+		medians[mode] = pmemu_summarize(seconds[mode], c->runs).median;
 }
 
 /* What is not set is left out, but for the latency. */

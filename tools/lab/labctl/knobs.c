@@ -10,6 +10,7 @@
 #include "tools/lab/labctl/labctl.h"
 #include "tools/lab/labctl/map.h"
 #include "tools/lab/labctl/setup.h"
+#include "tools/lib/base/tsc.h"
 
 int cmd_latency(int argc, char **argv)
 {
@@ -172,9 +173,9 @@ int cmd_time(int argc, char **argv)
 
 	if (turns)
 		before = turn_knobs(setup_knobs(&setup));
-	start = now_ns();
+	start = pmemu_monotonic_ns();
 	status = await(spawn(argv + optind, -1, -1));
-	elapsed = now_ns() - start;
+	elapsed = pmemu_monotonic_ns() - start;
 	if (turns)
 		turn_knobs(before);
 

@@ -24,11 +24,6 @@ uint64_t parse_latency_ns(const char *text);
 uint64_t parse_number(const char *what, const char *text, uint64_t min,
 		      uint64_t max);
 
-uint64_t now_ns(void);
-
-/* Sorts @values. */
-double median(double *values, size_t nr);
-
 /* An @out or @error of -1 leaves that stream alone. Returns the pid. */
 int spawn(char *const argv[], int out, int error);
 /* Returns the status as a shell would give it. */

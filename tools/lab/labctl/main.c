@@ -6,7 +6,7 @@
 
 #include "tools/lab/labctl/labctl.h"
 
-static const struct command {
+static const struct labctl_command {
 	const char *name;
 	int (*run)(int argc, char **argv);
 	const char *arguments, *summary;
@@ -29,7 +29,7 @@ static const struct command {
 	{ NULL }
 };
 
-static const struct command *running;
+static const struct labctl_command *running;
 
 void usage_error(void)
 {
@@ -38,7 +38,7 @@ void usage_error(void)
 
 static void help(FILE *out)
 {
-	for (const struct command *c = commands; c->name; c++)
+	for (const struct labctl_command *c = commands; c->name; c++)
 		fprintf(out, "labctl %s%s\n    %s\n", c->name, c->arguments,
 			c->summary);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The panel as a program in the guest sees it. Workloads can link map.c alone. */
-#ifndef LAB_MAP_H
-#define LAB_MAP_H
+#ifndef LAB_LABCTL_MAP_H
+#define LAB_LABCTL_MAP_H
 
 #include <stdint.h>
 

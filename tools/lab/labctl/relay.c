@@ -16,11 +16,11 @@
 
 #define NR_STREAMS 2
 
-struct stream {
+struct relay {
 	int pipe[2], port;
 };
 
-static void open_stream(struct stream *stream, const char *port)
+static void open_stream(struct relay *stream, const char *port)
 {
 	stream->port = open(port, O_WRONLY | O_CLOEXEC);
 	if (stream->port < 0)
@@ -31,7 +31,7 @@ static void open_stream(struct stream *stream, const char *port)
 }
 
 /* Copies what is in the pipe now, and nothing that comes later. */
-static void copy_pending(const struct stream *stream)
+static void copy_pending(const struct relay *stream)
 {
 	static char buffer[32768];
 	int pending;
@@ -56,7 +56,7 @@ static void copy_pending(const struct stream *stream)
 int cmd_relay(int argc, char **argv)
 {
 	struct pollfd events[NR_STREAMS + 1], *ended = &events[NR_STREAMS];
-	struct stream streams[NR_STREAMS];
+	struct relay streams[NR_STREAMS];
 	int pid;
 
 	if (argc < NR_STREAMS + 2)

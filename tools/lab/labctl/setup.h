@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Makes the lab's memory the device that pmemuctl's options describe. */
-#ifndef LAB_SETUP_H
-#define LAB_SETUP_H
+#ifndef LAB_LABCTL_SETUP_H
+#define LAB_LABCTL_SETUP_H
 
 #include <getopt.h>
 

@@ -15,6 +15,8 @@
 
 #include "tools/lab/labctl/labctl.h"
 #include "tools/lab/labctl/map.h"
+#include "tools/lib/base/samples.h"
+#include "tools/lib/base/tsc.h"
 
 #define HUGE_PAGE (2 << 20)
 #define CHASE_BYTES (8 << 20)
@@ -63,7 +65,7 @@ static double ticks_per_step(struct link *volatile *position)
 		*position = link;
 		rounds[round] = (double)(__rdtsc() - start) / ROUND_STEPS;
 	}
-	return median(rounds, NR_ROUNDS);
+	return pmemu_summarize(rounds, NR_ROUNDS).median;
 }
 
 /* Its node has memory on every machine. */
@@ -115,7 +117,7 @@ static void read_both_clocks(uint64_t *ticks, uint64_t *ns)
 	uint64_t tightest = UINT64_MAX;
 
 	for (int try = 0; try < 10; try++) {
-		uint64_t first = __rdtsc(), now = now_ns();
+		uint64_t first = __rdtsc(), now = pmemu_monotonic_ns();
 		uint64_t width = __rdtsc() - first;
 
 		if (width <= tightest) {

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "tools/lab/labctl/labctl.h"
@@ -32,27 +31,6 @@ uint64_t parse_number(const char *what, const char *text, uint64_t min,
 	if (pmemu_parse_count(text, min, max, &number, &error))
 		errx(EXIT_LAB, "%s: %s", what, error.message);
 	return number;
-}
-
-uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
-}
-
-static int ascending(const void *left, const void *right)
-{
-	double a = *(const double *)left, b = *(const double *)right;
-
-	return (a > b) - (a < b);
-}
-
-double median(double *values, size_t nr)
-{
-	qsort(values, nr, sizeof(*values), ascending);
-	return (values[(nr - 1) / 2] + values[nr / 2]) / 2;
 }
 
 int spawn(char *const argv[], int out, int error)

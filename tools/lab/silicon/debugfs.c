@@ -20,7 +20,7 @@
 
 #define MAX_ARGUMENTS 2
 
-struct request {
+struct debugfs_request {
 	struct lab_pmu *pmu;
 	struct seq_file *out;
 	u64 argument[MAX_ARGUMENTS];
@@ -28,13 +28,13 @@ struct request {
 };
 
 /**
- * struct command - a file that takes a CPU's number and more numbers
+ * struct debugfs_command - a file that takes a CPU's number and more numbers
  * @name: of the file
  * @nr_arguments: after the CPU
- * @on_cpu: runs there with interrupts off, and gets a struct request
+ * @on_cpu: runs there with interrupts off, and gets a struct debugfs_request
  * @sleeping: or this runs anywhere
  */
-struct command {
+struct debugfs_command {
 	const char *name;
 	unsigned int nr_arguments;
 	smp_call_func_t on_cpu;
@@ -46,7 +46,7 @@ atomic_t lab_fail_nth;
 static struct dentry *directory;
 
 static void run_on(unsigned int cpu, smp_call_func_t fn,
-		   struct request *request)
+		   struct debugfs_request *request)
 {
 	/* An offline CPU cannot keep two requests apart. */
 	static DEFINE_MUTEX(lock);
@@ -64,14 +64,14 @@ static void run_on(unsigned int cpu, smp_call_func_t fn,
 
 static void print_registers(void *data)
 {
-	struct request *request = data;
+	struct debugfs_request *request = data;
 
 	lab_pmu_print(request->pmu, request->out);
 }
 
 static int registers_show(struct seq_file *out, void *unused)
 {
-	struct request request = { .out = out };
+	struct debugfs_request request = { .out = out };
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
@@ -87,7 +87,7 @@ static void print_cpuid(void *data)
 		{ 0 },	 { 1 },	   { 4, 3 },	   { 6 },	   { 7 },
 		{ 0xa }, { 0x1a }, { 0x80000000 }, { 0x80000022 },
 	};
-	struct request *request = data;
+	struct debugfs_request *request = data;
 	u32 eax, ebx, ecx, edx;
 
 	for (size_t i = 0; i < ARRAY_SIZE(leaves); i++) {
@@ -101,7 +101,7 @@ static void print_cpuid(void *data)
 
 static int cpuid_show(struct seq_file *out, void *unused)
 {
-	struct request request = { .out = out };
+	struct debugfs_request request = { .out = out };
 	unsigned int cpu;
 
 	cpus_read_lock();
@@ -139,7 +139,7 @@ DEFINE_SHOW_ATTRIBUTE(stats);
 
 static void write_register(void *data)
 {
-	struct request *request = data;
+	struct debugfs_request *request = data;
 	u64 msr = request->argument[0], value = request->argument[1];
 
 	if (msr > U32_MAX)
@@ -150,7 +150,7 @@ static void write_register(void *data)
 
 static void set_step(void *data)
 {
-	struct request *request = data;
+	struct debugfs_request *request = data;
 
 	lab_pmu_advance(request->pmu);
 	request->pmu->step = request->argument[0];
@@ -158,14 +158,14 @@ static void set_step(void *data)
 
 static void jump(void *data)
 {
-	struct request *request = data;
+	struct debugfs_request *request = data;
 
 	lab_pmu_jump(request->pmu, request->argument[0]);
 }
 
 static void set_smi(void *data)
 {
-	struct request *request = data;
+	struct debugfs_request *request = data;
 
 	if (request->argument[0] > USEC_PER_MSEC)
 		request->err = -ERANGE;
@@ -175,12 +175,12 @@ static void set_smi(void *data)
 
 static void break_clocks(void *data)
 {
-	struct request *request = data;
+	struct debugfs_request *request = data;
 
 	request->pmu->clock_faults = request->argument[0];
 }
 
-static struct command commands[] = {
+static struct debugfs_command commands[] = {
 	{ "wrmsr", 2, .on_cpu = write_register },
 	{ "step", 1, .on_cpu = set_step },
 	{ "jump", 1, .on_cpu = jump },
@@ -201,8 +201,8 @@ static int next_number(char **rest, u64 *number)
 static ssize_t command_write(struct file *file, const char __user *from,
 			     size_t size, loff_t *position)
 {
-	const struct command *command = file->private_data;
-	struct request request = {};
+	const struct debugfs_command *command = file->private_data;
+	struct debugfs_request request = {};
 	char line[64] = "", *rest = line;
 	u64 cpu;
 
@@ -235,7 +235,7 @@ static const struct file_operations command_fops = {
 
 static void rewire(void *data)
 {
-	struct request *request = data;
+	struct debugfs_request *request = data;
 
 	lab_pmu_advance(request->pmu);
 	lab_pmu_wire(request->pmu);
@@ -244,7 +244,7 @@ static void rewire(void *data)
 static ssize_t miscount_write(struct file *file, const char __user *from,
 			      size_t size, loff_t *position)
 {
-	struct request request = {};
+	struct debugfs_request request = {};
 	char line[64] = "", *rest = line;
 	unsigned int cpu;
 	u64 event;

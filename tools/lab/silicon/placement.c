@@ -15,20 +15,20 @@
 #define RINGS (LAB_SELECT_USER | LAB_SELECT_KERNEL)
 
 /**
- * struct placement - perf's events on one CPU
+ * struct cpu_placement - perf's events on one CPU
  * @events: those that have a counter
  * @nr: their number
  * @used: their counters
  * @leaking: those of them that corrupt the sibling's
  * @withheld: counters that a test has taken away
  */
-struct placement {
+struct cpu_placement {
 	struct perf_event *events[MAX_EVENTS];
 	unsigned int nr;
 	u64 used, leaking, withheld;
 };
 
-static DEFINE_PER_CPU(struct placement, placements);
+static DEFINE_PER_CPU(struct cpu_placement, placements);
 
 /* Guards every placement's masks, which a sibling reads. */
 static DEFINE_RAW_SPINLOCK(lock);
@@ -215,10 +215,10 @@ bool lab_perf_group_fits(struct perf_event *event, const struct lab_core *core)
 }
 
 /* Finds a counter for each of the first @nr events, and claims them. */
-static bool place(struct placement *here, unsigned int nr, int *bits)
+static bool place(struct cpu_placement *here, unsigned int nr, int *bits)
 {
 	const struct lab_pmu *pmu = lab_this_pmu();
-	const struct placement *sibling =
+	const struct cpu_placement *sibling =
 		pmu->victim ? per_cpu_ptr(&placements, pmu->victim->cpu) : NULL;
 	unsigned int max_general = pmu->core->nr_general;
 	u64 allowed[MAX_EVENTS];
@@ -250,7 +250,7 @@ static bool place(struct placement *here, unsigned int nr, int *bits)
 	return true;
 }
 
-static bool can_share(const struct placement *here, int offcore, u64 filter)
+static bool can_share(const struct cpu_placement *here, int offcore, u64 filter)
 {
 	for (unsigned int i = 0; i < here->nr; i++) {
 		const struct hw_perf_event *hw = &here->events[i]->hw;
@@ -264,7 +264,7 @@ static bool can_share(const struct placement *here, int offcore, u64 filter)
 }
 
 /* An offcore event whose MSR is taken becomes its twin, which has the other. */
-static bool find_offcore_msr(const struct placement *here,
+static bool find_offcore_msr(const struct cpu_placement *here,
 			     struct hw_perf_event *hw)
 {
 	const struct lab_core *core = lab_this_pmu()->core;
@@ -277,7 +277,7 @@ static bool find_offcore_msr(const struct placement *here,
 	return can_share(here, !offcore, hw->extra_reg.config);
 }
 
-static void move_events(const struct placement *here, const int *bits)
+static void move_events(const struct cpu_placement *here, const int *bits)
 {
 	unsigned long restart = 0;
 	unsigned int i;
@@ -298,7 +298,7 @@ static void move_events(const struct placement *here, const int *bits)
 
 int lab_perf_add(struct perf_event *event, int flags)
 {
-	struct placement *here = this_cpu_ptr(&placements);
+	struct cpu_placement *here = this_cpu_ptr(&placements);
 	int bits[MAX_EVENTS];
 	bool placed;
 
@@ -322,7 +322,7 @@ int lab_perf_add(struct perf_event *event, int flags)
 
 void lab_perf_del(struct perf_event *event, int flags)
 {
-	struct placement *here = this_cpu_ptr(&placements);
+	struct cpu_placement *here = this_cpu_ptr(&placements);
 	unsigned int kept = 0;
 
 	lab_perf_stop(event, PERF_EF_UPDATE);
