@@ -10,7 +10,6 @@
 #include "tools/lib/events/fields.h"
 #include "tools/lib/events/raw.h"
 #include "tools/pmemuctl/cli/output.h"
-#include "tools/pmemuctl/events/entry_report.h"
 #include "tools/pmemuctl/events/events.h"
 
 /* An offcore event's select has hundreds of names. */

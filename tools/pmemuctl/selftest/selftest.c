@@ -9,7 +9,6 @@
 #include "tools/lib/device/device.h"
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/config.h"
-#include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/target.h"
 
 #define CHASE_RUNS 9
