@@ -41,7 +41,7 @@
 #error "pmemu allocates in the fork tracepoint, which CONFIG_PREEMPT_RT forbids: use a kernel without it"
 #endif
 
-#ifdef PMEMU_PROBING
+#ifdef PMEMU_TESTING_FEATURES
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/llist.h>
@@ -53,13 +53,12 @@
 
 /* The assertion's error tells Kbuild whose the next errors are. */
 #define FEATURE(name, ...)                   \
-	_Static_assert(0, "probing " #name); \
-	void probe_##name(void)              \
+	_Static_assert(0, "testing " #name); \
+	void test_##name(void)               \
 	{                                    \
 		(void)(__VA_ARGS__);         \
 	}
 #else
-#include "kernel_features.h"
 #define FEATURE(name, ...)
 #endif
 

@@ -1,25 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 
-#include "kmod/target/control.h"
-#include "kmod/netlink/count.h"
-#include "kmod/pmu/engine.h"
-#include "kmod/pmu/lock.h"
-#include "kmod/netlink/netlink.h"
-#include "kmod/pmu/x86/pmu.h"
+#include "kmod/delay/meter.h"
 #include "kmod/delay/thread.h"
+#include "kmod/netlink/count.h"
+#include "kmod/netlink/netlink.h"
+#include "kmod/pmu/engine.h"
+#include "kmod/pmu/x86/pmu.h"
 #include "kmod/pmu/x86/uncore.h"
+#include "kmod/target/control.h"
 #include "version.h"
-
-DEFINE_MUTEX(pmemu_mutex);
 
 static int __init pmemu_init(void)
 {
 	int err;
 
-	pmemu_pmu_probe();
+	pmemu_pmu_detect();
 	if (pmemu_pmu.obstacle)
-		pr_notice("cannot emulate: %s\n", pmemu_pmu.obstacle);
+		pr_notice("cannot emulate: %s\n",
+			  pmemu_reason_line(pmemu_pmu.obstacle));
+	pmemu_counters_init(&pmemu_meter_ops);
 	pmemu_engine_init();
 
 	err = pmemu_thread_init();

@@ -6,6 +6,7 @@
 #include "arch/signal.h"
 #include "types.h"
 #include "uapi/pmemu_netlink.h"
+#include "uapi/pmemu_reasons.h"
 
 enum pmemu_vendor {
 	PMEMU_VENDOR_OTHER,
@@ -81,7 +82,7 @@ struct pmemu_cpu {
 	 */
 	u32 l3_miss_known_ns;
 	/* Why it cannot emulate, or NULL. */
-	const char *obstacle;
+	enum pmemu_reason obstacle;
 	const struct pmemu_core *core[PMEMU_NR_CORE_TYPES];
 };
 

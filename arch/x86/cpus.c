@@ -25,7 +25,7 @@
 const struct pmemu_cpu *const pmemu_cpus[] = {
 	CPU("bnl", "Bonnell", INTEL(6, MODEL(0x1c), MODELS(0x26, 0x27), MODELS(0x35, 0x36)),
 	    .core = { &bonnell },
-	    .obstacle = "Bonnell has no L3 cache and no event for time stalled on memory, so it can count but not emulate; use pmemuctl stat, or another machine"),
+	    .obstacle = PMEMU_REASON_BONNELL),
 	CPU("wsm-ex", "Westmere-EX", INTEL(6, MODEL(0x2f)),
 	    .core = { &westmere }),
 	CPU("snb", "Sandy Bridge", INTEL(6, MODEL(0x2a)),

@@ -54,7 +54,7 @@ const struct pmemu_cpu *pmemu_description_table(
 	*cpu = base ? *base : (struct pmemu_cpu){ .vendor = id->vendor };
 	cpu->key = "described";
 	cpu->name = "as described in the config file";
-	cpu->obstacle = NULL;
+	cpu->obstacle = PMEMU_REASON_NONE;
 	for (type = 0; type < PMEMU_NR_CORE_TYPES; type++) {
 		struct pmemu_core *core = &storage->core[type];
 

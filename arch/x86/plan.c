@@ -80,44 +80,45 @@ static u64 with_code(u64 config, u16 code_and_umask)
 }
 
 /* Checks @event, and gives it the one spelling by which equal events are found. */
-static enum pmemu_misfit normalise(const struct pmemu_core_pmu *pmu,
+static enum pmemu_reason normalise(const struct pmemu_core_pmu *pmu,
 				   struct pmemu_raw_event *event)
 {
 	const u16 *pair = offcore_configs(pmu);
 	unsigned int i;
 
 	if (event->config & ~pmemu_config_bits(pmu->vendor))
-		return PMEMU_MISFIT_BAD_BITS;
+		return PMEMU_REASON_EVENT_BITS;
 	if (pmu->vendor != PMEMU_VENDOR_INTEL)
-		return event->offcore ? PMEMU_MISFIT_BAD_OFFCORE : PMEMU_FITS;
+		return event->offcore ? PMEMU_REASON_EVENT_OFFCORE :
+					PMEMU_REASON_NONE;
 	if (hits_smt_erratum(pmu, event->config))
-		return PMEMU_MISFIT_SMT_ERRATUM;
+		return PMEMU_REASON_SMT_ERRATUM;
 
 	if (event->offcore ? !is_offcore(pmu, event->config) :
 			     pair && is_offcore(pmu, event->config))
-		return PMEMU_MISFIT_BAD_OFFCORE;
+		return PMEMU_REASON_EVENT_OFFCORE;
 	if (event->offcore && pair)
 		event->config = with_code(event->config, pair[0]);
 
 	if (CODE(event->config))
-		return PMEMU_FITS;
+		return PMEMU_REASON_NONE;
 	for (i = 0; i < pmu->nr_fixed || i < 2; i++) {
 		if (event->config == FIXED_EVENT(i)) {
 			event->config = fixed_configs[i];
 			event->counters = CODE(event->config) ?
 						  PMEMU_ANY_COUNTER :
 						  0;
-			return PMEMU_FITS;
+			return PMEMU_REASON_NONE;
 		}
 	}
-	return PMEMU_MISFIT_NO_FIXED;
+	return PMEMU_REASON_NO_FIXED_COUNTER;
 }
 
-static enum pmemu_misfit add_reader(struct pmemu_plan *plan,
+static enum pmemu_reason add_reader(struct pmemu_plan *plan,
 				    const struct pmemu_core_pmu *pmu,
 				    struct pmemu_raw_event event, u8 slot)
 {
-	enum pmemu_misfit misfit = normalise(pmu, &event);
+	enum pmemu_reason misfit = normalise(pmu, &event);
 	unsigned int i = 0;
 
 	if (misfit)
@@ -126,7 +127,7 @@ static enum pmemu_misfit add_reader(struct pmemu_plan *plan,
 	       !pmemu_raw_event_same(&plan->planned[i].event, &event))
 		i++;
 	if (i == PMEMU_MAX_PLANNED || plan->nr_readers == PMEMU_MAX_READERS)
-		return PMEMU_MISFIT_COUNTERS_TAKEN;
+		return PMEMU_REASON_COUNTERS_TAKEN;
 	if (i == plan->nr_planned)
 		plan->planned[plan->nr_planned++] = (struct pmemu_planned){
 			.event = event,
@@ -135,10 +136,10 @@ static enum pmemu_misfit add_reader(struct pmemu_plan *plan,
 	/* Either user may know of a limit that the other does not. */
 	plan->planned[i].event.counters &= event.counters;
 	plan->reader[plan->nr_readers++] = (struct pmemu_reader){ i, slot };
-	return PMEMU_FITS;
+	return PMEMU_REASON_NONE;
 }
 
-static enum pmemu_misfit add_clock(struct pmemu_plan *plan,
+static enum pmemu_reason add_clock(struct pmemu_plan *plan,
 				   const struct pmemu_core_pmu *pmu)
 {
 	struct pmemu_raw_event event = {
@@ -147,7 +148,7 @@ static enum pmemu_misfit add_clock(struct pmemu_plan *plan,
 		.counters = PMEMU_ANY_COUNTER,
 		.modes = PMEMU_MODE_USER,
 	};
-	enum pmemu_misfit misfit = PMEMU_FITS;
+	enum pmemu_reason misfit = PMEMU_REASON_NONE;
 
 	plan->clock = pmu->clock;
 	if (pmu->clock != PMEMU_CLOCK_REF_CYCLES)
@@ -158,12 +159,12 @@ static enum pmemu_misfit add_clock(struct pmemu_plan *plan,
 	return add_reader(plan, pmu, event, PMEMU_SLOT_REF_CYCLES);
 }
 
-static enum pmemu_misfit add_signal(struct pmemu_plan *plan,
+static enum pmemu_reason add_signal(struct pmemu_plan *plan,
 				    const struct pmemu_core_pmu *pmu,
 				    enum pmemu_signal signal, u8 modes)
 {
 	const struct pmemu_event *event = event_for(pmu, signal);
-	enum pmemu_misfit misfit = PMEMU_FITS;
+	enum pmemu_reason misfit = PMEMU_REASON_NONE;
 
 	for (; event && !misfit; event = event->plus) {
 		const struct pmemu_raw_event raw = {
@@ -179,11 +180,11 @@ static enum pmemu_misfit add_signal(struct pmemu_plan *plan,
 	return misfit;
 }
 
-static enum pmemu_misfit add_signals(struct pmemu_plan *plan,
+static enum pmemu_reason add_signals(struct pmemu_plan *plan,
 				     const struct pmemu_core_pmu *pmu,
 				     u32 signals, u8 modes)
 {
-	enum pmemu_misfit misfit = PMEMU_FITS;
+	enum pmemu_reason misfit = PMEMU_REASON_NONE;
 	unsigned int i;
 
 	for (i = 0; i < PMEMU_NR_SIGNALS && !misfit; i++)
@@ -192,7 +193,7 @@ static enum pmemu_misfit add_signals(struct pmemu_plan *plan,
 	return misfit;
 }
 
-static enum pmemu_misfit place_offcore(struct pmemu_plan *plan,
+static enum pmemu_reason place_offcore(struct pmemu_plan *plan,
 				       const struct pmemu_core_pmu *pmu)
 {
 	const u16 *pair = offcore_configs(pmu);
@@ -209,13 +210,13 @@ static enum pmemu_misfit place_offcore(struct pmemu_plan *plan,
 			if (!value[msr] || value[msr] == planned->event.offcore)
 				break;
 		if (msr == nr_msrs)
-			return PMEMU_MISFIT_OFFCORE_TAKEN;
+			return PMEMU_REASON_OFFCORE_TAKEN;
 		value[msr] = planned->event.offcore;
 		planned->offcore_msr = msr;
 		if (pair)
 			planned->select = with_code(planned->select, pair[msr]);
 	}
-	return PMEMU_FITS;
+	return PMEMU_REASON_NONE;
 }
 
 static bool place_on_fixed(struct pmemu_planned *planned, u8 *vacant)
@@ -232,7 +233,7 @@ static bool place_on_fixed(struct pmemu_planned *planned, u8 *vacant)
 	return false;
 }
 
-static enum pmemu_misfit place_on_counters(struct pmemu_plan *plan,
+static enum pmemu_reason place_on_counters(struct pmemu_plan *plan,
 					   const struct pmemu_core_pmu *pmu)
 {
 	u8 allowed[PMEMU_MAX_PLANNED] = {}, counter[PMEMU_MAX_PLANNED];
@@ -247,23 +248,23 @@ static enum pmemu_misfit place_on_counters(struct pmemu_plan *plan,
 		allowed[nr++] = plan->planned[i].event.counters & pmu->general;
 	}
 	if (!pmemu_assign_counters(allowed, nr, counter))
-		return PMEMU_MISFIT_COUNTERS_TAKEN;
+		return PMEMU_REASON_COUNTERS_TAKEN;
 	for (i = 0; i < nr; i++)
 		general[i]->counter = counter[i];
-	return PMEMU_FITS;
+	return PMEMU_REASON_NONE;
 }
 
-enum pmemu_misfit pmemu_plan_make(struct pmemu_plan *plan,
+enum pmemu_reason pmemu_plan_make(struct pmemu_plan *plan,
 				  const struct pmemu_core_pmu *pmu,
 				  const struct pmemu_demand *demand)
 {
 	const struct pmemu_needs *signals = &demand->signals;
-	enum pmemu_misfit misfit = PMEMU_FITS;
+	enum pmemu_reason misfit = PMEMU_REASON_NONE;
 	unsigned int i;
 
 	if ((signals->user | signals->with_kernel) &
 	    ~pmemu_core_pmu_signals(pmu))
-		return PMEMU_MISFIT_NO_SIGNAL;
+		return PMEMU_REASON_MODEL_LACKS_EVENT;
 
 	*plan = (struct pmemu_plan){};
 	if (demand->metered)

@@ -4,7 +4,9 @@
 #define PMEMU_ARCH_X86_PLAN_H
 
 #include "arch/assign.h"
+#include "arch/needs.h"
 #include "arch/x86/cpu.h"
+#include "uapi/pmemu_reasons.h"
 
 #define PMEMU_MODE_USER 1
 #define PMEMU_MODE_KERNEL 2
@@ -65,28 +67,6 @@ struct pmemu_core_pmu {
 	enum pmemu_clock clock;
 };
 
-/* Signals for targets, as masks. One that is in both takes two counters. */
-struct pmemu_needs {
-	u32 user;
-	/* In user and kernel mode together. */
-	u32 with_kernel;
-};
-
-static inline bool pmemu_needs_any(struct pmemu_needs needs)
-{
-	return needs.user || needs.with_kernel;
-}
-
-static inline struct pmemu_needs pmemu_needs_add(struct pmemu_needs needs,
-						 u32 signals, bool with_kernel)
-{
-	if (with_kernel)
-		needs.with_kernel |= signals;
-	else
-		needs.user |= signals;
-	return needs;
-}
-
 /* What is to be counted on one core type. */
 struct pmemu_demand {
 	/* For targets: user mode's cycles and time, and these signals. */
@@ -122,22 +102,10 @@ struct pmemu_plan {
 	struct pmemu_reader reader[PMEMU_MAX_READERS];
 };
 
-enum pmemu_misfit {
-	PMEMU_FITS,
-	PMEMU_MISFIT_NO_SIGNAL,
-	PMEMU_MISFIT_BAD_BITS,
-	/* An offcore event without a value, or a value for another event. */
-	PMEMU_MISFIT_BAD_OFFCORE,
-	PMEMU_MISFIT_SMT_ERRATUM,
-	PMEMU_MISFIT_NO_FIXED,
-	PMEMU_MISFIT_OFFCORE_TAKEN,
-	PMEMU_MISFIT_COUNTERS_TAKEN,
-};
-
 /* A mask of BIT(enum pmemu_signal): what the PMU has events for. */
 u32 pmemu_core_pmu_signals(const struct pmemu_core_pmu *pmu);
 
-enum pmemu_misfit pmemu_plan_make(struct pmemu_plan *plan,
+enum pmemu_reason pmemu_plan_make(struct pmemu_plan *plan,
 				  const struct pmemu_core_pmu *pmu,
 				  const struct pmemu_demand *demand);
 

@@ -37,15 +37,15 @@ bool pmemu_box_is_enabled(const struct pmemu_box_kind *kind, u64 select)
 	return select & (kind->enable ? kind->enable : EVENT_CODE);
 }
 
-const char *pmemu_box_event_complete(const struct pmemu_box_kind *kind,
-				     struct pmemu_box_event *event)
+enum pmemu_reason pmemu_box_event_complete(const struct pmemu_box_kind *kind,
+					   struct pmemu_box_event *event)
 {
 	const struct pmemu_box_rule *rule;
 
 	if (event->config & ~kind->config_bits)
-		return "it sets a bit that this unit's select registers lack on this CPU; check its fields";
+		return PMEMU_REASON_BOX_EVENT_BITS;
 	if (event->filter & ~kind->filter_bits)
-		return "it sets a bit that this unit's filters lack on this CPU; check its filter, whose low half is filter 0 and high half filter 1";
+		return PMEMU_REASON_BOX_FILTER_BITS;
 
 	event->counters &= PMEMU_BOX_ANY_COUNTER;
 	event->filter_mask = event->filter;
@@ -58,9 +58,8 @@ const char *pmemu_box_event_complete(const struct pmemu_box_kind *kind,
 		if (!(event->filter & rule->field))
 			event->filter |= rule->open;
 	}
-	return event->counters ?
-		       NULL :
-		       "none of the counters that it names can count it; leave them out";
+	return event->counters ? PMEMU_REASON_NONE :
+				 PMEMU_REASON_BOX_NO_SUCH_COUNTERS;
 }
 
 bool pmemu_box_events_conflict(const struct pmemu_box_event *a,

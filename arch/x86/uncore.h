@@ -5,6 +5,7 @@
 
 #include "arch/x86/cpu.h"
 #include "uapi/pmemu_count.h"
+#include "uapi/pmemu_reasons.h"
 
 #define PMEMU_BOX_COUNTERS 4
 #define PMEMU_BOX_ANY_COUNTER 0xf
@@ -88,9 +89,9 @@ u32 pmemu_box_msr(const struct pmemu_box_kind *kind, unsigned int box);
 /* Whether a select register that holds @select is counting. */
 bool pmemu_box_is_enabled(const struct pmemu_box_kind *kind, u64 select);
 
-/* Applies the rules. Returns NULL, or why no box can count the event. */
-const char *pmemu_box_event_complete(const struct pmemu_box_kind *kind,
-				     struct pmemu_box_event *event);
+/* Applies the rules. Returns why no box can count the event, if that is so. */
+enum pmemu_reason pmemu_box_event_complete(const struct pmemu_box_kind *kind,
+					   struct pmemu_box_event *event);
 
 /* Whether two completed events need different values in a shared filter. */
 bool pmemu_box_events_conflict(const struct pmemu_box_event *a,

@@ -56,7 +56,8 @@
  * A dump, with no attributes. All figures run from the opening. It gives one
  * PMEMU_COUNT_CMD_TOTAL, a PMEMU_COUNT_CMD_SOCKET for each uncore event and
  * socket, and, if asked for at the opening, a PMEMU_COUNT_CMD_THREAD for each
- * thread, ended ones too. ENOTCONN: the socket has no session.
+ * thread, ended ones too. ENOTCONN: the socket has no session. ECANCELED: it
+ * was ended part of the way through.
  *
  * TOTAL:
  *    PMEMU_COUNT_A_ELAPSED_NS: NLA_U64

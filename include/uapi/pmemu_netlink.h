@@ -5,7 +5,8 @@
  * Numbers here never change: new commands and attributes go at the end of
  * their enum, and a client skips attributes that it does not know. A request
  * with an unknown attribute or a value out of range is refused whole. Every
- * refusal changes nothing and carries an extended-ack message.
+ * refusal changes nothing and carries an extended-ack message, with the codes
+ * of pmemu_reasons.h.
  *
  * An administrator has CAP_SYS_ADMIN in the initial user namespace. A member
  * is a process of that namespace in the group PMEMU_MACHINE_A_GROUP. Pids are
@@ -214,6 +215,7 @@ enum pmemu_machine_attr {
 	/* E-cores that lack the others' L3, so that no calibration holds there */
 	PMEMU_MACHINE_A_LOW_POWER_CORES,
 	PMEMU_MACHINE_A_LOAN, /* flag; in requests only */
+	PMEMU_MACHINE_A_OBSTACLE_REASON, /* u32: _OBSTACLE's enum pmemu_reason */
 
 	__PMEMU_MACHINE_A_END,
 	PMEMU_MACHINE_A_MAX = __PMEMU_MACHINE_A_END - 1
@@ -279,6 +281,8 @@ enum pmemu_target_attr {
 	 */
 	PMEMU_TARGET_A_EPOCH_SHORTEST_NS,
 	PMEMU_TARGET_A_EPOCH_LONGEST_NS,
+	/* u32, in replies with _DEGRADED: all causes, as 1 << enum pmemu_fault */
+	PMEMU_TARGET_A_FAULTS,
 
 	__PMEMU_TARGET_A_END,
 	PMEMU_TARGET_A_MAX = __PMEMU_TARGET_A_END - 1

@@ -4,21 +4,14 @@
 #include "kmod/count/session.h"
 #include "kmod/pmu/engine.h"
 
-static int blame(const struct pmemu_session_event *event, int err,
-		 struct netlink_ext_ack *extack)
+static int open_uncore(struct pmemu_session_event *event,
+		       struct pmemu_refusal *why)
 {
-	NL_SET_BAD_ATTR(extack, event->attr);
-	return err;
-}
+	struct pmemu_uncore_user *user = pmemu_uncore_open(&event->box, why);
 
-static int open_tap(struct pmemu_session_event *event,
-		    struct netlink_ext_ack *extack)
-{
-	struct pmemu_uncore_tap *tap = pmemu_uncore_open(&event->box, extack);
-
-	if (IS_ERR(tap))
-		return blame(event, PTR_ERR(tap), extack);
-	event->tap = tap;
+	if (IS_ERR(user))
+		return PTR_ERR(user);
+	event->uncore = user;
 	return 0;
 }
 
@@ -27,7 +20,7 @@ static int open_tap(struct pmemu_session_event *event,
  * all, they fit when those with the least choice go first.
  */
 static int start_uncore(struct pmemu_session *session,
-			struct netlink_ext_ack *extack)
+			struct pmemu_refusal *why)
 {
 	unsigned int choice, i;
 	int err = 0;
@@ -38,14 +31,15 @@ static int start_uncore(struct pmemu_session *session,
 
 			if (event->unit != PMEMU_UNIT_CORE &&
 			    hweight8(event->box.counters) == choice)
-				err = open_tap(event, extack);
+				err = open_uncore(event, why);
+			event->is_refused = err;
 		}
 	}
 	return err;
 }
 
 static int add_core_events(struct pmemu_session *session, u32 *handles,
-			   struct netlink_ext_ack *extack)
+			   struct pmemu_refusal *why)
 {
 	unsigned int i;
 
@@ -55,26 +49,27 @@ static int add_core_events(struct pmemu_session *session, u32 *handles,
 
 		if (event->unit != PMEMU_UNIT_CORE)
 			continue;
-		event->handle = pmemu_engine_add_event(event->core, extack);
-		if (event->handle < 0)
-			return blame(event, event->handle, extack);
+		event->handle = pmemu_engine_add_event(event->core, why);
+		event->is_refused = event->handle < 0;
+		if (event->is_refused)
+			return event->handle;
 		*handles |= BIT(event->handle);
 	}
 	return 0;
 }
 
 static int start_core(struct pmemu_session *session, struct pid *pid,
-		      struct netlink_ext_ack *extack)
+		      struct pmemu_refusal *why)
 {
 	struct pmemu_lineage *lineage;
 	u32 handles;
 	int err;
 
-	err = add_core_events(session, &handles, extack);
+	err = add_core_events(session, &handles, why);
 	if (err || !handles)
 		return err;
 	lineage = pmemu_lineage_follow(pid, &session->owner, handles,
-				       session->per_thread, extack);
+				       session->per_thread, why);
 	if (IS_ERR(lineage))
 		return PTR_ERR(lineage);
 	session->lineage = lineage;
@@ -82,12 +77,12 @@ static int start_core(struct pmemu_session *session, struct pid *pid,
 }
 
 int pmemu_session_start(struct pmemu_session *session, struct pid *pid,
-			struct netlink_ext_ack *extack)
+			struct pmemu_refusal *why)
 {
-	int err = start_core(session, pid, extack);
+	int err = start_core(session, pid, why);
 
 	if (!err)
-		err = start_uncore(session, extack);
+		err = start_uncore(session, why);
 	if (err)
 		pmemu_session_stop(session);
 	session->started_ns = ktime_get_ns();
@@ -101,6 +96,7 @@ void pmemu_session_stop(struct pmemu_session *session)
 	if (pmemu_session_has_ended(session))
 		return;
 	session->faults |= PMEMU_COUNT_ENDED;
+	session->ended_ns = ktime_get_ns();
 	if (session->lineage) {
 		pmemu_lineage_total(session->lineage, &session->last_total);
 		pmemu_lineage_free(session->lineage);
@@ -111,9 +107,9 @@ void pmemu_session_stop(struct pmemu_session *session)
 
 		if (event->handle >= 0)
 			pmemu_engine_remove_event(event->handle);
-		if (event->tap)
-			pmemu_uncore_close(event->tap);
-		event->tap = NULL;
+		if (event->uncore)
+			pmemu_uncore_close(event->uncore);
+		event->uncore = NULL;
 	}
 }
 

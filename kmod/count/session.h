@@ -8,22 +8,22 @@
 
 /**
  * struct pmemu_session_event - one event of a session
- * @attr: where the request has it; valid only until the start returns
+ * @is_refused: the start failed at this one
  * @unit: where it counts
  * @core: for the core, what each type of core counts
  * @box: for any other unit, what its boxes count
  * @handle: the engine's, or negative
- * @tap: the uncore's, or NULL
+ * @uncore: the uncore's, or NULL
  */
 struct pmemu_session_event {
-	const struct nlattr *attr;
+	bool is_refused;
 	enum pmemu_unit unit;
 	union {
 		struct pmemu_raw_event core[PMEMU_NR_CORE_TYPES];
 		struct pmemu_box_event box;
 	};
 	int handle;
-	struct pmemu_uncore_tap *tap;
+	struct pmemu_uncore_user *uncore;
 };
 
 /**
@@ -36,6 +36,7 @@ struct pmemu_session_event {
  * @opener: the process that did
  * @per_thread: readings list each thread
  * @started_ns: when counting began
+ * @ended_ns: when it ended, or 0
  * @faults: enum pmemu_count_fault bits, of the core events
  * @lineage: the threads, or NULL if there is no core event
  * @last_total: of @lineage, once the session has ended
@@ -51,6 +52,7 @@ struct pmemu_session {
 	struct pid *opener;
 	bool per_thread;
 	u64 started_ns;
+	u64 ended_ns;
 	u32 faults;
 	struct pmemu_lineage *lineage;
 	struct pmemu_tally last_total;
@@ -60,7 +62,7 @@ struct pmemu_session {
 
 /* @pid is for the core events, and may be NULL. On failure nothing is held. */
 int pmemu_session_start(struct pmemu_session *session, struct pid *pid,
-			struct netlink_ext_ack *extack);
+			struct pmemu_refusal *why);
 /* Gives the counters back, if it still has them, and keeps the core's total. */
 void pmemu_session_stop(struct pmemu_session *session);
 

@@ -4,21 +4,23 @@
  * that ran. Only a thread itself ever leaves, in its exec or exit hook, so no
  * other CPU can then be counting for it.
  */
+#include <linux/binfmts.h>
 #include <linux/hashtable.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
 #include <linux/xarray.h>
+#include <trace/events/sched.h>
+#include <trace/events/task.h>
 
 #include "kmod/count/threads.h"
-#include "kmod/task/descent.h"
-#include "kmod/target/hooks.h"
-#include "kmod/delay/meter.h"
+#include "kmod/pmu/counters.h"
 #include "kmod/pmu/x86/pmu.h"
+#include "kmod/task/descent.h"
 #include "kmod/task/process.h"
 #include "kmod/task/quota.h"
-#include "kmod/netlink/refuse.h"
+#include "kmod/task/tracepoints.h"
 #include "uapi/pmemu_count.h"
 
 /* No event comes near 1024 counts in a nanosecond. */
@@ -51,7 +53,6 @@ struct lineage_cpu {
 
 /**
  * struct pmemu_lineage - the threads that one session follows
- * @watcher: its hooks
  * @owner: whose tasks it may follow
  * @opener: pins the pid namespace that thread ids are given in
  * @handles: a mask of the engine's events
@@ -66,7 +67,6 @@ struct lineage_cpu {
  * @by_task: those that have not left
  */
 struct pmemu_lineage {
-	struct pmemu_watcher watcher;
 	struct pmemu_caller owner;
 	struct pid *opener;
 	u32 handles;
@@ -79,11 +79,6 @@ struct pmemu_lineage {
 	struct xarray threads;
 	DECLARE_HASHTABLE(by_task, 12);
 };
-
-static struct pmemu_lineage *lineage_of(struct pmemu_watcher *watcher)
-{
-	return container_of(watcher, struct pmemu_lineage, watcher);
-}
 
 static struct follower *find(const struct pmemu_lineage *lineage,
 			     const struct task_struct *task)
@@ -129,7 +124,7 @@ static void collect(const struct pmemu_lineage *lineage,
 	u64 now_ns = local_clock();
 	u64 run_ns = now_ns - cpu->read_at_ns;
 
-	pmemu_meter_read_events(lineage->handles, delta.count);
+	pmemu_counters_read_events(lineage->handles, delta.count);
 	delta.run_ns[pmemu_pmu_core_type()] = run_ns;
 	cpu->read_at_ns = now_ns;
 	if (!cpu->running)
@@ -140,10 +135,9 @@ static void collect(const struct pmemu_lineage *lineage,
 	add_tally(&cpu->total, &delta);
 }
 
-static void on_switch(struct pmemu_watcher *watcher,
-		      const struct task_struct *next)
+static void switch_to_task(const struct pmemu_lineage *lineage,
+			   const struct task_struct *next)
 {
-	const struct pmemu_lineage *lineage = lineage_of(watcher);
 	struct lineage_cpu *cpu = this_cpu_ptr(lineage->cpus);
 	struct follower *thread = find(lineage, next);
 
@@ -152,12 +146,17 @@ static void on_switch(struct pmemu_watcher *watcher,
 	cpu->running = thread;
 }
 
-static void resync_cpu(void *watcher)
+static void count_sched_switch(void *lineage, SCHED_SWITCH_PARAMS)
+{
+	switch_to_task(lineage, next);
+}
+
+static void resync_cpu(void *lineage)
 {
 	unsigned long flags;
 
 	local_irq_save(flags);
-	on_switch(watcher, current);
+	switch_to_task(lineage, current);
 	local_irq_restore(flags);
 }
 
@@ -207,7 +206,7 @@ static void leave(struct pmemu_lineage *lineage, struct follower *thread)
 	name(lineage, thread);
 	hash_del_rcu(&thread->node);
 	WRITE_ONCE(thread->task, NULL);
-	resync_cpu(&lineage->watcher);
+	resync_cpu(lineage);
 	if (lineage->keep_ended)
 		return;
 	xa_erase(&lineage->threads, thread->index);
@@ -215,19 +214,20 @@ static void leave(struct pmemu_lineage *lineage, struct follower *thread)
 	kfree_rcu(thread, rcu);
 }
 
-static void on_fork(struct pmemu_watcher *watcher, struct task_struct *child)
+static void count_task_newtask(void *data, TASK_NEWTASK_PARAMS)
 {
-	struct pmemu_lineage *lineage = lineage_of(watcher);
+	struct pmemu_lineage *lineage = data;
 
 	spin_lock(&lineage->lock);
 	if (find(lineage, current))
-		join(lineage, child);
+		join(lineage, task);
 	spin_unlock(&lineage->lock);
 }
 
-static void on_exec(struct pmemu_watcher *watcher)
+static void count_sched_process_exec(void *data, struct task_struct *task,
+				     pid_t old_pid, struct linux_binprm *bprm)
 {
-	struct pmemu_lineage *lineage = lineage_of(watcher);
+	struct pmemu_lineage *lineage = data;
 	struct follower *thread;
 
 	if (pmemu_caller_may_slow(&lineage->owner, current))
@@ -241,9 +241,9 @@ static void on_exec(struct pmemu_watcher *watcher)
 	spin_unlock(&lineage->lock);
 }
 
-static void on_exit(struct pmemu_watcher *watcher)
+static void count_sched_process_exit(void *data, SCHED_PROCESS_EXIT_PARAMS)
 {
-	struct pmemu_lineage *lineage = lineage_of(watcher);
+	struct pmemu_lineage *lineage = data;
 	struct follower *thread;
 
 	spin_lock(&lineage->lock);
@@ -252,6 +252,14 @@ static void on_exit(struct pmemu_watcher *watcher)
 		leave(lineage, thread);
 	spin_unlock(&lineage->lock);
 }
+
+/* The exit hook comes before the one that adds threads, and goes after it. */
+static struct pmemu_hook hooks[] = {
+	PMEMU_HOOK(count, sched_process_exit),
+	PMEMU_HOOK(count, task_newtask),
+	PMEMU_HOOK(count, sched_process_exec),
+	PMEMU_HOOK(count, sched_switch),
+};
 
 static bool is_followed(void *lineage, const struct task_struct *task)
 {
@@ -281,7 +289,7 @@ static void attach(struct pmemu_lineage *lineage, const struct pid *root)
 }
 
 int pmemu_lineage_check(struct pid *pid, const struct pmemu_caller *owner,
-			struct netlink_ext_ack *extack)
+			struct pmemu_refusal *why)
 {
 	const struct task_struct *task;
 	int err = 0;
@@ -289,13 +297,9 @@ int pmemu_lineage_check(struct pid *pid, const struct pmemu_caller *owner,
 	rcu_read_lock();
 	task = pmemu_process_live_thread(pid);
 	if (!task || task->flags & PF_KTHREAD)
-		err = pmemu_refuse(
-			extack, -ESRCH,
-			"no such process: it has ended, or the pid is a thread's or the kernel's; check it with ps");
+		err = pmemu_refuse(why, PMEMU_REASON_COUNT_NO_PROCESS);
 	else if (!pmemu_caller_may_slow(owner, task))
-		err = pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: the process is another user's, or has privileges; count one of your own, or ask an administrator");
+		err = pmemu_refuse(why, PMEMU_REASON_COUNT_PROCESS_NOT_OWN);
 	rcu_read_unlock();
 	return err;
 }
@@ -303,25 +307,20 @@ int pmemu_lineage_check(struct pid *pid, const struct pmemu_caller *owner,
 struct pmemu_lineage *pmemu_lineage_follow(struct pid *pid,
 					   const struct pmemu_caller *owner,
 					   u32 handles, bool keep_ended,
-					   struct netlink_ext_ack *extack)
+					   struct pmemu_refusal *why)
 {
 	struct pmemu_lineage *lineage = kvzalloc(sizeof(*lineage), GFP_KERNEL);
 
 	if (!lineage)
 		goto err_no_memory;
-	lineage->watcher = (struct pmemu_watcher){
-		.switch_to = on_switch,
-		.fork = on_fork,
-		.exec = on_exec,
-		.exit = on_exit,
-	};
 	lineage->owner = *owner;
 	lineage->handles = handles;
 	lineage->keep_ended = keep_ended;
 	spin_lock_init(&lineage->lock);
 	xa_init_flags(&lineage->threads, XA_FLAGS_ALLOC);
 	lineage->cpus = alloc_percpu(struct lineage_cpu);
-	if (!lineage->cpus || pmemu_hooks_watch(&lineage->watcher))
+	if (!lineage->cpus ||
+	    pmemu_tracepoints_register(hooks, ARRAY_SIZE(hooks), lineage))
 		goto err_free;
 
 	lineage->opener = get_pid(task_pid(current));
@@ -333,7 +332,7 @@ err_free:
 	free_percpu(lineage->cpus);
 	kvfree(lineage);
 err_no_memory:
-	return ERR_PTR(pmemu_refuse_no_memory(extack));
+	return ERR_PTR(pmemu_refuse(why, PMEMU_REASON_NO_MEMORY));
 }
 
 void pmemu_lineage_free(struct pmemu_lineage *lineage)
@@ -345,7 +344,7 @@ void pmemu_lineage_free(struct pmemu_lineage *lineage)
 	spin_lock(&lineage->lock);
 	lineage->keep_ended = true;
 	spin_unlock(&lineage->lock);
-	pmemu_hooks_unwatch(&lineage->watcher);
+	pmemu_tracepoints_unregister(hooks, ARRAY_SIZE(hooks), lineage);
 	xa_for_each(&lineage->threads, index, thread) {
 		kfree(thread);
 		cond_resched();
@@ -361,7 +360,7 @@ u32 pmemu_lineage_update(struct pmemu_lineage *lineage)
 	unsigned int cpu;
 	u32 faults;
 
-	on_each_cpu(resync_cpu, &lineage->watcher, true);
+	on_each_cpu(resync_cpu, lineage, true);
 	spin_lock(&lineage->lock);
 	faults = lineage->faults;
 	spin_unlock(&lineage->lock);

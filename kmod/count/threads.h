@@ -3,8 +3,7 @@
 #ifndef PMEMU_COUNT_THREADS_H
 #define PMEMU_COUNT_THREADS_H
 
-#include <linux/netlink.h>
-
+#include "arch/refusal.h"
 #include "arch/x86/plan.h"
 #include "kmod/task/caller.h"
 
@@ -35,7 +34,7 @@ struct pmemu_lineage;
 
 /* Whether @owner may follow the process @pid, which may be NULL. */
 int pmemu_lineage_check(struct pid *pid, const struct pmemu_caller *owner,
-			struct netlink_ext_ack *extack);
+			struct pmemu_refusal *why);
 
 /*
  * @handles is a mask of the engine's events, which must outlive the lineage.
@@ -44,7 +43,7 @@ int pmemu_lineage_check(struct pid *pid, const struct pmemu_caller *owner,
 struct pmemu_lineage *pmemu_lineage_follow(struct pid *pid,
 					   const struct pmemu_caller *owner,
 					   u32 handles, bool keep_ended,
-					   struct netlink_ext_ack *extack);
+					   struct pmemu_refusal *why);
 void pmemu_lineage_free(struct pmemu_lineage *lineage);
 
 /*

@@ -22,7 +22,7 @@ static struct pmemu_blend blend_of(const struct pmemu_thread *thread,
 				   const struct pmemu_setup *setup,
 				   const struct pmemu_counts *counts)
 {
-	const struct pmemu_footprint *footprint = &thread->target->footprint;
+	const struct pmemu_footprint *footprint = &thread->domain->footprint;
 	u64 pages[PMEMU_ROUTE_NODES];
 	struct pmemu_layout layout = {
 		.nr_nodes = pmemu_locality_nr_nodes(),
@@ -58,13 +58,13 @@ static void doubt_blend(const struct pmemu_thread *thread,
 			const struct pmemu_blend *blend,
 			const struct pmemu_accounts *epoch)
 {
-	const struct pmemu_setup *setup =
-		pmemu_target_setup_rcu(thread->target);
-	struct pmemu_doubts *doubts = &thread->target->doubts;
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+	struct pmemu_domain *domain = thread->domain;
 	u64 latency_ps = (u64)setup->device.read_latency_ns * PS_PER_NS;
 
-	pmemu_doubt_add(doubts, PMEMU_DOUBT_UNMEASURED_NODE,
-			part_of(epoch->computed_ns, blend->unmeasured_share));
+	pmemu_domain_doubt(domain, PMEMU_FAULT_UNMEASURED_NODE,
+			   part_of(epoch->computed_ns,
+				   blend->unmeasured_share));
 	if (blend->doubt_ps) {
 		struct pmemu_calibration nearer = pmemu_calibration_shift(
 			calibration, -(s64)blend->doubt_ps);
@@ -72,8 +72,8 @@ static void doubt_blend(const struct pmemu_thread *thread,
 		u64 ns = pmemu_model_delay_ns(setup->budget.model, counts,
 					      &setup->device, &nearer, &delay);
 
-		pmemu_doubt_add(doubts, PMEMU_DOUBT_MIXED_NODES,
-				ns - min(ns, epoch->computed_ns));
+		pmemu_domain_doubt(domain, PMEMU_FAULT_MIXED_NODES,
+				   ns - min(ns, epoch->computed_ns));
 	}
 	if (latency_ps && latency_ps < calibration->dram_latency_ps) {
 		/* What a device that much slower than the blend would cost. */
@@ -85,10 +85,10 @@ static void doubt_blend(const struct pmemu_thread *thread,
 		};
 		struct pmemu_delay delay;
 
-		pmemu_doubt_add(doubts, PMEMU_DOUBT_SLOWER_NODE,
-				pmemu_model_delay_ns(setup->budget.model,
-						     counts, &device,
-						     calibration, &delay));
+		pmemu_domain_doubt(domain, PMEMU_FAULT_SLOWER_NODE,
+				   pmemu_model_delay_ns(setup->budget.model,
+							counts, &device,
+							calibration, &delay));
 	}
 }
 
@@ -121,7 +121,7 @@ static u64 wait_for(struct pmemu_channel *channel, u64 lines, u64 span_ns,
 	u64 wait_ns = service_ns;
 
 	/* Where nobody waits, a queue would only grow. */
-	if (thread->target->no_inject) {
+	if (thread->domain->no_inject) {
 		covered_ns += span_ns;
 	} else {
 		wait_ns = pmemu_channel_draw(channel, service_ns, span_ns);
@@ -144,9 +144,9 @@ static u64 add_bandwidth_debt(struct pmemu_link *link,
 	if (!link || pmemu_thread_has_left(thread))
 		return 0;
 	read_ns = wait_for(&link->read, epoch->read_lines, span_ns, thread,
-			   epoch, &epoch->read_bandwidth_ns);
+			   epoch, &epoch->read_bandwidth_delay_ns);
 	write_ns = wait_for(&link->write, epoch->written_lines, span_ns, thread,
-			    epoch, &epoch->write_bandwidth_ns);
+			    epoch, &epoch->write_bandwidth_delay_ns);
 	return max(read_ns, write_ns);
 }
 
@@ -154,8 +154,7 @@ u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
 			struct pmemu_counts *counts, u32 kernel_share,
 			struct pmemu_accounts *epoch)
 {
-	const struct pmemu_setup *setup =
-		pmemu_target_setup_rcu(thread->target);
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	const struct pmemu_device *device = &setup->device;
 	enum pmemu_model_id model = setup->budget.model;
 	struct pmemu_calibration calibration;
@@ -165,7 +164,7 @@ u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
 
 	if (device->has_slow_node && epoch->user_ns &&
 	    thread->node_id == device->slow_node)
-		pmemu_target_degrade(thread->target, PMEMU_FAULT_SLOW_SOCKET);
+		pmemu_domain_degrade(thread->domain, PMEMU_FAULT_SLOW_SOCKET);
 	if (!pmemu_model_may_delay(counts->signal))
 		return 0;
 
@@ -180,17 +179,18 @@ u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
 
 	epoch->computed_ns = pmemu_model_delay_ns(model, counts, device,
 						  &calibration, &delay);
-	epoch->write_latency_ns =
+	epoch->write_latency_delay_ns =
 		min(DIV_ROUND_CLOSEST(delay.write_ps, PS_PER_NS),
 		    epoch->computed_ns);
-	epoch->kernel_delay_ns = part_of(
-		epoch->computed_ns - epoch->write_latency_ns, kernel_share);
-	epoch->far_ns = part_of(epoch->computed_ns, blend.far_share);
+	epoch->kernel_delay_ns =
+		part_of(epoch->computed_ns - epoch->write_latency_delay_ns,
+			kernel_share);
+	epoch->far_delay_ns = part_of(epoch->computed_ns, blend.far_share);
 	doubt_blend(thread, counts, &calibration, &blend, epoch);
 
 	service_ns = add_bandwidth_debt(setup->link, thread,
 					counts->busy_ps / PS_PER_NS, epoch);
-	if (pmemu_setup_is_watched(setup))
+	if (pmemu_budget_watches(&setup->budget))
 		pmemu_watch_epoch(thread, counts, &calibration, epoch);
 	return service_ns;
 }
@@ -198,7 +198,7 @@ u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
 void pmemu_debt_of_flush(struct pmemu_thread *thread,
 			 struct pmemu_accounts *flush)
 {
-	struct pmemu_link *link = pmemu_target_setup_rcu(thread->target)->link;
+	struct pmemu_link *link = pmemu_domain_setup(thread->domain)->link;
 	u64 written = thread->accounts.written_lines - thread->written_by_then;
 	u64 span_ns = ktime_get_ns() - thread->flushed_at_ns;
 
@@ -211,7 +211,7 @@ void pmemu_debt_of_flush(struct pmemu_thread *thread,
 	/* A flush writes its line back, and epochs have drawn for those they saw. */
 	wait_for(&link->write,
 		 flush->flushed_lines - min(flush->flushed_lines, written),
-		 /* A queue banks the time since the last report by itself. */
-		 thread->target->no_inject ? span_ns : 0, thread, flush,
-		 &flush->write_bandwidth_ns);
+		 /* A queue credits the time since the last report by itself. */
+		 thread->domain->no_inject ? span_ns : 0, thread, flush,
+		 &flush->write_bandwidth_delay_ns);
 }

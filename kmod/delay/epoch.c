@@ -5,6 +5,7 @@
 #include "arch/arith.h"
 #include "kmod/delay/debt.h"
 #include "kmod/delay/epoch.h"
+#include "kmod/delay/trace.h"
 #include "kmod/pmu/clock.h"
 #include "kmod/pmu/x86/pmu.h"
 
@@ -43,8 +44,7 @@ static bool is_plausible(const struct pmemu_reading *reading, u64 run_ns)
 /* Whether the epoch is being closed where it ran. The reaper closes the last one. */
 static bool is_at_home(const struct pmemu_thread *thread)
 {
-	return thread == __this_cpu_read(pmemu_current_thread) &&
-	       thread->task == current;
+	return thread == pmemu_current_thread() && thread->task == current;
 }
 
 static void complete_clocks(struct pmemu_thread *thread)
@@ -57,7 +57,7 @@ static void complete_clocks(struct pmemu_thread *thread)
 				   thread->clock_cycles,
 				   thread->clock_ref_cycles);
 	else if (!pmemu_clock_complete(pending, thread->pending_run_ns))
-		pmemu_target_degrade(thread->target, PMEMU_FAULT_COUNTS);
+		pmemu_domain_degrade(thread->domain, PMEMU_FAULT_COUNTS);
 }
 
 static void remember_clocks(struct pmemu_thread *thread)
@@ -73,8 +73,8 @@ static void remember_clocks(struct pmemu_thread *thread)
 static void take_pending(struct pmemu_thread *thread,
 			 struct pmemu_counts *counts)
 {
-	struct pmemu_target *target = thread->target;
-	unsigned long signals = pmemu_target_setup_rcu(target)->budget.signals;
+	struct pmemu_domain *domain = thread->domain;
+	unsigned long signals = pmemu_domain_setup(domain)->budget.signals;
 	const struct pmemu_reading *pending = &thread->pending;
 	unsigned int i;
 
@@ -88,12 +88,12 @@ static void take_pending(struct pmemu_thread *thread,
 		/* The others are counted for other targets. */
 		for_each_set_bit(i, &signals, PMEMU_NR_SIGNALS) {
 			counts->signal[i] = pending->signal[i];
-			if (unlikely(target->trial))
+			if (unlikely(domain->trial))
 				atomic64_add(counts->signal[i],
-					     &target->counts[i]);
+					     &domain->counts[i]);
 		}
 	} else {
-		pmemu_target_degrade(target, PMEMU_FAULT_COUNTS);
+		pmemu_domain_degrade(domain, PMEMU_FAULT_COUNTS);
 	}
 	thread->pending = (struct pmemu_reading){};
 	thread->pending_run_ns = 0;
@@ -145,7 +145,7 @@ static bool is_past_user_mode(const struct pmemu_thread *thread,
 
 static void book(struct pmemu_thread *thread, struct pmemu_accounts *epoch)
 {
-	u64 room_ns = thread->target->no_inject ?
+	u64 room_ns = thread->domain->no_inject ?
 			      0 :
 			      OWED_MAX_NS - pmemu_epoch_owed_ns(thread);
 
@@ -163,7 +163,7 @@ static void close_epoch(struct pmemu_thread *thread, struct pmemu_tick *tick)
 	u64 own_ns = thread->accounts.paid_ns + thread->accounts.overhead_ns;
 	u64 busy_ns = epoch.run_ns -
 		      min(epoch.run_ns, own_ns - thread->own_by_then);
-	struct pmemu_target *target = thread->target;
+	struct pmemu_domain *domain = thread->domain;
 	struct pmemu_counts counts = {};
 	u32 kernel_share = 0;
 
@@ -175,7 +175,7 @@ static void close_epoch(struct pmemu_thread *thread, struct pmemu_tick *tick)
 
 	tick->service_ns = 0;
 	if (!is_past_user_mode(thread, &counts)) {
-		if (pmemu_target_setup_rcu(target)->device.kernel_time &&
+		if (pmemu_domain_setup(domain)->device.kernel_time &&
 		    pmemu_model_may_delay(counts.signal))
 			kernel_share = add_kernel_time(thread, &counts,
 						       busy_ns);
@@ -185,9 +185,10 @@ static void close_epoch(struct pmemu_thread *thread, struct pmemu_tick *tick)
 	if (unlikely(thread->core_type == PMEMU_CORE_EFFICIENT) &&
 	    is_at_home(thread) &&
 	    cpumask_test_cpu(smp_processor_id(), &pmemu_pmu.low_power_cores))
-		pmemu_doubt_add(&target->doubts, PMEMU_DOUBT_LOW_POWER_CORE,
-				busy_ns + epoch.computed_ns);
+		pmemu_domain_doubt(domain, PMEMU_FAULT_LOW_POWER_CORE,
+				   busy_ns + epoch.computed_ns);
 	book(thread, &epoch);
+	trace_pmemu_epoch(thread, &counts, &epoch);
 
 	tick->user_ns = epoch.user_ns;
 	tick->debt_ns = epoch.computed_ns;
@@ -206,6 +207,7 @@ void pmemu_epoch_book_flush(struct pmemu_thread *thread,
 {
 	pmemu_debt_of_flush(thread, flush);
 	book(thread, flush);
+	trace_pmemu_flush(thread, flush);
 }
 
 /* Overhead delays the thread as a spin does, but it never earns a refund. */
@@ -251,6 +253,7 @@ void pmemu_epoch_book_payment(struct pmemu_thread *thread, u64 ns)
 	thread->accounts.paid_ns += paid_ns;
 	thread->accounts.overhead_ns += ns - paid_ns;
 	raw_write_seqcount_end(&thread->seq);
+	trace_pmemu_payment(thread, paid_ns);
 }
 
 void pmemu_epoch_finish(struct pmemu_thread *thread)

@@ -17,7 +17,7 @@ static void book(struct pmemu_thread *self, u64 lines, u64 drains, u64 delay_ns)
 
 	if (lines > PMEMU_PERSIST_LINES_MAX || drains > U32_MAX ||
 	    delay_ns > U32_MAX)
-		pmemu_target_degrade(self->target, PMEMU_FAULT_FLUSHES);
+		pmemu_domain_degrade(self->domain, PMEMU_FAULT_FLUSHES);
 	else if (lines || drains || delay_ns)
 		pmemu_epoch_book_flush(self, &flush);
 }
@@ -25,7 +25,7 @@ static void book(struct pmemu_thread *self, u64 lines, u64 drains, u64 delay_ns)
 static u64 answer_for(const struct pmemu_thread *self)
 {
 	const struct pmemu_device *device =
-		&pmemu_target_setup_rcu(self->target)->device;
+		&pmemu_domain_setup(self->domain)->device;
 	union pmemu_flush_answer answer = {
 		.flags = PMEMU_FLUSH_SLOWED,
 		.slow_node = device->has_slow_node ? device->slow_node : -1,
@@ -34,7 +34,7 @@ static u64 answer_for(const struct pmemu_thread *self)
 
 	if (READ_ONCE(self->paused))
 		answer.flags |= PMEMU_FLUSH_PAUSED;
-	if (self->target->no_inject)
+	if (self->domain->no_inject)
 		answer.flags |= PMEMU_FLUSH_NO_INJECT;
 	return answer.word;
 }
@@ -69,7 +69,7 @@ static void collect(struct pmemu_thread *self)
 	for (i = 0; i < PMEMU_FLUSH_NR_COUNTS; i++)
 		left[i] = tally.made[i] - tally.told[i];
 	if (left[PMEMU_FLUSH_LINES] > 2 * PMEMU_FLUSH_BATCH_LINES)
-		pmemu_target_degrade(self->target, PMEMU_FAULT_FLUSHES);
+		pmemu_domain_degrade(self->domain, PMEMU_FAULT_FLUSHES);
 	book(self, left[PMEMU_FLUSH_LINES], left[PMEMU_FLUSH_DRAINS],
 	     left[PMEMU_FLUSH_DELAY_NS]);
 }

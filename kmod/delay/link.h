@@ -12,7 +12,7 @@
  * struct pmemu_channel - one direction: a queue that serves lines at a fixed rate
  * @free_at_ns: when it will have served all that is queued
  * @kbps: the rate, or 0 for no limit; written under pmemu_mutex
- * @burst_ns: how much idle time it banks
+ * @burst_ns: how much idle time it saves up, as a token bucket does
  */
 struct pmemu_channel {
 	atomic64_t free_at_ns;
@@ -53,7 +53,7 @@ u64 pmemu_channel_draw(struct pmemu_channel *channel, u64 service_ns,
 u64 pmemu_overload_ns(atomic64_t *busy_until_ns, u64 service_ns, u64 span_ns,
 		      u64 delay_ns);
 
-/* Lets the channel bank enough to take flushes that are reported late. */
+/* Lets the channel save up enough to take flushes that are reported late. */
 void pmemu_channel_expect_flushes(struct pmemu_channel *channel);
 
 #endif

@@ -6,14 +6,14 @@
  * A lone thread pays at every tick. Among several, it matters where a thread
  * pays: a delay earned under a lock is lost if it is paid while waiting for the
  * lock again. So such a thread pays only where it is stalling. It finds out with a
- * probe: an epoch so short that its counts describe the present.
+ * sample: an epoch so short that its counts describe the present.
  */
 #include <linux/hash.h>
 #include <linux/math64.h>
 
 #include "arch/arith.h"
-#include "kmod/pmu/x86/pmu.h"
 #include "kmod/delay/thread.h"
+#include "kmod/pmu/x86/pmu.h"
 
 #define FIRST_EPOCH_NS (50 * NSEC_PER_USEC)
 
@@ -24,32 +24,31 @@
 #define LONE_GROWTH_PCT 100
 #define SHARED_GROWTH_PCT 10
 
-#define PROBE_NS (3 * NSEC_PER_USEC)
-/* An ordinary epoch up to this long does for a probe. */
-#define PRESENT_NS (4 * PROBE_NS)
+#define SAMPLE_NS (3 * NSEC_PER_USEC)
+/* An ordinary epoch up to this long does for a sample. */
+#define PRESENT_NS (4 * SAMPLE_NS)
 /* "Stalling" is at least this share of the thread's own peak rate. */
 #define STALLING_PCT 90
 #define PEAK_DECAY_SHIFT 6
 /* A thread whose stalls are over, or never dense, pays in the end all the same. */
-#define PROBES_MAX 32
+#define SAMPLES_MAX 32
 #define PUT_OFF_MAX_NS (10 * NSEC_PER_MSEC)
 
 static void set_length(struct pmemu_pace *pace,
-		       const struct pmemu_target *target, u64 ns)
+		       const struct pmemu_domain *domain, u64 ns)
 {
-	u32 longest =
-		min_not_zero(READ_ONCE(target->epochs.max_ns),
-			     pmemu_target_setup_rcu(target)->epoch_max_ns);
+	u32 longest = min_not_zero(READ_ONCE(domain->epochs.max_ns),
+				   pmemu_domain_setup(domain)->epoch_max_ns);
 
 	/* With nothing to pay, a short epoch would be cost alone. */
-	if (target->no_inject || ns > longest)
+	if (domain->no_inject || ns > longest)
 		ns = longest;
-	pace->epoch_ns = max_t(u64, ns, READ_ONCE(target->epochs.min_ns));
+	pace->epoch_ns = max_t(u64, ns, READ_ONCE(domain->epochs.min_ns));
 }
 
 void pmemu_pace_init(struct pmemu_thread *thread)
 {
-	set_length(&thread->pace, thread->target, FIRST_EPOCH_NS);
+	set_length(&thread->pace, thread->domain, FIRST_EPOCH_NS);
 }
 
 static u64 next_length(u64 length_ns, u64 debt_ns, u64 goal_ns,
@@ -63,22 +62,22 @@ static bool is_stalling(struct pmemu_pace *pace, const struct pmemu_tick *tick)
 {
 	u64 rate;
 
-	/* Length, not intent, counts: a probe's timer can be late. */
+	/* Length, not intent, counts: a sample's timer can be late. */
 	if (!tick->debt_ns || tick->user_ns > PRESENT_NS)
 		return false;
-	if (pace->probing)
+	if (pace->sampling)
 		pace->peak_rate -= pace->peak_rate >> PEAK_DECAY_SHIFT;
 	rate = pmemu_scale(tick->debt_ns, 1024, tick->user_ns);
 	pace->peak_rate = max(pace->peak_rate, rate);
 	return rate >= pmemu_scale(pace->peak_rate, STALLING_PCT, 100);
 }
 
-/* An epoch that waited for memory throughout needs no probe, however long it was. */
+/* An epoch that waited for memory throughout needs no sample, however long it was. */
 static bool is_saturated(const struct pmemu_thread *thread,
 			 const struct pmemu_tick *tick)
 {
 	const struct pmemu_device *device =
-		&pmemu_target_setup_rcu(thread->target)->device;
+		&pmemu_domain_setup(thread->domain)->device;
 	const struct pmemu_calibration *calibration =
 		pmemu_thread_calibration(thread);
 	u64 extra_ps = pmemu_extra_ps(device->read_latency_ns, calibration);
@@ -96,13 +95,14 @@ static bool should_pay(struct pmemu_thread *thread,
 	pace->put_off_ns += tick->user_ns;
 	return tick->service_ns || is_stalling(pace, tick) ||
 	       is_saturated(thread, tick) || !tick->owed_ns ||
-	       pace->probes >= PROBES_MAX || pace->put_off_ns >= PUT_OFF_MAX_NS;
+	       pace->samples >= SAMPLES_MAX ||
+	       pace->put_off_ns >= PUT_OFF_MAX_NS;
 }
 
 bool pmemu_pace_tick(struct pmemu_thread *thread, const struct pmemu_tick *tick)
 {
-	const struct pmemu_target *target = thread->target;
-	bool lone = READ_ONCE(target->nr_threads) <= 1;
+	const struct pmemu_domain *domain = thread->domain;
+	bool lone = READ_ONCE(domain->nr_threads) <= 1;
 	struct pmemu_pace *pace = &thread->pace;
 	u64 length_ns = pace->epoch_ns;
 	/* A wait for a channel is partly for others, who must get equal batches. */
@@ -111,20 +111,20 @@ bool pmemu_pace_tick(struct pmemu_thread *thread, const struct pmemu_tick *tick)
 	if (lone)
 		length_ns = next_length(length_ns, own_ns, LONE_GOAL_NS,
 					LONE_GROWTH_PCT);
-	else if (!pace->probing)
+	else if (!pace->sampling)
 		length_ns = next_length(length_ns, own_ns, SHARED_GOAL_NS,
 					SHARED_GROWTH_PCT);
-	set_length(pace, target, length_ns);
+	set_length(pace, domain, length_ns);
 
 	if (lone || should_pay(thread, tick)) {
-		pace->probing = false;
-		pace->probes = 0;
+		pace->sampling = false;
+		pace->samples = 0;
 		pace->put_off_ns = 0;
 		return true;
 	}
-	/* Probing is worth its cost only after fresh stalls, and for a real debt. */
-	pace->probing = tick->debt_ns && tick->owed_ns >= SHARED_GOAL_NS / 2;
-	pace->probes += pace->probing;
+	/* Sampling is worth its cost only after fresh stalls, and for a real debt. */
+	pace->sampling = tick->debt_ns && tick->owed_ns >= SHARED_GOAL_NS / 2;
+	pace->samples += pace->sampling;
 	return false;
 }
 
@@ -137,11 +137,12 @@ bool pmemu_pace_may_owe(const struct pmemu_thread *thread, u64 since_ns,
 /* It varies by a quarter either way, or it would lock onto the program's loops. */
 u64 pmemu_pace_next_ns(const struct pmemu_thread *thread, u64 now_ns)
 {
-	u64 length_ns = thread->pace.probing ? PROBE_NS : thread->pace.epoch_ns;
+	u64 length_ns = thread->pace.sampling ? SAMPLE_NS :
+						thread->pace.epoch_ns;
 
 	length_ns = length_ns * 3 / 4 + (length_ns * hash_64(now_ns, 8) >> 9);
-	/* In a guest, the way back to user mode alone can outlast a probe. */
-	if (thread->pace.probing && pmemu_pmu.is_guest)
+	/* In a guest, the way back to user mode alone can outlast a sample. */
+	if (thread->pace.sampling && pmemu_pmu.is_guest)
 		length_ns +=
 			pmemu_thread_calibration(thread)->interrupt_cost_ns;
 	return length_ns;

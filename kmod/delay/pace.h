@@ -10,15 +10,15 @@ struct pmemu_thread;
 /**
  * struct pmemu_pace - part of a thread, and written as its accounts are
  * @epoch_ns: the length of an ordinary epoch
- * @probes: how many have failed since the last payment
- * @probing: whether the next epoch is a probe
+ * @samples: how many have failed since the last payment
+ * @sampling: whether the next epoch is a sample
  * @put_off_ns: user time for which a payment has been put off
  * @peak_rate: the highest recent debt per user time, in 1/1024
  */
 struct pmemu_pace {
 	u32 epoch_ns;
-	u16 probes;
-	bool probing;
+	u16 samples;
+	bool sampling;
 	u64 put_off_ns;
 	u64 peak_rate;
 };

@@ -77,7 +77,7 @@ static u64 pay_slice(struct pmemu_thread *thread, u64 overhead_since_ns)
 static void on_user_return(struct user_return_notifier *notifier)
 {
 	struct payer *cpu = container_of(notifier, struct payer, notifier);
-	struct pmemu_thread *thread = __this_cpu_read(pmemu_current_thread);
+	struct pmemu_thread *thread = pmemu_current_thread();
 
 	if (thread) {
 		cpu->overhead_since_ns = pay_slice(thread,
@@ -146,7 +146,7 @@ void pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
 
 	local_irq_disable();
 	/* If it left its target meanwhile, its accounts are the reaper's. */
-	if (__this_cpu_read(pmemu_current_thread) == thread) {
+	if (pmemu_current_thread() == thread) {
 		pmemu_epoch_book_payment(thread, spun_ns);
 		if (pmemu_epoch_owed_ns(thread))
 			pmemu_pay_on_return(0);

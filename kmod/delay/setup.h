@@ -1,37 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The part of a target that can change, and how a request describes it. */
+/* The part of a target that can change. */
 #ifndef PMEMU_SETUP_H
 #define PMEMU_SETUP_H
 
-#include <net/genetlink.h>
-
-#include "arch/model.h"
-#include "kmod/task/caller.h"
+#include "arch/budget.h"
 #include "kmod/delay/link.h"
-#include "kmod/target/locality.h"
-
-/**
- * struct pmemu_budget - what is counted for a target
- * @model: never PMEMU_MODEL_DEFAULT
- * @signals: a mask of BIT(enum pmemu_signal)
- * @notes: a mask of BIT(enum pmemu_note)
- * @uses_uncore: whether its write-backs are checked against the uncore's
- * @crowded: whether it would have more terms with the counters to itself
- */
-struct pmemu_budget {
-	enum pmemu_model_id model;
-	u32 signals;
-	u32 notes;
-	bool uses_uncore;
-	bool crowded;
-};
-
-/* Figures that were left out unasked, and so must not come to matter. */
-struct pmemu_watched {
-	u32 write_latency_ns;
-	u32 read_kbps;
-	u32 write_kbps;
-};
+#include "kmod/delay/nodes.h"
 
 /**
  * struct pmemu_setup - constant while a thread can see it, and replaced whole
@@ -40,8 +14,6 @@ struct pmemu_watched {
  * @budget: follows from the rest, and from the other targets
  * @link: a reference, or NULL with no bandwidth to keep to
  * @epoch_max_ns: a bound below the machine's, or 0
- * @left_out: as PMEMU_TARGET_A_LEFT_OUT
- * @watched: the values of those that were optional
  * @broken_signals: never to be counted
  * @prefetch_gain_pct: as PMEMU_TARGET_A_PREFETCH_GAIN_PCT
  * @has_routes: whether @paths come from a trial
@@ -57,8 +29,6 @@ struct pmemu_setup {
 	struct pmemu_budget budget;
 	struct pmemu_link *link;
 	u32 epoch_max_ns;
-	u32 left_out;
-	struct pmemu_watched watched;
 	u32 broken_signals;
 	u32 prefetch_gain_pct;
 	bool has_routes;
@@ -81,12 +51,6 @@ static inline const struct pmemu_path *pmemu_setup_paths(
 	return &setup->paths[cpu_node * pmemu_locality_nr_nodes()];
 }
 
-static inline bool pmemu_setup_is_watched(const struct pmemu_setup *setup)
-{
-	return setup->watched.write_latency_ns || setup->watched.read_kbps ||
-	       setup->watched.write_kbps;
-}
-
 /* A count that is this near to the truth needs no estimate. */
 static inline bool pmemu_setup_misses_prefetches(
 	const struct pmemu_setup *setup)
@@ -94,29 +58,17 @@ static inline bool pmemu_setup_misses_prefetches(
 	return setup->prefetch_gain_pct > 110;
 }
 
-extern const struct nla_policy pmemu_device_policy[PMEMU_DEVICE_A_MAX + 1];
-extern const struct nla_policy
-	pmemu_calibration_policy[PMEMU_CALIBRATION_A_MAX + 1];
-
 /* With the bandwidths in force: a share's may have changed. */
-struct pmemu_device pmemu_setup_device(const struct pmemu_setup *setup);
+static inline struct pmemu_device pmemu_setup_device(
+	const struct pmemu_setup *setup)
+{
+	struct pmemu_device device = setup->device;
 
-bool pmemu_setup_has_device(const struct pmemu_setup *setup,
-			    const struct pmemu_device *device);
-
-/* Whether @next has another calibration than @old, or another bound on epochs. */
-bool pmemu_setup_retunes(const struct pmemu_setup *old,
-			 const struct pmemu_setup *next);
-
-/*
- * What the request gives, laid over @old unless that is NULL, and checked as a
- * whole. It has no budget or link of its own yet. To be freed, or an ERR_PTR().
- */
-struct pmemu_setup *pmemu_setup_read(const struct genl_info *info,
-				     const struct pmemu_caller *caller,
-				     const struct pmemu_setup *old);
-
-/* The figures that can be left out, by PMEMU_DEVICE_A_*; NULL for any other. */
-u32 *pmemu_setup_watched(struct pmemu_setup *setup, int figure);
+	if (setup->link) {
+		device.read_kbps = READ_ONCE(setup->link->read.kbps);
+		device.write_kbps = READ_ONCE(setup->link->write.kbps);
+	}
+	return device;
+}
 
 #endif

@@ -11,8 +11,6 @@
  */
 static DEFINE_HASHTABLE(threads, 15);
 
-DEFINE_PER_CPU(struct pmemu_thread *, pmemu_current_thread);
-
 /* kmalloc() would round each up to 512 bytes. */
 static struct kmem_cache *cache __ro_after_init;
 

@@ -6,17 +6,16 @@
 #include <linux/sched.h>
 #include <linux/seqlock.h>
 
-#include "kmod/delay/accounts.h"
-#include "kmod/pmu/backend.h"
+#include "kmod/delay/domain.h"
 #include "kmod/delay/pace.h"
-#include "kmod/target/target.h"
+#include "kmod/pmu/counters.h"
 
 /**
  * struct pmemu_thread - a task's stay in one target
  * @node: in the table of threads until it leaves
  * @task: holds no reference. A task leaves before it exits, so this is valid
  *	under pmemu_members_lock while @node is hashed.
- * @target: outlives this
+ * @domain: outlives this
  * @index: in the target's threads
  * @seq: lets other CPUs read @accounts
  * @pace: when the timer interrupts it
@@ -44,7 +43,7 @@
 struct pmemu_thread {
 	struct hlist_node node;
 	struct task_struct *task;
-	struct pmemu_target *target;
+	struct pmemu_domain *domain;
 	u32 index;
 
 	seqcount_t seq;
@@ -71,7 +70,10 @@ struct pmemu_thread {
 };
 
 /* The thread that this CPU is counting for, or NULL. Stable with interrupts off. */
-DECLARE_PER_CPU(struct pmemu_thread *, pmemu_current_thread);
+static inline struct pmemu_thread *pmemu_current_thread(void)
+{
+	return raw_cpu_read(pmemu_counters.owner);
+}
 
 int pmemu_thread_init(void);
 void pmemu_thread_exit(void);
@@ -96,7 +98,7 @@ static inline bool pmemu_thread_has_left(const struct pmemu_thread *thread)
 static inline const struct pmemu_calibration *pmemu_thread_calibration(
 	const struct pmemu_thread *thread)
 {
-	return &pmemu_target_setup_rcu(thread->target)
+	return &pmemu_domain_setup(thread->domain)
 			->calibration[thread->core_type];
 }
 

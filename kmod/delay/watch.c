@@ -14,7 +14,8 @@ static u64 write_latency_ns(const struct pmemu_setup *setup,
 	struct pmemu_device device = setup->device;
 	struct pmemu_delay delay;
 
-	device.write_latency_ns = setup->watched.write_latency_ns;
+	device.write_latency_ns =
+		setup->budget.watched[PMEMU_DEVICE_A_WRITE_LATENCY_NS];
 	counts.signal[pmemu_device_read_signal(&device)] = read;
 	counts.written_lines = written;
 	pmemu_model_delay_ns(setup->budget.model, &counts, &device, calibration,
@@ -23,19 +24,19 @@ static u64 write_latency_ns(const struct pmemu_setup *setup,
 }
 
 /* What a thread would have lost, had @lines been held to @kbps. */
-static u64 bandwidth_ns(const struct pmemu_target *target, atomic64_t *queue,
+static u64 bandwidth_ns(const struct pmemu_domain *domain, atomic64_t *queue,
 			u32 kbps, u64 lines, u64 busy_ns, u64 delay_ns)
 {
 	u64 service_ns = pmemu_transfer_ns(lines, kbps);
 	u64 span_ns = busy_ns + delay_ns, excess_ns;
 	/* A thread with short epochs must not use up the idle time of one with long ones. */
-	u64 bank_ns = max_t(u64, busy_ns,
-			    READ_ONCE(target->epochs.max_ns) / 4 * 5);
+	u64 burst_ns = max_t(u64, busy_ns,
+			     READ_ONCE(domain->epochs.max_ns) / 4 * 5);
 
 	/* Where the delay takes no time, a queue would only grow. */
-	if (target->no_inject || !service_ns)
+	if (domain->no_inject || !service_ns)
 		return service_ns - min(service_ns, span_ns);
-	excess_ns = pmemu_overload_ns(queue, service_ns, bank_ns, delay_ns);
+	excess_ns = pmemu_overload_ns(queue, service_ns, burst_ns, delay_ns);
 	/* Among many threads, the same share of each one's own time is at stake. */
 	return max(excess_ns, pmemu_scale(span_ns, excess_ns, service_ns));
 }
@@ -45,9 +46,9 @@ void pmemu_watch_epoch(const struct pmemu_thread *thread,
 		       const struct pmemu_calibration *calibration,
 		       const struct pmemu_accounts *epoch)
 {
-	struct pmemu_target *target = thread->target;
-	const struct pmemu_setup *setup = pmemu_target_setup_rcu(target);
-	const struct pmemu_watched *watched = &setup->watched;
+	struct pmemu_domain *domain = thread->domain;
+	const struct pmemu_setup *setup = pmemu_domain_setup(domain);
+	const u32 *watched = setup->budget.watched;
 	u64 busy_ns = counts->busy_ps / PS_PER_NS;
 	u64 read = epoch->read_lines, written;
 
@@ -56,16 +57,17 @@ void pmemu_watch_epoch(const struct pmemu_thread *thread,
 		read = pmemu_traffic_at_most(counts, calibration);
 	written = pmemu_writeback_bound(setup, counts->signal, read);
 
-	pmemu_doubt_add(&target->doubts, PMEMU_DOUBT_READ_BANDWIDTH,
-			bandwidth_ns(target, &target->read_load,
-				     watched->read_kbps, read, busy_ns,
-				     epoch->computed_ns));
-	pmemu_doubt_add(&target->doubts, PMEMU_DOUBT_WRITE_BANDWIDTH,
-			bandwidth_ns(target, &target->write_load,
-				     watched->write_kbps, written, busy_ns,
-				     epoch->computed_ns));
-	if (watched->write_latency_ns > setup->device.read_latency_ns)
-		pmemu_doubt_add(&target->doubts, PMEMU_DOUBT_WRITE_LATENCY,
-				write_latency_ns(setup, counts, calibration,
-						 read, written));
+	pmemu_domain_doubt(domain, PMEMU_FAULT_READ_BANDWIDTH,
+			   bandwidth_ns(domain, &domain->read_load,
+					watched[PMEMU_DEVICE_A_READ_KBPS], read,
+					busy_ns, epoch->computed_ns));
+	pmemu_domain_doubt(domain, PMEMU_FAULT_WRITE_BANDWIDTH,
+			   bandwidth_ns(domain, &domain->write_load,
+					watched[PMEMU_DEVICE_A_WRITE_KBPS],
+					written, busy_ns, epoch->computed_ns));
+	if (watched[PMEMU_DEVICE_A_WRITE_LATENCY_NS] >
+	    setup->device.read_latency_ns)
+		pmemu_domain_doubt(domain, PMEMU_FAULT_WRITE_LATENCY,
+				   write_latency_ns(setup, counts, calibration,
+						    read, written));
 }

@@ -12,9 +12,9 @@
 #include <linux/workqueue.h>
 
 #include "arch/arith.h"
-#include "kmod/pmu/lock.h"
-#include "kmod/pmu/x86/uncore.h"
 #include "kmod/delay/writeback.h"
+#include "kmod/pmu/lock.h"
+#include "kmod/pmu/uncore_writes.h"
 
 #define PERIOD msecs_to_jiffies(4)
 #define SHARE_UNKNOWN U32_MAX

@@ -5,9 +5,6 @@
 
 #include "kmod/delay/setup.h"
 
-/* Either bounds a thread's write-backs, but only the first comes near them. */
-#define PMEMU_WRITE_BOUNDS (PMEMU_SIGNAL(DIRTY_LINES) | PMEMU_SIGNAL(STORES))
-
 /* These need pmemu_mutex. Starting returns whether the uncore is counting. */
 bool pmemu_writeback_start(void);
 void pmemu_writeback_stop(void);

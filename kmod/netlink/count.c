@@ -10,7 +10,6 @@
 #include "kmod/netlink/count_message.h"
 #include "kmod/netlink/dump.h"
 #include "kmod/pmu/lock.h"
-#include "kmod/netlink/refuse.h"
 #include "kmod/target/settings.h"
 
 /* The narrowest core counters take minutes to wrap. */
@@ -51,22 +50,17 @@ static struct pmemu_session *session_of(const struct sk_buff *request)
 }
 
 static int check_owner(const struct pmemu_caller *owner,
-		       struct netlink_ext_ack *extack)
+		       struct pmemu_refusal *why)
 {
 	const struct pmemu_session *session;
 	unsigned int nr_own = 0;
 
 	if (!owner->admin && !owner->member)
-		return pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: counting needs CAP_SYS_ADMIN, or the group named in pmemu.conf, outside any user namespace; use sudo");
+		return pmemu_refuse(why, PMEMU_REASON_COUNT_NOT_ALLOWED);
 	list_for_each_entry(session, &sessions, link)
 		nr_own += pmemu_caller_same(&session->owner, owner);
 	if (nr_own >= PMEMU_COUNT_MAX_SESSIONS)
-		return pmemu_refuse(
-			extack, -ENOSPC,
-			"you are at your limit of " __stringify(
-				PMEMU_COUNT_MAX_SESSIONS) " counting sessions; let one of those programs exit first");
+		return pmemu_refuse(why, PMEMU_REASON_SESSION_LIMIT);
 	return 0;
 }
 
@@ -80,54 +74,51 @@ static bool has_core_event(const struct pmemu_session *session)
 	return false;
 }
 
-static int start(struct pmemu_session *session, const struct genl_info *info)
+static int start(struct pmemu_session *session, struct pmemu_request *request)
 {
-	const struct nlattr *pid_attr = info->attrs[PMEMU_COUNT_A_PID];
+	const struct nlattr *pid_attr = request->attrs[PMEMU_COUNT_A_PID];
 	struct pid *pid = NULL;
 	int err;
 
 	session->per_thread =
-		nla_get_flag(info->attrs[PMEMU_COUNT_A_PER_THREAD]);
-	err = pmemu_count_read_events(info->attrs[PMEMU_COUNT_A_EVENTS],
-				      session, info->extack);
+		nla_get_flag(request->attrs[PMEMU_COUNT_A_PER_THREAD]);
+	err = pmemu_count_read_events(request, session);
 	if (err)
 		return err;
 
 	if (pid_attr) {
 		pid = find_get_pid(nla_get_u32(pid_attr));
-		err = pmemu_lineage_check(pid, &session->owner, info->extack);
+		err = pmemu_lineage_check(pid, &session->owner, &request->why);
 	} else if (has_core_event(session)) {
-		err = pmemu_refuse(
-			info->extack, -EINVAL,
-			"core events count for a process; give its pid");
+		err = pmemu_refuse(&request->why,
+				   PMEMU_REASON_COUNT_WITHOUT_PID);
 	}
 	if (!err)
-		err = pmemu_session_start(session, pid, info->extack);
+		err = pmemu_session_start(session, pid, &request->why);
 	put_pid(pid);
+	pmemu_count_blame_event(request, session);
 	return err;
 }
 
-static int add_session(struct pmemu_session *session,
-		       const struct sk_buff *request,
-		       const struct genl_info *info)
+static int add_session(struct pmemu_session *session, const struct sk_buff *skb,
+		       struct pmemu_request *request)
 {
 	int err;
 
-	if (session_of(request))
-		return pmemu_refuse(
-			info->extack, -EALREADY,
-			"this socket has a session already; open another socket");
-	session->owner = pmemu_caller_of(request);
-	err = check_owner(&session->owner, info->extack);
+	if (session_of(skb))
+		return pmemu_refuse(&request->why,
+				    PMEMU_REASON_SOCKET_HAS_SESSION);
+	session->owner = pmemu_caller_of(skb);
+	err = check_owner(&session->owner, &request->why);
 	if (!err)
-		err = start(session, info);
+		err = start(session, request);
 	if (err)
 		return err;
 
 	session->id = ++last_id;
 	session->opener = get_task_pid(current, PIDTYPE_TGID);
-	session->sk = NETLINK_CB(request).sk;
-	session->portid = NETLINK_CB(request).portid;
+	session->sk = NETLINK_CB(skb).sk;
+	session->portid = NETLINK_CB(skb).portid;
 	sock_hold(session->sk);
 	spin_lock(&sessions_lock);
 	list_add_tail(&session->link, &sessions);
@@ -136,20 +127,21 @@ static int add_session(struct pmemu_session *session,
 	return 0;
 }
 
-static int open_session(struct sk_buff *request, struct genl_info *info)
+static int open_session(struct sk_buff *skb, struct genl_info *info)
 {
+	struct pmemu_request request = PMEMU_REQUEST(info);
 	struct pmemu_session *session = kzalloc(sizeof(*session), GFP_KERNEL);
 	int err;
 
 	if (!session)
-		return pmemu_refuse_no_memory(info->extack);
+		return pmemu_ack_refusal(info->extack, PMEMU_REASON_NO_MEMORY);
 	mutex_lock(&pmemu_mutex);
 	pmemu_settings_reclaim();
-	err = add_session(session, request, info);
+	err = add_session(session, skb, &request);
 	mutex_unlock(&pmemu_mutex);
 	if (err)
 		kfree(session);
-	return err;
+	return pmemu_request_finish(&request, err);
 }
 
 static void end_sessions(bool all)
@@ -205,12 +197,14 @@ static struct notifier_block closings = { .notifier_call = on_netlink_event };
 /**
  * struct dump - what a dump sends next, kept in netlink_callback.ctx
  * @total_sent: the first message has gone
+ * @was_running: that message said that the session still counts, and more is to come
  * @event: the event whose sockets come next
  * @package: its next logical package
  * @thread: the index of the next thread
  */
 struct dump {
 	bool total_sent;
+	bool was_running;
 	unsigned int event;
 	unsigned int package;
 	unsigned long thread;
@@ -226,6 +220,7 @@ static bool dump_total(struct sk_buff *skb, const struct netlink_callback *cb,
 	if (dump->total_sent)
 		return true;
 	pmemu_session_update(session);
+	dump->was_running = !pmemu_session_has_ended(session);
 	header = pmemu_dump_begin(skb, cb, &family, PMEMU_COUNT_CMD_TOTAL);
 	dump->total_sent = header &&
 			   pmemu_dump_end(skb, header,
@@ -240,14 +235,14 @@ static bool dump_sockets(struct sk_buff *skb, const struct netlink_callback *cb,
 
 	for (; dump->event < session->nr_events;
 	     dump->event++, dump->package = 0) {
-		const struct pmemu_uncore_tap *tap =
-			session->events[dump->event].tap;
+		const struct pmemu_uncore_user *user =
+			session->events[dump->event].uncore;
 
-		for (; tap && dump->package < topology_max_packages();
+		for (; user && dump->package < topology_max_packages();
 		     dump->package++) {
 			void *header;
 
-			if (!pmemu_uncore_read(tap, dump->package, &counts))
+			if (!pmemu_uncore_read(user, dump->package, &counts))
 				continue;
 			header = pmemu_dump_begin(skb, cb, &family,
 						  PMEMU_COUNT_CMD_SOCKET);
@@ -286,21 +281,24 @@ static int read_session(struct sk_buff *skb, struct netlink_callback *cb)
 {
 	struct dump *dump = (struct dump *)cb->ctx;
 	struct pmemu_session *session;
+	int err = 0;
 
 	BUILD_BUG_ON(sizeof(*dump) > sizeof(cb->ctx));
 
 	mutex_lock(&pmemu_mutex);
 	session = session_of(cb->skb);
-	if (session && dump_total(skb, cb, dump, session) &&
-	    dump_sockets(skb, cb, dump, session))
-		dump_threads(skb, cb, dump, session);
-	mutex_unlock(&pmemu_mutex);
-
 	if (!session)
-		return pmemu_refuse(
-			cb->extack, -ENOTCONN,
-			"this socket has no session; open one first");
-	return skb->len;
+		err = pmemu_ack_refusal(cb->extack,
+					PMEMU_REASON_SOCKET_HAS_NO_SESSION);
+	/* Its sockets and threads have gone, and the reading would seem whole. */
+	else if (dump->was_running && pmemu_session_has_ended(session))
+		err = pmemu_ack_refusal(cb->extack, PMEMU_REASON_SESSION_ENDED);
+	else if (dump_total(skb, cb, dump, session) &&
+		 dump_sockets(skb, cb, dump, session) &&
+		 dump_threads(skb, cb, dump, session))
+		dump->was_running = false;
+	mutex_unlock(&pmemu_mutex);
+	return err ? err : skb->len;
 }
 
 static bool is_listed_for(const struct pmemu_session *session,
@@ -374,9 +372,7 @@ static int take_counters(struct sk_buff *request, struct genl_info *info)
 	}
 	mutex_unlock(&pmemu_mutex);
 	return found ? 0 :
-		       pmemu_refuse(
-			       info->extack, -ENOENT,
-			       "there is no such counting session; status lists those that you may end");
+		       pmemu_ack_refusal(info->extack, PMEMU_REASON_NO_SESSION);
 }
 
 static const struct nla_policy id_policy[PMEMU_COUNT_A_ID + 1] = {

@@ -4,7 +4,6 @@
 
 #include "kmod/netlink/attr.h"
 #include "kmod/netlink/count_message.h"
-#include "kmod/netlink/refuse.h"
 
 #define ALL_MODES (PMEMU_COUNT_USER | PMEMU_COUNT_KERNEL)
 #define ALL_CORE_TYPES ((1 << PMEMU_NR_CORE_TYPES) - 1)
@@ -28,7 +27,7 @@ const struct nla_policy
 
 static int read_core_event(struct nlattr *const *attrs, bool admin,
 			   struct pmemu_raw_event *by_type,
-			   struct netlink_ext_ack *extack)
+			   struct pmemu_refusal *why)
 {
 	u8 modes = pmemu_attr_u8(attrs[PMEMU_EVENT_A_MODES], PMEMU_COUNT_USER);
 	u8 types = pmemu_attr_u8(attrs[PMEMU_EVENT_A_CORE_TYPES],
@@ -44,9 +43,7 @@ static int read_core_event(struct nlattr *const *attrs, bool admin,
 	unsigned int type;
 
 	if (!admin && modes & PMEMU_COUNT_KERNEL)
-		return pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: counting in the kernel needs CAP_SYS_ADMIN; count in user mode, or ask an administrator");
+		return pmemu_refuse(why, PMEMU_REASON_COUNT_KERNEL_NEEDS_ADMIN);
 	for (type = 0; type < PMEMU_NR_CORE_TYPES; type++)
 		if (types & BIT(type))
 			by_type[type] = event;
@@ -55,16 +52,12 @@ static int read_core_event(struct nlattr *const *attrs, bool admin,
 
 static int read_box_event(struct nlattr *const *attrs, bool admin,
 			  struct pmemu_box_event *event,
-			  struct netlink_ext_ack *extack)
+			  struct pmemu_refusal *why)
 {
 	if (!admin)
-		return pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: the uncore counts for the whole machine, which needs CAP_SYS_ADMIN; count core events, or ask an administrator");
+		return pmemu_refuse(why, PMEMU_REASON_COUNT_UNCORE_NEEDS_ADMIN);
 	if (attrs[PMEMU_EVENT_A_MODES] || attrs[PMEMU_EVENT_A_CORE_TYPES])
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"the uncore cannot tell modes or types of core apart; leave them out");
+		return pmemu_refuse(why, PMEMU_REASON_UNCORE_MODES);
 
 	*event = (struct pmemu_box_event){
 		.unit = nla_get_u32(attrs[PMEMU_EVENT_A_UNIT]),
@@ -73,59 +66,64 @@ static int read_box_event(struct nlattr *const *attrs, bool admin,
 		.counters = pmemu_attr_u8(attrs[PMEMU_EVENT_A_COUNTERS],
 					  U8_MAX),
 	};
-	return pmemu_uncore_complete(event, extack);
+	return pmemu_uncore_complete(event, why);
 }
 
 static int read_event(const struct nlattr *nest, bool admin,
 		      struct pmemu_session_event *event,
-		      struct netlink_ext_ack *extack)
+		      struct pmemu_request *request)
 {
+	struct pmemu_refusal *why = &request->why;
 	struct nlattr *attrs[PMEMU_NR_EVENT_ATTRS];
 	int err;
 
 	err = nla_parse_nested(attrs, PMEMU_NR_EVENT_ATTRS - 1, nest,
-			       event_policy, extack);
+			       event_policy, request->extack);
 	if (err)
 		return err;
 	if (!attrs[PMEMU_EVENT_A_UNIT] || !attrs[PMEMU_EVENT_A_CONFIG])
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"an event needs a unit and a config; give both");
+		return pmemu_refuse(why, PMEMU_REASON_EVENT_INCOMPLETE);
 
-	event->attr = nest;
 	event->handle = -1;
 	event->unit = nla_get_u32(attrs[PMEMU_EVENT_A_UNIT]);
 	if (event->unit == PMEMU_UNIT_CORE)
-		return read_core_event(attrs, admin, event->core, extack);
-	return read_box_event(attrs, admin, &event->box, extack);
+		return read_core_event(attrs, admin, event->core, why);
+	return read_box_event(attrs, admin, &event->box, why);
 }
 
-int pmemu_count_read_events(const struct nlattr *list,
-			    struct pmemu_session *session,
-			    struct netlink_ext_ack *extack)
+int pmemu_count_read_events(struct pmemu_request *request,
+			    struct pmemu_session *session)
 {
-	const struct nlattr *nest;
+	const struct nlattr *list = request->attrs[PMEMU_COUNT_A_EVENTS], *nest;
 	int left, err;
 
 	if (!list)
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"the request has no list of events; give one");
+		return pmemu_refuse(&request->why, PMEMU_REASON_NO_EVENTS);
 	nla_for_each_nested(nest, list, left) {
 		if (session->nr_events == PMEMU_COUNT_MAX_EVENTS)
-			return pmemu_refuse(
-				extack, -E2BIG,
-				"a session has at most " __stringify(
-					PMEMU_COUNT_MAX_EVENTS) " events; count fewer at a time");
+			return pmemu_refuse(&request->why,
+					    PMEMU_REASON_EVENT_LIMIT);
 		err = read_event(nest, session->owner.admin,
 				 &session->events[session->nr_events++],
-				 extack);
+				 request);
 		if (err) {
-			NL_SET_BAD_ATTR(extack, nest);
+			NL_SET_BAD_ATTR(request->extack, nest);
 			return err;
 		}
 	}
 	return 0;
+}
+
+void pmemu_count_blame_event(struct pmemu_request *request,
+			     const struct pmemu_session *session)
+{
+	const struct pmemu_session_event *event = session->events;
+	const struct nlattr *nest;
+	int left;
+
+	nla_for_each_nested(nest, request->attrs[PMEMU_COUNT_A_EVENTS], left)
+		if (event++->is_refused)
+			NL_SET_BAD_ATTR(request->extack, nest);
 }
 
 static int put_tally(struct sk_buff *skb, const struct pmemu_session *session,
@@ -154,7 +152,8 @@ int pmemu_count_put_total(struct sk_buff *skb,
 	if (session->lineage)
 		pmemu_lineage_total(session->lineage, &total);
 	if (nla_put_u64_64bit(skb, PMEMU_COUNT_A_ELAPSED_NS,
-			      ktime_get_ns() - session->started_ns,
+			      (session->ended_ns ?: ktime_get_ns()) -
+				      session->started_ns,
 			      PMEMU_COUNT_A_PAD) ||
 	    nla_put_u32(skb, PMEMU_COUNT_A_FAULTS, session->faults))
 		return -EMSGSIZE;

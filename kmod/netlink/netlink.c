@@ -3,38 +3,30 @@
 #include <linux/module.h>
 #include <net/genetlink.h>
 
-#include "kmod/target/control.h"
-#include "kmod/netlink/dump.h"
 #include "kmod/delay/epoch.h"
-#include "kmod/target/members.h"
 #include "kmod/delay/meter.h"
+#include "kmod/netlink/description.h"
+#include "kmod/netlink/dump.h"
 #include "kmod/netlink/netlink.h"
-#include "kmod/task/process.h"
-#include "kmod/netlink/refuse.h"
+#include "kmod/netlink/parse.h"
 #include "kmod/netlink/reply.h"
-#include "kmod/netlink/request.h"
+#include "kmod/netlink/setup.h"
+#include "kmod/target/control.h"
+#include "kmod/target/members.h"
+#include "kmod/task/process.h"
 
 static struct genl_family family;
 
 /* Carries a command out under pmemu_mutex, and fills in @reply if it has one. */
-typedef int command_fn(const struct genl_info *info,
-		       const struct pmemu_caller *caller,
-		       struct sk_buff *reply);
+typedef int command_fn(struct pmemu_request *request, struct sk_buff *reply);
 
-static int refuse_outsider(const struct pmemu_caller *caller,
-			   struct netlink_ext_ack *extack)
+static int refuse_outsider(struct pmemu_request *request)
 {
-	if (!uid_valid(caller->uid))
-		return pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: pmemu cannot be used from inside a user namespace; run this on the host");
+	if (!uid_valid(request->caller.uid))
+		return pmemu_refuse(&request->why, PMEMU_REASON_USER_NAMESPACE);
 	if (gid_valid(pmemu_settings.group))
-		return pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: this needs CAP_SYS_ADMIN or the group named in pmemu.conf; use sudo, or ask to join that group");
-	return pmemu_refuse(
-		extack, -EPERM,
-		"permission denied: this needs CAP_SYS_ADMIN; use sudo");
+		return pmemu_refuse(&request->why, PMEMU_REASON_NOT_IN_GROUP);
+	return pmemu_refuse(&request->why, PMEMU_REASON_NOT_ADMIN);
 }
 
 static bool may_change(const struct pmemu_caller *caller)
@@ -49,52 +41,55 @@ static void settle_for(const struct pmemu_caller *caller)
 		pmemu_control_settle();
 }
 
-static int get_machine(const struct genl_info *info,
-		       const struct pmemu_caller *caller, struct sk_buff *reply)
+static int get_machine(struct pmemu_request *request, struct sk_buff *reply)
 {
-	settle_for(caller);
-	return pmemu_reply_machine(reply, caller);
+	settle_for(&request->caller);
+	return pmemu_reply_machine(reply, &request->caller);
 }
 
-static int set_machine(const struct genl_info *info,
-		       const struct pmemu_caller *caller, struct sk_buff *reply)
+static int set_machine(struct pmemu_request *request, struct sk_buff *reply)
 {
-	const struct nlattr *cpu = info->attrs[PMEMU_MACHINE_A_CPU];
+	struct nlattr *const *attrs = request->attrs;
 	struct pmemu_settings next = pmemu_settings;
+	struct pmemu_refusal *why = &request->why;
+	struct pmemu_cpu_description *cpu = NULL;
 	int err;
 
-	if (!caller->admin)
-		return pmemu_refuse(
-			info->extack, -EPERM,
-			"permission denied: machine settings need CAP_SYS_ADMIN; ask an administrator");
-	err = pmemu_request_settings(info, &next);
-	if (err)
-		return err;
-	if (nla_get_flag(info->attrs[PMEMU_MACHINE_A_LOAN]))
-		return pmemu_settings_lend(next.backend, cpu, info->extack);
-	return pmemu_settings_change(
-		&next, info->attrs[PMEMU_MACHINE_A_BACKEND], cpu, info->extack);
+	if (!request->caller.admin)
+		return pmemu_refuse(why, PMEMU_REASON_SETTINGS_NEED_ADMIN);
+	err = pmemu_parse_settings(request, &next);
+	if (!err && attrs[PMEMU_MACHINE_A_CPU]) {
+		cpu = kzalloc(sizeof(*cpu), GFP_KERNEL);
+		err = cpu ? pmemu_description_read(request, cpu) :
+			    pmemu_refuse(why, PMEMU_REASON_NO_MEMORY);
+	}
+	if (!err && attrs[PMEMU_MACHINE_A_LOAN])
+		err = pmemu_settings_lend(next.backend, cpu, why);
+	else if (!err)
+		err = pmemu_settings_change(
+			&next, attrs[PMEMU_MACHINE_A_BACKEND], cpu, why);
+	kfree(cpu);
+	return err;
 }
 
-static int start(const struct genl_info *info,
-		 const struct pmemu_caller *caller, struct sk_buff *reply)
+static int start(struct pmemu_request *request, struct sk_buff *reply)
 {
 	struct pmemu_target *target;
 	struct pmemu_setup *setup;
 	int err;
 
-	if (!may_change(caller))
-		return refuse_outsider(caller, info->extack);
-	setup = pmemu_setup_read(info, caller, NULL);
+	if (!may_change(&request->caller))
+		return refuse_outsider(request);
+	setup = pmemu_setup_read(request, NULL);
 	if (IS_ERR(setup))
 		return PTR_ERR(setup);
-	target = pmemu_request_new_target(info, caller);
+	target = pmemu_parse_new_target(request);
 	if (IS_ERR(target)) {
 		kfree(setup);
 		return PTR_ERR(target);
 	}
 
-	err = pmemu_control_start(target, setup, info->extack);
+	err = pmemu_control_start(target, setup, &request->why);
 	if (err) {
 		pmemu_target_free(target);
 		return err;
@@ -102,48 +97,42 @@ static int start(const struct genl_info *info,
 	return pmemu_reply_target(reply, target);
 }
 
-static struct pmemu_target *select_to_change(const struct genl_info *info,
-					     const struct pmemu_caller *caller)
+static struct pmemu_target *select_to_change(struct pmemu_request *request)
 {
-	if (!may_change(caller))
-		return ERR_PTR(refuse_outsider(caller, info->extack));
+	if (!may_change(&request->caller))
+		return ERR_PTR(refuse_outsider(request));
 	pmemu_control_settle();
-	return pmemu_request_select(info, caller);
+	return pmemu_parse_select(request);
 }
 
-static struct pmemu_target *select_running(const struct genl_info *info,
-					   const struct pmemu_caller *caller)
+static struct pmemu_target *select_running(struct pmemu_request *request)
 {
-	struct pmemu_target *target = select_to_change(info, caller);
+	struct pmemu_target *target = select_to_change(request);
 
 	if (IS_ERR(target) || pmemu_target_is_running(target))
 		return target;
-	return ERR_PTR(
-		pmemu_refuse(info->extack, -ESRCH,
-			     "the target has ended; stop collects its report"));
+	return ERR_PTR(pmemu_refuse(&request->why, PMEMU_REASON_ENDED));
 }
 
-static int set(const struct genl_info *info, const struct pmemu_caller *caller,
-	       struct sk_buff *reply)
+static int set(struct pmemu_request *request, struct sk_buff *reply)
 {
-	struct pmemu_target *target = select_running(info, caller);
+	struct pmemu_target *target = select_running(request);
 	struct pmemu_setup *setup;
 	int err;
 
 	if (IS_ERR(target))
 		return PTR_ERR(target);
-	setup = pmemu_setup_read(info, caller, pmemu_target_setup(target));
+	setup = pmemu_setup_read(request, pmemu_target_setup(target));
 	if (IS_ERR(setup))
 		return PTR_ERR(setup);
-	err = pmemu_control_change(target, setup, info->extack);
+	err = pmemu_control_change(target, setup, &request->why);
 	return err ?: pmemu_reply_target(reply, target);
 }
 
-static int stop(const struct genl_info *info, const struct pmemu_caller *caller,
-		struct sk_buff *reply)
+static int stop(struct pmemu_request *request, struct sk_buff *reply)
 {
-	struct pmemu_target *target = select_to_change(info, caller);
-	bool keep = nla_get_flag(info->attrs[PMEMU_TARGET_A_HOLD]);
+	struct pmemu_target *target = select_to_change(request);
+	bool keep = nla_get_flag(request->attrs[PMEMU_TARGET_A_HOLD]);
 	int err;
 
 	if (IS_ERR(target))
@@ -158,62 +147,61 @@ static int stop(const struct genl_info *info, const struct pmemu_caller *caller,
 	return err;
 }
 
-static int get_target(const struct genl_info *info,
-		      const struct pmemu_caller *caller, struct sk_buff *reply)
+static int get_target(struct pmemu_request *request, struct sk_buff *reply)
 {
 	struct pmemu_target *target;
 
-	settle_for(caller);
-	target = pmemu_request_select(info, caller);
+	settle_for(&request->caller);
+	target = pmemu_parse_select(request);
 	return IS_ERR(target) ? PTR_ERR(target) :
 				pmemu_reply_target(reply, target);
 }
 
-static int refuse_untargeted(struct netlink_ext_ack *extack)
-{
-	return pmemu_refuse(
-		extack, -ENOENT,
-		"this process is not slowed; start it with pmemuctl run");
-}
-
-static struct pmemu_target *own_to_change(const struct genl_info *info,
-					  const struct pmemu_caller *caller)
+static struct pmemu_target *own_to_change(struct pmemu_request *request)
 {
 	const struct pmemu_thread *self = pmemu_members_self();
 
 	if (!self)
-		return ERR_PTR(refuse_untargeted(info->extack));
-	if (!may_change(caller))
-		return ERR_PTR(refuse_outsider(caller, info->extack));
-	if (!pmemu_target_is_visible(self->target, caller))
-		return ERR_PTR(pmemu_refuse(
-			info->extack, -EPERM,
-			"permission denied: someone else slows this process; ask them to pause or resume it"));
-	return self->target;
+		return ERR_PTR(
+			pmemu_refuse(&request->why, PMEMU_REASON_NOT_SLOWED));
+	if (!may_change(&request->caller))
+		return ERR_PTR(refuse_outsider(request));
+	if (!pmemu_target_is_visible(pmemu_thread_target(self),
+				     &request->caller))
+		return ERR_PTR(pmemu_refuse(&request->why,
+					    PMEMU_REASON_TARGET_NOT_OWN));
+	return pmemu_thread_target(self);
 }
 
-static int pause_or_resume(const struct genl_info *info,
-			   const struct pmemu_caller *caller,
-			   struct sk_buff *reply)
+static int set_paused(struct pmemu_request *request, bool paused,
+		      struct sk_buff *reply)
 {
-	bool whole = pmemu_request_nr_selectors(info);
-	struct pmemu_target *target = whole ? select_running(info, caller) :
-					      own_to_change(info, caller);
+	bool whole = pmemu_parse_nr_selectors(request);
+	struct pmemu_target *target = whole ? select_running(request) :
+					      own_to_change(request);
 
 	if (IS_ERR(target))
 		return PTR_ERR(target);
-	pmemu_members_pause(target, whole ? NULL : task_tgid(current),
-			    info->genlhdr->cmd == PMEMU_CMD_PAUSE);
+	pmemu_members_pause(target, whole ? NULL : task_tgid(current), paused);
 	return pmemu_reply_target(reply, target);
 }
 
-static int get_self(const struct genl_info *info,
-		    const struct pmemu_caller *caller, struct sk_buff *reply)
+static int pause(struct pmemu_request *request, struct sk_buff *reply)
+{
+	return set_paused(request, true, reply);
+}
+
+static int resume(struct pmemu_request *request, struct sk_buff *reply)
+{
+	return set_paused(request, false, reply);
+}
+
+static int get_self(struct pmemu_request *request, struct sk_buff *reply)
 {
 	const struct pmemu_thread *self = pmemu_members_self();
 
 	return self ? pmemu_reply_self(reply, self) :
-		      refuse_untargeted(info->extack);
+		      pmemu_refuse(&request->why, PMEMU_REASON_NOT_SLOWED);
 }
 
 static command_fn *const commands[] = {
@@ -223,23 +211,22 @@ static command_fn *const commands[] = {
 	[PMEMU_CMD_SET] = set,
 	[PMEMU_CMD_STOP] = stop,
 	[PMEMU_CMD_GET_TARGET] = get_target,
-	[PMEMU_CMD_PAUSE] = pause_or_resume,
-	[PMEMU_CMD_RESUME] = pause_or_resume,
+	[PMEMU_CMD_PAUSE] = pause,
+	[PMEMU_CMD_RESUME] = resume,
 	[PMEMU_CMD_GET_SELF] = get_self,
 };
 
-static int run_command(const struct sk_buff *request,
-		       const struct genl_info *info, struct sk_buff *reply)
+static int run_command(const struct sk_buff *skb, command_fn *command,
+		       struct pmemu_request *request, struct sk_buff *reply)
 {
-	struct pmemu_caller caller;
 	int err;
 
 	/* A target that asks for its own report gets it up to the moment. */
 	pmemu_meter_close_epoch();
 	mutex_lock(&pmemu_mutex);
 	pmemu_settings_reclaim();
-	caller = pmemu_caller_of(request);
-	err = commands[info->genlhdr->cmd](info, &caller, reply);
+	request->caller = pmemu_caller_of(skb);
+	err = command(request, reply);
 	mutex_unlock(&pmemu_mutex);
 	return err;
 }
@@ -248,13 +235,13 @@ static int run_command(const struct sk_buff *request,
  * This is inside the run that is being timed, so it must not wait for pmemu_mutex.
  * With interrupts off, the reaper waits for the thread that it finds.
  */
-static int persist(const struct genl_info *info, struct sk_buff *reply)
+static int persist(struct pmemu_request *request, struct sk_buff *reply)
 {
 	struct pmemu_accounts flush;
 	struct pmemu_thread *self;
 	int err;
 
-	err = pmemu_request_flush(info, &flush);
+	err = pmemu_parse_flush(request, &flush);
 	if (err)
 		return err;
 
@@ -265,14 +252,15 @@ static int persist(const struct genl_info *info, struct sk_buff *reply)
 		pmemu_epoch_book_flush(self, &flush);
 		err = pmemu_reply_persist(reply, self);
 	} else {
-		err = refuse_untargeted(info->extack);
+		err = pmemu_refuse(&request->why, PMEMU_REASON_NOT_SLOWED);
 	}
 	local_irq_enable();
 	return err;
 }
 
-static int doit(struct sk_buff *request, struct genl_info *info)
+static int doit(struct sk_buff *skb, struct genl_info *info)
 {
+	struct pmemu_request request = PMEMU_REQUEST(info);
 	u8 cmd = info->genlhdr->cmd;
 	struct sk_buff *reply;
 	void *header;
@@ -281,19 +269,19 @@ static int doit(struct sk_buff *request, struct genl_info *info)
 	/* First, so that no change is made that could not then be reported. */
 	reply = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
 	if (!reply)
-		return pmemu_refuse_no_memory(info->extack);
+		return pmemu_ack_refusal(info->extack, PMEMU_REASON_NO_MEMORY);
 	header = genlmsg_put_reply(reply, info, &family, 0, cmd);
 
 	if (!header)
 		err = -EMSGSIZE;
 	else if (cmd == PMEMU_CMD_PERSIST)
-		err = persist(info, reply);
+		err = persist(&request, reply);
 	else
-		err = run_command(request, info, reply);
+		err = run_command(skb, commands[cmd], &request, reply);
 
 	if (err || cmd == PMEMU_CMD_SET_MACHINE) {
 		nlmsg_free(reply);
-		return err;
+		return pmemu_request_finish(&request, err);
 	}
 	genlmsg_end(reply, header);
 	return genlmsg_reply(reply, info);
@@ -334,9 +322,8 @@ static int dump_targets(struct sk_buff *skb, struct netlink_callback *cb)
 	unsigned long id;
 
 	if (nlmsg_attrlen(cb->nlh, GENL_HDRLEN))
-		return pmemu_refuse(
-			cb->extack, -EINVAL,
-			"a dump lists every target; leave out the selector or NLM_F_DUMP");
+		return pmemu_ack_refusal(cb->extack,
+					 PMEMU_REASON_DUMP_WITH_SELECTOR);
 
 	mutex_lock(&pmemu_mutex);
 	xa_for_each_start(&pmemu_targets, id, target, dump->next) {
@@ -382,15 +369,16 @@ static int dump_threads(struct sk_buff *skb, struct netlink_callback *cb)
 	int err = 0;
 
 	if (!id)
-		return pmemu_refuse(cb->extack, -EINVAL,
-				    "the request names no target; give its id");
+		return pmemu_ack_refusal(cb->extack,
+					 PMEMU_REASON_DUMP_WITHOUT_ID);
 
 	mutex_lock(&pmemu_mutex);
 	target = xa_load(&pmemu_targets, nla_get_u32(id));
 	if (target && pmemu_target_is_visible(target, &dump->caller))
 		put_threads(skb, cb, target);
 	else
-		err = pmemu_request_refuse_no_target(&dump->caller, cb->extack);
+		err = pmemu_ack_refusal(cb->extack,
+					pmemu_no_target_reason(&dump->caller));
 	mutex_unlock(&pmemu_mutex);
 	return err ? err : skb->len;
 }
@@ -479,7 +467,7 @@ static struct genl_family family __ro_after_init = {
 	.n_mcgrps = ARRAY_SIZE(groups),
 };
 
-void pmemu_netlink_notify_ended(u32 id)
+static void notify_ended(u32 id)
 {
 	struct sk_buff *skb = genlmsg_new(nla_total_size(sizeof(id)),
 					  GFP_KERNEL);
@@ -499,6 +487,7 @@ void pmemu_netlink_notify_ended(u32 id)
 
 int __init pmemu_netlink_init(void)
 {
+	pmemu_control_init(notify_ended);
 	return genl_register_family(&family);
 }
 

@@ -2,16 +2,21 @@
 #include <linux/cred.h>
 #include <net/netlink.h>
 
+#include "kmod/netlink/reply.h"
 #include "kmod/pmu/engine.h"
 #include "kmod/target/members.h"
-#include "kmod/task/process.h"
-#include "kmod/netlink/reply.h"
 #include "kmod/target/settings.h"
+#include "kmod/task/process.h"
 #include "version.h"
 
 static int put_flag_if(struct sk_buff *skb, int type, bool set)
 {
 	return set ? nla_put_flag(skb, type) : 0;
+}
+
+static int put_u32_if(struct sk_buff *skb, int type, u32 figure)
+{
+	return figure ? nla_put_u32(skb, type, figure) : 0;
 }
 
 static int put_string_if(struct sk_buff *skb, int type, const char *string)
@@ -42,7 +47,10 @@ int pmemu_reply_machine(struct sk_buff *skb, const struct pmemu_caller *caller)
 	if (nla_put_string(skb, PMEMU_MACHINE_A_VERSION, PMEMU_VERSION) ||
 	    put_string_if(skb, PMEMU_MACHINE_A_CPU_NAME,
 			  cpu ? cpu->name : NULL) ||
-	    put_string_if(skb, PMEMU_MACHINE_A_OBSTACLE, pmemu_pmu.obstacle) ||
+	    put_string_if(skb, PMEMU_MACHINE_A_OBSTACLE,
+			  pmemu_reason_line(pmemu_pmu.obstacle)) ||
+	    put_u32_if(skb, PMEMU_MACHINE_A_OBSTACLE_REASON,
+		       pmemu_pmu.obstacle) ||
 	    nla_put_u32(skb, PMEMU_MACHINE_A_BACKEND, settings->backend) ||
 	    nla_put_u32(skb, PMEMU_MACHINE_A_EPOCH_MIN_NS,
 			settings->epochs.min_ns) ||
@@ -62,38 +70,17 @@ int pmemu_reply_machine(struct sk_buff *skb, const struct pmemu_caller *caller)
 	return 0;
 }
 
+#define VALUE_SUM(member) accounts->member
+#define VALUE_MAX(member) accounts->member
+#define VALUE_DERIVED(member) pmemu_accounts_##member(accounts)
+#define ACCOUNT_VALUE(number, attr, member, total, ...) \
+	[number] = VALUE_##total(member),
+
 static int put_accounts(struct sk_buff *skb, int type,
 			const struct pmemu_accounts *accounts)
 {
 	const u64 values[PMEMU_ACCOUNTS_A_MAX + 1] = {
-		[PMEMU_ACCOUNTS_A_COMPUTED_NS] = accounts->computed_ns,
-		[PMEMU_ACCOUNTS_A_PAID_NS] = accounts->paid_ns,
-		[PMEMU_ACCOUNTS_A_CREDITED_NS] = accounts->credited_ns,
-		[PMEMU_ACCOUNTS_A_OWED_NS] = pmemu_accounts_owed_ns(accounts),
-		[PMEMU_ACCOUNTS_A_DROPPED_NS] = accounts->dropped_ns,
-		[PMEMU_ACCOUNTS_A_EPOCHS] = accounts->epochs,
-		[PMEMU_ACCOUNTS_A_LONGEST_EPOCH_NS] =
-			accounts->longest_epoch_ns,
-		[PMEMU_ACCOUNTS_A_INTERRUPTS] = accounts->interrupts,
-		[PMEMU_ACCOUNTS_A_USER_NS] = accounts->user_ns,
-		[PMEMU_ACCOUNTS_A_KERNEL_NS] =
-			pmemu_accounts_kernel_ns(accounts),
-		[PMEMU_ACCOUNTS_A_OVERHEAD_NS] = accounts->overhead_ns,
-		[PMEMU_ACCOUNTS_A_LOAD_STALL_NS] = accounts->load_stall_ns,
-		[PMEMU_ACCOUNTS_A_STORE_STALL_NS] = accounts->store_stall_ns,
-		[PMEMU_ACCOUNTS_A_WRITE_LATENCY_NS] =
-			accounts->write_latency_ns,
-		[PMEMU_ACCOUNTS_A_READ_BANDWIDTH_NS] =
-			accounts->read_bandwidth_ns,
-		[PMEMU_ACCOUNTS_A_WRITE_BANDWIDTH_NS] =
-			accounts->write_bandwidth_ns,
-		[PMEMU_ACCOUNTS_A_KERNEL_DELAY_NS] = accounts->kernel_delay_ns,
-		[PMEMU_ACCOUNTS_A_READ_LINES] = accounts->read_lines,
-		[PMEMU_ACCOUNTS_A_WRITTEN_LINES] = accounts->written_lines,
-		[PMEMU_ACCOUNTS_A_FLUSHED_LINES] = accounts->flushed_lines,
-		[PMEMU_ACCOUNTS_A_DRAINS] = accounts->drains,
-		[PMEMU_ACCOUNTS_A_FLUSH_DELAY_NS] = accounts->flush_delay_ns,
-		[PMEMU_ACCOUNTS_A_FAR_DELAY_NS] = accounts->far_ns,
+		PMEMU_ACCOUNTS(ACCOUNT_VALUE)
 	};
 	struct nlattr *nest = nla_nest_start(skb, type);
 	int attr;
@@ -109,30 +96,21 @@ static int put_accounts(struct sk_buff *skb, int type,
 	return 0;
 }
 
-static int put_u32_if(struct sk_buff *skb, int type, u32 figure)
-{
-	return figure ? nla_put_u32(skb, type, figure) : 0;
-}
+#define PUT_LATENCY(number, member) put_u32_if(skb, number, device.member)
+#define PUT_BANDWIDTH PUT_LATENCY
+#define PUT_NODE(number, member) \
+	(device.has_##member && nla_put_u32(skb, number, device.member))
+#define PUT_FLAG(number, member) put_flag_if(skb, number, device.member)
+#define PUT_STRING(number, member) put_string_if(skb, number, device.member)
+#define OR_PUT_FIELD(number, attr, member, kind, ...) \
+	|| PUT_##kind(number, member)
 
-static int put_figures(struct sk_buff *skb, const struct pmemu_setup *setup)
+static int put_device_nest(struct sk_buff *skb, const struct pmemu_setup *setup)
 {
 	struct nlattr *nest = nla_nest_start(skb, PMEMU_TARGET_A_DEVICE);
 	const struct pmemu_device device = pmemu_setup_device(setup);
 
-	if (!nest ||
-	    put_u32_if(skb, PMEMU_DEVICE_A_READ_LATENCY_NS,
-		       device.read_latency_ns) ||
-	    put_u32_if(skb, PMEMU_DEVICE_A_WRITE_LATENCY_NS,
-		       device.write_latency_ns) ||
-	    put_u32_if(skb, PMEMU_DEVICE_A_FLUSH_LATENCY_NS,
-		       device.flush_latency_ns) ||
-	    put_u32_if(skb, PMEMU_DEVICE_A_READ_KBPS, device.read_kbps) ||
-	    put_u32_if(skb, PMEMU_DEVICE_A_WRITE_KBPS, device.write_kbps) ||
-	    (device.has_slow_node &&
-	     nla_put_u32(skb, PMEMU_DEVICE_A_SLOW_NODE, device.slow_node)) ||
-	    put_flag_if(skb, PMEMU_DEVICE_A_KERNEL_TIME, device.kernel_time) ||
-	    put_string_if(skb, PMEMU_DEVICE_A_SHARE, device.share) ||
-	    put_string_if(skb, PMEMU_DEVICE_A_NAME, device.name))
+	if (!nest PMEMU_DEVICE_FIELDS(OR_PUT_FIELD))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
 	return 0;
@@ -161,7 +139,7 @@ static int put_calibration(struct sk_buff *skb, int type,
 
 static int put_setup(struct sk_buff *skb, const struct pmemu_setup *setup)
 {
-	if (put_figures(skb, setup) ||
+	if (put_device_nest(skb, setup) ||
 	    put_calibration(skb, PMEMU_TARGET_A_CALIBRATION,
 			    &setup->calibration[PMEMU_CORE_MAIN],
 			    setup->source) ||
@@ -173,7 +151,7 @@ static int put_setup(struct sk_buff *skb, const struct pmemu_setup *setup)
 			setup->epoch_max_ns) ||
 	    nla_put_u32(skb, PMEMU_TARGET_A_MODEL, setup->budget.model) ||
 	    nla_put_u32(skb, PMEMU_TARGET_A_NOTES, setup->budget.notes) ||
-	    nla_put_u32(skb, PMEMU_TARGET_A_LEFT_OUT, setup->left_out) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_LEFT_OUT, setup->budget.left_out) ||
 	    nla_put_u32(skb, PMEMU_TARGET_A_SIGNALS, setup->budget.signals) ||
 	    put_u32_if(skb, PMEMU_TARGET_A_OPTIONAL, setup->device.optional) ||
 	    put_u32_if(skb, PMEMU_TARGET_A_BROKEN_SIGNALS,
@@ -199,7 +177,8 @@ static int put_members(struct sk_buff *skb, const struct pmemu_target *target,
 			   self ? self->paused :
 				  pmemu_target_is_paused(target)) ||
 	       put_string_if(skb, PMEMU_TARGET_A_COMM, target->comm) ||
-	       nla_put_u32(skb, PMEMU_TARGET_A_THREADS, target->nr_threads) ||
+	       nla_put_u32(skb, PMEMU_TARGET_A_THREADS,
+			   target->domain.nr_threads) ||
 	       nla_put_u32(skb, PMEMU_TARGET_A_THREADS_SEEN,
 			   target->nr_threads_seen);
 	spin_unlock(&pmemu_members_lock);
@@ -211,10 +190,10 @@ static int put_trial(struct sk_buff *skb, const struct pmemu_target *target)
 	u64 counts[PMEMU_NR_SIGNALS];
 	unsigned int i;
 
-	if (!target->trial)
+	if (!target->domain.trial)
 		return 0;
 	for (i = 0; i < PMEMU_NR_SIGNALS; i++)
-		counts[i] = atomic64_read(&target->counts[i]);
+		counts[i] = atomic64_read(&target->domain.counts[i]);
 	return nla_put_flag(skb, PMEMU_TARGET_A_TRIAL) ?:
 		       nla_put(skb, PMEMU_TARGET_A_COUNTS, sizeof(counts),
 			       counts);
@@ -222,7 +201,7 @@ static int put_trial(struct sk_buff *skb, const struct pmemu_target *target)
 
 static int put_record(struct sk_buff *skb, const struct pmemu_target *target)
 {
-	const struct pmemu_epoch_bounds *epochs = &target->epochs;
+	const struct pmemu_epoch_range *epochs = &target->domain.epochs;
 	u32 longest_ns = min_not_zero(epochs->max_ns,
 				      pmemu_target_setup(target)->epoch_max_ns);
 
@@ -236,6 +215,19 @@ static int put_record(struct sk_buff *skb, const struct pmemu_target *target)
 	return 0;
 }
 
+#define FAULT_LINE(name, line) line,
+
+static int put_faults(struct sk_buff *skb, unsigned long faults)
+{
+	static const char *const lines[] = { PMEMU_FAULTS(FAULT_LINE) };
+
+	if (!faults)
+		return 0;
+	return nla_put_u32(skb, PMEMU_TARGET_A_FAULTS, faults) ?:
+		       nla_put_string(skb, PMEMU_TARGET_A_DEGRADED,
+				      lines[__ffs(faults)]);
+}
+
 static int put_target(struct sk_buff *skb, struct pmemu_target *target,
 		      const struct pmemu_thread *self)
 {
@@ -244,12 +236,13 @@ static int put_target(struct sk_buff *skb, struct pmemu_target *target,
 
 	pmemu_target_totals(target, &totals);
 
-	if (nla_put_u32(skb, PMEMU_TARGET_A_ID, target->id) ||
+	if (nla_put_u32(skb, PMEMU_TARGET_A_ID, target->domain.id) ||
 	    (target->pid &&
 	     nla_put_u32(skb, PMEMU_TARGET_A_PID, pid_vnr(target->pid))) ||
 	    put_string_if(skb, PMEMU_TARGET_A_CGROUP, target->cgroup) ||
 	    put_setup(skb, pmemu_target_setup(target)) ||
-	    put_flag_if(skb, PMEMU_TARGET_A_NO_INJECT, target->no_inject) ||
+	    put_flag_if(skb, PMEMU_TARGET_A_NO_INJECT,
+			target->domain.no_inject) ||
 	    put_flag_if(skb, PMEMU_TARGET_A_HOLD,
 			pmemu_process_lives(target->holder)) ||
 	    put_string_if(skb, PMEMU_TARGET_A_LABEL, target->label) ||
@@ -259,8 +252,7 @@ static int put_target(struct sk_buff *skb, struct pmemu_target *target,
 	    put_members(skb, target, self) || put_trial(skb, target) ||
 	    put_record(skb, target) ||
 	    put_accounts(skb, PMEMU_TARGET_A_ACCOUNTS, &totals) ||
-	    put_string_if(skb, PMEMU_TARGET_A_DEGRADED,
-			  pmemu_target_degraded(target, &totals)))
+	    put_faults(skb, pmemu_domain_faults(&target->domain, &totals)))
 		return -EMSGSIZE;
 	return 0;
 }
@@ -272,16 +264,17 @@ int pmemu_reply_target(struct sk_buff *skb, struct pmemu_target *target)
 
 int pmemu_reply_self(struct sk_buff *skb, const struct pmemu_thread *self)
 {
-	return put_target(skb, self->target, self);
+	return put_target(skb, pmemu_thread_target(self), self);
 }
 
 int pmemu_reply_persist(struct sk_buff *skb, const struct pmemu_thread *self)
 {
-	const struct pmemu_target *target = self->target;
+	const struct pmemu_target *target = pmemu_thread_target(self);
 
-	if (nla_put_u32(skb, PMEMU_TARGET_A_ID, target->id) ||
-	    put_figures(skb, pmemu_target_setup_rcu(target)) ||
-	    put_flag_if(skb, PMEMU_TARGET_A_NO_INJECT, target->no_inject) ||
+	if (nla_put_u32(skb, PMEMU_TARGET_A_ID, target->domain.id) ||
+	    put_device_nest(skb, pmemu_domain_setup(self->domain)) ||
+	    put_flag_if(skb, PMEMU_TARGET_A_NO_INJECT,
+			target->domain.no_inject) ||
 	    put_flag_if(skb, PMEMU_TARGET_A_PAUSED, READ_ONCE(self->paused)))
 		return -EMSGSIZE;
 	return 0;

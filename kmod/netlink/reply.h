@@ -6,8 +6,9 @@
 #ifndef PMEMU_REPLY_H
 #define PMEMU_REPLY_H
 
+#include <linux/skbuff.h>
+
 #include "kmod/target/target.h"
-#include "kmod/delay/thread.h"
 
 int pmemu_reply_machine(struct sk_buff *skb, const struct pmemu_caller *caller);
 int pmemu_reply_target(struct sk_buff *skb, struct pmemu_target *target);

@@ -1,343 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/cgroup.h>
-#include <linux/nsproxy.h>
-#include <linux/string.h>
+#include <linux/cred.h>
+#include <linux/user_namespace.h>
 
-#include "kmod/netlink/attr.h"
-#include "kmod/target/members.h"
-#include "kmod/netlink/refuse.h"
 #include "kmod/netlink/request.h"
+#include "kmod/target/settings.h"
 
-const struct nla_policy pmemu_machine_policy[PMEMU_MACHINE_A_MAX + 1] = {
-	[PMEMU_MACHINE_A_BACKEND] = NLA_POLICY_MAX(NLA_U32,
-						   PMEMU_NR_BACKENDS - 1),
-	[PMEMU_MACHINE_A_EPOCH_MIN_NS] = { .type = NLA_U32 },
-	[PMEMU_MACHINE_A_EPOCH_MAX_NS] = { .type = NLA_U32 },
-	[PMEMU_MACHINE_A_GROUP] = { .type = NLA_U32 },
-	[PMEMU_MACHINE_A_CPU] = NLA_POLICY_NESTED(pmemu_pmu_policy),
-	[PMEMU_MACHINE_A_MEMBERS_KERNEL_TIME] = NLA_POLICY_MAX(NLA_U8, 1),
-	[PMEMU_MACHINE_A_LOAN] = { .type = NLA_FLAG },
-};
-
-const struct nla_policy pmemu_start_policy[PMEMU_TARGET_A_MAX + 1] = {
-	[PMEMU_TARGET_A_PID] = NLA_POLICY_MIN(NLA_U32, 1),
-	[PMEMU_TARGET_A_CGROUP] = PMEMU_STRING_POLICY(PMEMU_CGROUP_PATH_MAX),
-	[PMEMU_TARGET_A_DEVICE] = NLA_POLICY_NESTED(pmemu_device_policy),
-	[PMEMU_TARGET_A_CALIBRATION] =
-		NLA_POLICY_NESTED(pmemu_calibration_policy),
-	[PMEMU_TARGET_A_MODEL] = NLA_POLICY_MAX(NLA_U32, PMEMU_NR_MODELS - 1),
-	[PMEMU_TARGET_A_NO_INJECT] = { .type = NLA_FLAG },
-	[PMEMU_TARGET_A_HOLD] = { .type = NLA_FLAG },
-	[PMEMU_TARGET_A_LABEL] = PMEMU_STRING_POLICY(PMEMU_LABEL_MAX),
-	[PMEMU_TARGET_A_EPOCH_MAX_NS] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_E_CORE_CALIBRATION] =
-		NLA_POLICY_NESTED(pmemu_calibration_policy),
-	[PMEMU_TARGET_A_BEST_EFFORT] = { .type = NLA_FLAG },
-	[PMEMU_TARGET_A_OPTIONAL] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_BROKEN_SIGNALS] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_PREFETCH_GAIN_PCT] =
-		NLA_POLICY_MAX(NLA_U32, PMEMU_PREFETCH_GAIN_MAX_PCT),
-	[PMEMU_TARGET_A_ROUTES] = { .type = NLA_BINARY },
-	[PMEMU_TARGET_A_PAUSED] = { .type = NLA_FLAG },
-	[PMEMU_TARGET_A_TRIAL] = { .type = NLA_FLAG },
-	[PMEMU_TARGET_A_EPOCH_SHORTEST_NS] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_EPOCH_LONGEST_NS] = { .type = NLA_U32 },
-};
-
-const struct nla_policy pmemu_set_policy[PMEMU_TARGET_A_ROUTES + 1] = {
-	[PMEMU_TARGET_A_ID] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_PID] = NLA_POLICY_MIN(NLA_U32, 1),
-	[PMEMU_TARGET_A_CGROUP] = PMEMU_STRING_POLICY(PMEMU_CGROUP_PATH_MAX),
-	[PMEMU_TARGET_A_DEVICE] = NLA_POLICY_NESTED(pmemu_device_policy),
-	[PMEMU_TARGET_A_CALIBRATION] =
-		NLA_POLICY_NESTED(pmemu_calibration_policy),
-	[PMEMU_TARGET_A_EPOCH_MAX_NS] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_E_CORE_CALIBRATION] =
-		NLA_POLICY_NESTED(pmemu_calibration_policy),
-	[PMEMU_TARGET_A_BEST_EFFORT] = { .type = NLA_FLAG },
-	[PMEMU_TARGET_A_OPTIONAL] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_BROKEN_SIGNALS] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_PREFETCH_GAIN_PCT] =
-		NLA_POLICY_MAX(NLA_U32, PMEMU_PREFETCH_GAIN_MAX_PCT),
-	[PMEMU_TARGET_A_ROUTES] = { .type = NLA_BINARY },
-};
-
-const struct nla_policy pmemu_selector_policy[PMEMU_TARGET_A_CGROUP + 1] = {
-	[PMEMU_TARGET_A_ID] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_PID] = NLA_POLICY_MIN(NLA_U32, 1),
-	[PMEMU_TARGET_A_CGROUP] = PMEMU_STRING_POLICY(PMEMU_CGROUP_PATH_MAX),
-};
-
-const struct nla_policy pmemu_stop_policy[PMEMU_TARGET_A_HOLD + 1] = {
-	[PMEMU_TARGET_A_ID] = { .type = NLA_U32 },
-	[PMEMU_TARGET_A_PID] = NLA_POLICY_MIN(NLA_U32, 1),
-	[PMEMU_TARGET_A_CGROUP] = PMEMU_STRING_POLICY(PMEMU_CGROUP_PATH_MAX),
-	[PMEMU_TARGET_A_HOLD] = { .type = NLA_FLAG },
-};
-
-const struct nla_policy pmemu_id_policy[PMEMU_TARGET_A_ID + 1] = {
-	[PMEMU_TARGET_A_ID] = { .type = NLA_U32 },
-};
-
-const struct nla_policy pmemu_persist_policy[PMEMU_PERSIST_A_MAX + 1] = {
-	[PMEMU_PERSIST_A_LINES] = { .type = NLA_U32 },
-	[PMEMU_PERSIST_A_DRAINS] = { .type = NLA_U32 },
-	[PMEMU_PERSIST_A_DELAY_NS] = { .type = NLA_U32 },
-};
-
-int pmemu_request_flush(const struct genl_info *info,
-			struct pmemu_accounts *flush)
+struct pmemu_caller pmemu_caller_of(const struct sk_buff *skb)
 {
-	struct nlattr *const *attrs = info->attrs;
+	kgid_t group = pmemu_settings.group;
 
-	*flush = (struct pmemu_accounts){
-		.flushed_lines = pmemu_attr_u32(attrs[PMEMU_PERSIST_A_LINES],
-						0),
-		.drains = pmemu_attr_u32(attrs[PMEMU_PERSIST_A_DRAINS], 0),
-		.flush_delay_ns =
-			pmemu_attr_u32(attrs[PMEMU_PERSIST_A_DELAY_NS], 0),
+	/* Counters and delays are the machine's: no namespace owns them. */
+	if (current_user_ns() != &init_user_ns)
+		return (struct pmemu_caller){ .uid = INVALID_UID };
+
+	return (struct pmemu_caller){
+		.uid = current_uid(),
+		.caps = current_cred()->cap_ambient,
+		.admin = netlink_capable(skb, CAP_SYS_ADMIN),
+		.member = gid_valid(group) && in_group_p(group),
 	};
-	if (flush->flushed_lines > PMEMU_PERSIST_LINES_MAX)
-		return pmemu_refuse(
-			info->extack, -ERANGE,
-			"that is more than 1 GiB of lines; report them in several requests");
-	return 0;
 }
 
-static int read_epochs(const struct nlattr *min, const struct nlattr *max,
-		       struct pmemu_epoch_bounds *epochs,
-		       struct netlink_ext_ack *extack)
+int pmemu_request_finish(const struct pmemu_request *request, int err)
 {
-	epochs->min_ns = pmemu_attr_u32(min, epochs->min_ns);
-	epochs->max_ns = pmemu_attr_u32(max, epochs->max_ns);
-	if (epochs->min_ns < PMEMU_EPOCH_FLOOR_NS ||
-	    epochs->max_ns > PMEMU_EPOCH_CEILING_NS ||
-	    epochs->min_ns > epochs->max_ns)
-		return pmemu_refuse(
-			extack, -ERANGE,
-			"the epoch bounds are out of range; give 5us <= shortest <= longest <= 100ms");
-	return 0;
-}
+	struct netlink_ext_ack *extack = request->extack;
+	const struct pmemu_refusal *why = &request->why;
 
-int pmemu_request_settings(const struct genl_info *info,
-			   struct pmemu_settings *settings)
-{
-	struct nlattr *const *attrs = info->attrs;
+	BUILD_BUG_ON(sizeof(why->reasons) > sizeof(extack->cookie));
 
-	settings->backend = pmemu_attr_u32(attrs[PMEMU_MACHINE_A_BACKEND],
-					   settings->backend);
-	settings->members_kernel_time =
-		pmemu_attr_u8(attrs[PMEMU_MACHINE_A_MEMBERS_KERNEL_TIME],
-			      settings->members_kernel_time);
-	/* PMEMU_NO_GROUP maps to INVALID_GID. */
-	if (attrs[PMEMU_MACHINE_A_GROUP])
-		settings->group =
-			make_kgid(&init_user_ns,
-				  nla_get_u32(attrs[PMEMU_MACHINE_A_GROUP]));
-	return read_epochs(attrs[PMEMU_MACHINE_A_EPOCH_MIN_NS],
-			   attrs[PMEMU_MACHINE_A_EPOCH_MAX_NS],
-			   &settings->epochs, info->extack);
-}
-
-/* As the kernel prints paths: any other spelling would never match. */
-static bool is_canonical(const char *path)
-{
-	const char *name;
-
-	if (!strcmp(path, "/"))
-		return true;
-	if (*path != '/')
-		return false;
-	do {
-		name = path + 1;
-		path = strchrnul(name, '/');
-		/* Empty, "." or "..". */
-		if (path - name <= 2 && !strncmp(name, "..", path - name))
-			return false;
-	} while (*path);
-	return true;
-}
-
-static int check_cgroup(const char *path, const struct pmemu_caller *caller,
-			struct netlink_ext_ack *extack)
-{
-	const struct cgroup *root =
-		current->nsproxy->cgroup_ns->root_cset->dfl_cgrp;
-
-	if (!caller->admin)
-		return pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: only an administrator can slow a cgroup; name a process of your own, or ask an administrator");
-	if (root->level)
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"paths inside a cgroup namespace are not the machine's; start the target from the host");
-	if (!is_canonical(path))
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"the cgroup path is not in plain form; write it as in /proc/PID/cgroup, such as /system.slice/a.service");
-	return 0;
-}
-
-/* The process of the pid in @attr, which may name any of its threads; or NULL. */
-static struct pid *get_process(const struct nlattr *attr)
-{
-	struct task_struct *task;
-	struct pid *pid = NULL;
-
-	rcu_read_lock();
-	task = pid_task(find_vpid(nla_get_u32(attr)), PIDTYPE_PID);
-	if (task)
-		pid = get_task_pid(task, PIDTYPE_TGID);
-	rcu_read_unlock();
-	return pid;
-}
-
-static int read_subject(const struct genl_info *info,
-			struct pmemu_target *target)
-{
-	const struct nlattr *cgroup = info->attrs[PMEMU_TARGET_A_CGROUP];
-	const struct nlattr *pid = info->attrs[PMEMU_TARGET_A_PID];
-	struct netlink_ext_ack *extack = info->extack;
-	int err;
-
-	if (!pid == !cgroup)
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"the request does not say what to slow; give either a pid or a cgroup");
-	if (pid) {
-		target->pid = get_process(pid);
-		return target->pid ?
-			       0 :
-			       pmemu_refuse(
-				       extack, -ESRCH,
-				       "there is no such process; check the pid with ps");
-	}
-
-	err = check_cgroup(nla_data(cgroup), &target->owner, extack);
-	if (err)
+	if (!err || !why->nr_reasons)
 		return err;
-	target->cgroup = nla_strdup(cgroup, GFP_KERNEL);
-	return target->cgroup ? 0 : pmemu_refuse_no_memory(extack);
+	/* NL_SET_ERR_MSG() takes only a literal. */
+	extack->_msg = pmemu_reason_line(why->reasons[0]);
+	memcpy(extack->cookie, why->reasons, sizeof(why->reasons));
+	extack->cookie_len = why->nr_reasons;
+	return err;
 }
 
-static int read_own_epochs(const struct genl_info *info,
-			   struct pmemu_target *target)
+int pmemu_ack_refusal(struct netlink_ext_ack *extack, enum pmemu_reason reason)
 {
-	const struct nlattr *min =
-		info->attrs[PMEMU_TARGET_A_EPOCH_SHORTEST_NS];
-	const struct nlattr *max = info->attrs[PMEMU_TARGET_A_EPOCH_LONGEST_NS];
+	struct pmemu_request request = { .extack = extack };
 
-	target->epochs = pmemu_settings.epochs;
-	target->has_own_epochs = min || max;
-	if (target->has_own_epochs && !target->owner.admin)
-		return pmemu_refuse(
-			info->extack, -EPERM,
-			"permission denied: only an administrator can choose epoch bounds; leave them out");
-	return read_epochs(min, max, &target->epochs, info->extack);
-}
-
-struct pmemu_target *pmemu_request_new_target(const struct genl_info *info,
-					      const struct pmemu_caller *caller)
-{
-	struct nlattr *const *attrs = info->attrs;
-	struct pmemu_target *target;
-	int err;
-
-	target = pmemu_target_alloc();
-	if (!target)
-		return ERR_PTR(pmemu_refuse_no_memory(info->extack));
-
-	target->owner = *caller;
-	target->model = pmemu_attr_u32(attrs[PMEMU_TARGET_A_MODEL],
-				       PMEMU_MODEL_DEFAULT);
-	target->no_inject = nla_get_flag(attrs[PMEMU_TARGET_A_NO_INJECT]);
-	target->trial = nla_get_flag(attrs[PMEMU_TARGET_A_TRIAL]);
-	target->paused = nla_get_flag(attrs[PMEMU_TARGET_A_PAUSED]);
-	if (target->paused)
-		pmemu_target_touch(target, PMEMU_TOUCH_BEGAN_PAUSED);
-	if (nla_get_flag(attrs[PMEMU_TARGET_A_HOLD]))
-		target->holder = get_task_pid(current, PIDTYPE_TGID);
-	pmemu_attr_string(target->label, sizeof(target->label),
-			  attrs[PMEMU_TARGET_A_LABEL]);
-
-	err = read_own_epochs(info, target) ?: read_subject(info, target);
-	if (err) {
-		pmemu_target_free(target);
-		return ERR_PTR(err);
-	}
-	return target;
-}
-
-static bool is_selected(const struct pmemu_target *target,
-			struct nlattr *const *attrs)
-{
-	if (attrs[PMEMU_TARGET_A_ID])
-		return target->id == nla_get_u32(attrs[PMEMU_TARGET_A_ID]);
-	/* By number, as the process itself may be gone. */
-	if (attrs[PMEMU_TARGET_A_PID])
-		return pid_vnr(target->pid) ==
-		       nla_get_u32(attrs[PMEMU_TARGET_A_PID]);
-	return target->cgroup &&
-	       !nla_strcmp(attrs[PMEMU_TARGET_A_CGROUP], target->cgroup);
-}
-
-/* Whether the pid is slowed, though as part of a target started on something else. */
-static bool is_covered(const struct nlattr *attr,
-		       const struct pmemu_caller *caller)
-{
-	struct pid *pid = get_process(attr);
-	const struct pmemu_target *target = pmemu_members_target_of(pid);
-
-	put_pid(pid);
-	return target && pmemu_target_is_visible(target, caller);
-}
-
-int pmemu_request_refuse_no_target(const struct pmemu_caller *caller,
-				   struct netlink_ext_ack *extack)
-{
-	if (caller->admin)
-		return pmemu_refuse(
-			extack, -ENOENT,
-			"there is no such target; status lists them");
-	return pmemu_refuse(
-		extack, -ENOENT,
-		"you have no such target, and no permission for anyone else's; status lists yours");
-}
-
-unsigned int pmemu_request_nr_selectors(const struct genl_info *info)
-{
-	return !!info->attrs[PMEMU_TARGET_A_ID] +
-	       !!info->attrs[PMEMU_TARGET_A_PID] +
-	       !!info->attrs[PMEMU_TARGET_A_CGROUP];
-}
-
-struct pmemu_target *pmemu_request_select(const struct genl_info *info,
-					  const struct pmemu_caller *caller)
-{
-	const struct nlattr *pid = info->attrs[PMEMU_TARGET_A_PID];
-	struct pmemu_target *target, *found = NULL;
-	struct nlattr *const *attrs = info->attrs;
-	unsigned long id;
-
-	if (pmemu_request_nr_selectors(info) != 1)
-		return ERR_PTR(pmemu_refuse(
-			info->extack, -EINVAL,
-			"the request does not name one target; give exactly one of id, pid and cgroup"));
-
-	xa_for_each(&pmemu_targets, id, target) {
-		if (!pmemu_target_is_visible(target, caller) ||
-		    !is_selected(target, attrs))
-			continue;
-		if (!found || pmemu_target_is_running(target) ||
-		    !pmemu_target_is_running(found))
-			found = target;
-	}
-	if (found)
-		return found;
-	if (pid && is_covered(pid, caller))
-		return ERR_PTR(pmemu_refuse(
-			info->extack, -ENOENT,
-			"it is slowed as part of an ancestor's or a cgroup's target; name that target, which status --threads shows"));
-	return ERR_PTR(pmemu_request_refuse_no_target(caller, info->extack));
+	return pmemu_request_finish(&request,
+				    pmemu_refuse(&request.why, reason));
 }

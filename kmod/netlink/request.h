@@ -1,40 +1,39 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From a request's attributes to checked values. These need pmemu_mutex. */
-#ifndef PMEMU_REQUEST_H
-#define PMEMU_REQUEST_H
+/* A request of either family: who sent it, and why it is refused. */
+#ifndef PMEMU_NETLINK_REQUEST_H
+#define PMEMU_NETLINK_REQUEST_H
 
 #include <net/genetlink.h>
 
-#include "kmod/target/settings.h"
-#include "kmod/target/target.h"
+#include "arch/refusal.h"
+#include "kmod/task/caller.h"
 
-extern const struct nla_policy pmemu_machine_policy[PMEMU_MACHINE_A_MAX + 1];
-extern const struct nla_policy pmemu_start_policy[PMEMU_TARGET_A_MAX + 1];
-extern const struct nla_policy pmemu_set_policy[PMEMU_TARGET_A_ROUTES + 1];
-extern const struct nla_policy pmemu_selector_policy[PMEMU_TARGET_A_CGROUP + 1];
-extern const struct nla_policy pmemu_stop_policy[PMEMU_TARGET_A_HOLD + 1];
-extern const struct nla_policy pmemu_id_policy[PMEMU_TARGET_A_ID + 1];
-extern const struct nla_policy pmemu_persist_policy[PMEMU_PERSIST_A_MAX + 1];
+/**
+ * struct pmemu_request - one that is being carried out
+ * @attrs: checked by the command's policy
+ * @extack: for the netlink core's own checks, and to point at an attribute
+ * @caller: set under pmemu_mutex
+ * @why: the reasons against it so far
+ */
+struct pmemu_request {
+	struct nlattr *const *attrs;
+	struct netlink_ext_ack *extack;
+	struct pmemu_caller caller;
+	struct pmemu_refusal why;
+};
 
-/* Overwrites what the request gives, and checks the whole. */
-int pmemu_request_settings(const struct genl_info *info,
-			   struct pmemu_settings *settings);
+#define PMEMU_REQUEST(info)                                      \
+	{                                                        \
+		.attrs = (info)->attrs, .extack = (info)->extack \
+	}
 
-/* This one alone needs no lock. */
-int pmemu_request_flush(const struct genl_info *info,
-			struct pmemu_accounts *flush);
+/* In the sender's context, under pmemu_mutex. */
+struct pmemu_caller pmemu_caller_of(const struct sk_buff *skb);
 
-/* A target that has no setup and is not yet started, or an ERR_PTR(). */
-struct pmemu_target *pmemu_request_new_target(
-	const struct genl_info *info, const struct pmemu_caller *caller);
+/* Returns @err. Unless that is 0, it puts the reasons into the extended ack. */
+int pmemu_request_finish(const struct pmemu_request *request, int err);
 
-unsigned int pmemu_request_nr_selectors(const struct genl_info *info);
-
-/* The target that the selector names, or an ERR_PTR(). */
-struct pmemu_target *pmemu_request_select(const struct genl_info *info,
-					  const struct pmemu_caller *caller);
-
-int pmemu_request_refuse_no_target(const struct pmemu_caller *caller,
-				   struct netlink_ext_ack *extack);
+/* Refuses outright, for one reason. */
+int pmemu_ack_refusal(struct netlink_ext_ack *extack, enum pmemu_reason reason);
 
 #endif

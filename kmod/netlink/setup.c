@@ -1,19 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "kmod/delay/setup.h"
+#include "arch/check.h"
 #include "kmod/netlink/attr.h"
-#include "kmod/netlink/refuse.h"
+#include "kmod/netlink/setup.h"
+#include "kmod/target/locality.h"
 #include "kmod/target/settings.h"
 
+#define POLICY_LATENCY          \
+	{                       \
+		.type = NLA_U32 \
+	}
+#define POLICY_BANDWIDTH        \
+	{                       \
+		.type = NLA_U32 \
+	}
+#define POLICY_NODE             \
+	{                       \
+		.type = NLA_U32 \
+	}
+#define POLICY_FLAG              \
+	{                        \
+		.type = NLA_FLAG \
+	}
+#define POLICY_STRING PMEMU_STRING_POLICY(PMEMU_NAME_MAX)
+#define FIELD_POLICY(number, attr, member, kind, ...) [number] = POLICY_##kind,
+
 const struct nla_policy pmemu_device_policy[PMEMU_DEVICE_A_MAX + 1] = {
-	[PMEMU_DEVICE_A_READ_LATENCY_NS] = { .type = NLA_U32 },
-	[PMEMU_DEVICE_A_WRITE_LATENCY_NS] = { .type = NLA_U32 },
-	[PMEMU_DEVICE_A_READ_KBPS] = { .type = NLA_U32 },
-	[PMEMU_DEVICE_A_WRITE_KBPS] = { .type = NLA_U32 },
-	[PMEMU_DEVICE_A_FLUSH_LATENCY_NS] = { .type = NLA_U32 },
-	[PMEMU_DEVICE_A_SLOW_NODE] = { .type = NLA_U32 },
-	[PMEMU_DEVICE_A_KERNEL_TIME] = { .type = NLA_FLAG },
-	[PMEMU_DEVICE_A_SHARE] = PMEMU_STRING_POLICY(PMEMU_NAME_MAX),
-	[PMEMU_DEVICE_A_NAME] = PMEMU_STRING_POLICY(PMEMU_NAME_MAX),
+	PMEMU_DEVICE_FIELDS(FIELD_POLICY)
 };
 
 const struct nla_policy pmemu_calibration_policy[PMEMU_CALIBRATION_A_MAX +
@@ -27,107 +39,43 @@ const struct nla_policy pmemu_calibration_policy[PMEMU_CALIBRATION_A_MAX +
 		NLA_POLICY_MAX(NLA_U32, PMEMU_PARALLELISM_MAX_PCT),
 };
 
-struct pmemu_device pmemu_setup_device(const struct pmemu_setup *setup)
-{
-	struct pmemu_device device = setup->device;
-
-	if (setup->link) {
-		device.read_kbps = READ_ONCE(setup->link->read.kbps);
-		device.write_kbps = READ_ONCE(setup->link->write.kbps);
-	}
-	return device;
-}
-
-bool pmemu_setup_has_device(const struct pmemu_setup *setup,
-			    const struct pmemu_device *device)
-{
-	const struct pmemu_device a = pmemu_setup_device(setup), b = *device;
-
-	return a.read_latency_ns == b.read_latency_ns &&
-	       a.write_latency_ns == b.write_latency_ns &&
-	       a.flush_latency_ns == b.flush_latency_ns &&
-	       a.read_kbps == b.read_kbps && a.write_kbps == b.write_kbps &&
-	       a.has_slow_node == b.has_slow_node &&
-	       a.slow_node == b.slow_node && a.kernel_time == b.kernel_time &&
-	       !strcmp(a.share, b.share);
-}
-
-bool pmemu_setup_retunes(const struct pmemu_setup *old,
-			 const struct pmemu_setup *next)
-{
-	return old->epoch_max_ns != next->epoch_max_ns ||
-	       memcmp(old->calibration, next->calibration,
-		      sizeof(old->calibration));
-}
-
-u32 *pmemu_setup_watched(struct pmemu_setup *setup, int figure)
-{
-	switch (figure) {
-	case PMEMU_DEVICE_A_WRITE_LATENCY_NS:
-		return &setup->watched.write_latency_ns;
-	case PMEMU_DEVICE_A_READ_KBPS:
-		return &setup->watched.read_kbps;
-	case PMEMU_DEVICE_A_WRITE_KBPS:
-		return &setup->watched.write_kbps;
-	default:
-		return NULL;
-	}
-}
-
 static u32 figure(const struct nlattr *nest, int type)
 {
 	return pmemu_attr_u32(nla_find_nested(nest, type), 0);
 }
 
+#define GET_LATENCY(member, attr) device->member = nla_get_u32(attr)
+#define GET_BANDWIDTH GET_LATENCY
+#define GET_NODE(member, attr) \
+	(device->has_##member = true, GET_LATENCY(member, attr))
+#define GET_FLAG(member, attr) device->member = true
+#define GET_STRING(member, attr) \
+	pmemu_attr_string(device->member, sizeof(device->member), attr)
+#define GET_FIELD(number, name, member, kind, ...) \
+	attr = nla_find_nested(nest, number);      \
+	if (attr)                                  \
+		GET_##kind(member, attr);
+
 static void read_device(const struct nlattr *nest, u32 optional,
 			struct pmemu_setup *setup)
 {
 	struct pmemu_device *device = &setup->device;
-	int type;
+	const struct nlattr *attr;
 
-	*device = (struct pmemu_device){
-		.read_latency_ns = figure(nest, PMEMU_DEVICE_A_READ_LATENCY_NS),
-		.write_latency_ns = figure(nest,
-					   PMEMU_DEVICE_A_WRITE_LATENCY_NS),
-		.flush_latency_ns = figure(nest,
-					   PMEMU_DEVICE_A_FLUSH_LATENCY_NS),
-		.read_kbps = figure(nest, PMEMU_DEVICE_A_READ_KBPS),
-		.write_kbps = figure(nest, PMEMU_DEVICE_A_WRITE_KBPS),
-		.slow_node = figure(nest, PMEMU_DEVICE_A_SLOW_NODE),
-		.has_slow_node = nla_find_nested(nest,
-						 PMEMU_DEVICE_A_SLOW_NODE),
-		.kernel_time = nla_find_nested(nest,
-					       PMEMU_DEVICE_A_KERNEL_TIME),
-		.optional = optional,
-	};
-	pmemu_attr_string(device->share, sizeof(device->share),
-			  nla_find_nested(nest, PMEMU_DEVICE_A_SHARE));
-	pmemu_attr_string(device->name, sizeof(device->name),
-			  nla_find_nested(nest, PMEMU_DEVICE_A_NAME));
-
-	/* A figure stays left out until it is given again, or is optional no more. */
-	for (type = 0; type <= PMEMU_DEVICE_A_MAX; type++) {
-		u32 *watched = pmemu_setup_watched(setup, type);
-
-		if (watched && (figure(nest, type) ||
-				(*watched && !(optional & BIT(type))))) {
-			setup->left_out &= ~BIT(type);
-			*watched = 0;
-		}
-	}
+	*device = (struct pmemu_device){ .optional = optional };
+	PMEMU_DEVICE_FIELDS(GET_FIELD)
+	pmemu_budget_revise(&setup->budget, device);
 }
 
 static int read_routes(const struct nlattr *attr, struct pmemu_setup *setup,
-		       struct netlink_ext_ack *extack)
+		       struct pmemu_refusal *why)
 {
 	const struct pmemu_route *route = nla_data(attr);
 	size_t left = nla_len(attr) / sizeof(*route);
 	unsigned int nr = pmemu_locality_nr_nodes();
 
 	if (nla_len(attr) % sizeof(*route))
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"the routes end in a part of one; send an array of struct pmemu_route");
+		return pmemu_refuse(why, PMEMU_REASON_ROUTES_CUT);
 	pmemu_locality_init_paths(setup->paths);
 	for (; left; left--, route++) {
 		struct pmemu_path *path;
@@ -136,9 +84,7 @@ static int read_routes(const struct nlattr *attr, struct pmemu_setup *setup,
 		    abs((s64)route->offset_ps) >
 			    PMEMU_LATENCY_MAX_NS * PS_PER_NS ||
 		    route->signals & ~PMEMU_FAR_SIGNALS)
-			return pmemu_refuse(
-				extack, -EINVAL,
-				"a route is out of range; give nodes of this machine, an offset within 100us, and only the signals of far fills");
+			return pmemu_refuse(why, PMEMU_REASON_ROUTE_RANGE);
 		path = &setup->paths[route->cpu_node * nr + route->memory_node];
 		path->offset_ps = route->offset_ps;
 		path->signals = route->signals;
@@ -184,79 +130,21 @@ static void read_calibrations(struct nlattr *const *attrs,
 	}
 }
 
-static bool is_latency_ps(u32 ps)
+static void check_scope(const struct pmemu_device *device,
+			struct pmemu_request *request)
 {
-	return ps >= PS_PER_NS && ps <= PMEMU_LATENCY_MAX_NS * PS_PER_NS;
-}
-
-static int check_calibration(const struct pmemu_calibration *calibration,
-			     const struct pmemu_device *device,
-			     struct netlink_ext_ack *extack)
-{
-	if (!is_latency_ps(calibration->dram_latency_ps) ||
-	    !is_latency_ps(calibration->stall_per_miss_ps))
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"the calibration is missing or out of range; give a DRAM latency and a stall per miss, each from 1ns to 100us");
-	if (calibration->stall_per_miss_ps > calibration->dram_latency_ps)
-		return pmemu_refuse(
-			extack, -ERANGE,
-			"the stall per miss is above the DRAM latency, of which it is a part; calibrate again, or give figures that fit");
-	if (device->read_latency_ns &&
-	    device->read_latency_ns * PS_PER_NS < calibration->dram_latency_ps)
-		return pmemu_refuse(
-			extack, -ERANGE,
-			"the latency is below this machine's DRAM latency, and memory cannot be made faster; give the total latency, not an addition");
-	return 0;
-}
-
-static bool is_bandwidth(u32 kbps)
-{
-	return !kbps || (kbps >= PMEMU_BANDWIDTH_MIN_KBPS &&
-			 kbps <= PMEMU_BANDWIDTH_MAX_KBPS);
-}
-
-static int check_device(const struct pmemu_device *device,
-			const struct pmemu_caller *caller,
-			struct netlink_ext_ack *extack)
-{
-	u32 longest_ns = max3(device->read_latency_ns, device->write_latency_ns,
-			      device->flush_latency_ns);
-
-	if (!longest_ns && !device->read_kbps && !device->write_kbps)
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"the request has no device; give a latency or a bandwidth");
-	if (longest_ns > PMEMU_LATENCY_MAX_NS)
-		return pmemu_refuse(
-			extack, -ERANGE,
-			"the latency is above the limit; give 100us at most");
-	if (!is_bandwidth(device->read_kbps) ||
-	    !is_bandwidth(device->write_kbps))
-		return pmemu_refuse(
-			extack, -ERANGE,
-			"the bandwidth is out of range; give from 1MB/s to 4000GB/s");
-	if (*device->share && !device->read_kbps && !device->write_kbps)
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"only bandwidth can be shared; give one, or no share");
-	if (device->kernel_time && !caller->admin &&
+	if (device->kernel_time && !request->caller.admin &&
 	    !pmemu_settings.members_kernel_time)
-		return pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: pmemu.conf forbids kernel time to members; leave it out, or ask an administrator");
-	return device->has_slow_node ?
-		       pmemu_locality_check_slow_node(device->slow_node,
-						      extack) :
-		       0;
+		pmemu_refuse(&request->why, PMEMU_REASON_KERNEL_TIME_FORBIDDEN);
+	if (device->has_slow_node)
+		pmemu_locality_check_slow_node(device->slow_node,
+					       &request->why);
 }
 
-static int read_over(const struct genl_info *info,
-		     const struct pmemu_caller *caller,
-		     struct pmemu_setup *setup)
+static int read_over(struct pmemu_request *request, struct pmemu_setup *setup)
 {
-	struct nlattr *const *attrs = info->attrs;
-	int err, type;
+	struct nlattr *const *attrs = request->attrs;
+	int type;
 
 	if (attrs[PMEMU_TARGET_A_DEVICE])
 		read_device(attrs[PMEMU_TARGET_A_DEVICE],
@@ -272,17 +160,17 @@ static int read_over(const struct genl_info *info,
 		pmemu_attr_u32(attrs[PMEMU_TARGET_A_PREFETCH_GAIN_PCT],
 			       setup->prefetch_gain_pct);
 
-	err = check_device(&setup->device, caller, info->extack);
-	for (type = 0; !err && type < PMEMU_NR_CORE_TYPES; type++)
-		err = check_calibration(&setup->calibration[type],
-					&setup->device, info->extack);
-	if (err || !attrs[PMEMU_TARGET_A_ROUTES])
-		return err;
-	return read_routes(attrs[PMEMU_TARGET_A_ROUTES], setup, info->extack);
+	pmemu_check_figures(&setup->device, &request->why);
+	check_scope(&setup->device, request);
+	for (type = 0; type < PMEMU_NR_CORE_TYPES; type++)
+		pmemu_check_calibration(&setup->calibration[type],
+					&setup->device, &request->why);
+	if (attrs[PMEMU_TARGET_A_ROUTES])
+		read_routes(attrs[PMEMU_TARGET_A_ROUTES], setup, &request->why);
+	return pmemu_refusal_errno(&request->why);
 }
 
-struct pmemu_setup *pmemu_setup_read(const struct genl_info *info,
-				     const struct pmemu_caller *caller,
+struct pmemu_setup *pmemu_setup_read(struct pmemu_request *request,
 				     const struct pmemu_setup *old)
 {
 	size_t size = struct_size(old, paths, pmemu_setup_nr_paths());
@@ -291,12 +179,13 @@ struct pmemu_setup *pmemu_setup_read(const struct genl_info *info,
 	int err;
 
 	if (!setup)
-		return ERR_PTR(pmemu_refuse_no_memory(info->extack));
+		return ERR_PTR(
+			pmemu_refuse(&request->why, PMEMU_REASON_NO_MEMORY));
 	if (old)
 		setup->device = pmemu_setup_device(old);
 	else
 		pmemu_locality_init_paths(setup->paths);
-	err = read_over(info, caller, setup);
+	err = read_over(request, setup);
 	if (!err)
 		return setup;
 	kfree(setup);

@@ -2,6 +2,7 @@
 #ifndef PMEMU_BACKEND_H
 #define PMEMU_BACKEND_H
 
+#include "arch/refusal.h"
 #include "kmod/pmu/x86/pmu.h"
 
 /* Counts over some stretch of time. Reference cycles tick with the TSC. */
@@ -41,7 +42,7 @@ struct pmemu_reading {
  */
 struct pmemu_backend {
 	enum pmemu_backend_id id;
-	int (*claim)(struct netlink_ext_ack *extack);
+	int (*claim)(struct pmemu_refusal *why);
 	void (*release)(void);
 	int (*cpu_claim)(void);
 	int (*cpu_open)(const struct pmemu_plan *plan);

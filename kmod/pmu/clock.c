@@ -12,13 +12,13 @@
 
 /*
  * The two registers cannot be read at once, and an NMI, the firmware or a hypervisor
- * can come between the reads. A window must be this many times as long as that blur,
+ * can come between the reads. A window must be this many times as long as that skew,
  * at either of its ends.
  */
-#define WINDOW_PER_BLUR 256
+#define WINDOW_PER_SKEW 256
 
-/* Some 100 us. After a greater blur, the next window would be too long in coming. */
-#define BLUR_MAX BIT(18)
+/* Some 100 us. After a greater skew, the next window would be too long in coming. */
+#define SKEW_MAX BIT(18)
 
 /* No core's clock is this far from the TSC's: someone has written a register. */
 #define RATIO_MAX 256
@@ -38,7 +38,7 @@
  * @counted: the kind of cycles that has a counter
  * @aperf: the register when the ratio was last taken
  * @mperf: likewise
- * @blur: the ticks that may have passed between those two reads
+ * @skew: the ticks that may have passed between those two reads
  * @mperf_seen: that register at its last reading
  * @failures: attempts that failed since the last ratio
  * @cycles: with @ref_cycles, the latest ratio
@@ -46,7 +46,7 @@
  */
 struct clock_ratio {
 	enum pmemu_clock counted;
-	u64 aperf, mperf, blur;
+	u64 aperf, mperf, skew;
 	u64 mperf_seen;
 	unsigned int failures;
 	u64 cycles, ref_cycles;
@@ -57,7 +57,7 @@ static DEFINE_PER_CPU(struct clock_ratio, clock_ratio);
 /* -EAGAIN if it is too soon, and -EIO if a register faults or does not count. */
 static int take_ratio(struct clock_ratio *ratio)
 {
-	u64 aperf, mperf, mperf_after, blur, cycles, ref_cycles;
+	u64 aperf, mperf, mperf_after, skew, cycles, ref_cycles;
 	bool plausible;
 
 	if (pmemu_regs_read(MSR_IA32_MPERF, &mperf) ||
@@ -65,14 +65,14 @@ static int take_ratio(struct clock_ratio *ratio)
 		return -EIO;
 	ratio->mperf_seen = mperf;
 	ref_cycles = mperf - ratio->mperf;
-	if (ref_cycles / WINDOW_PER_BLUR <= ratio->blur)
+	if (ref_cycles / WINDOW_PER_SKEW <= ratio->skew)
 		return -EAGAIN;
 
 	if (pmemu_regs_read(MSR_IA32_APERF, &aperf) ||
 	    pmemu_regs_read(MSR_IA32_MPERF, &mperf_after))
 		return -EIO;
-	blur = mperf_after - mperf;
-	if (ref_cycles / WINDOW_PER_BLUR <= blur || blur > BLUR_MAX)
+	skew = mperf_after - mperf;
+	if (ref_cycles / WINDOW_PER_SKEW <= skew || skew > SKEW_MAX)
 		return -EAGAIN;
 
 	cycles = aperf - ratio->aperf;
@@ -81,7 +81,7 @@ static int take_ratio(struct clock_ratio *ratio)
 		    ref_cycles / RATIO_MAX < cycles;
 	ratio->aperf = aperf;
 	ratio->mperf = mperf;
-	ratio->blur = blur;
+	ratio->skew = skew;
 	if (!plausible)
 		return -EIO;
 	ratio->cycles = cycles;

@@ -10,7 +10,6 @@
 #include <asm/perf_event.h>
 
 #include "kmod/pmu/backend.h"
-#include "kmod/netlink/refuse.h"
 #include "kmod/pmu/x86/regs.h"
 
 #define FIXED_MSR(i) (MSR_ARCH_PERFMON_FIXED_CTR0 + (i))
@@ -86,14 +85,12 @@ static void release_first(unsigned int nr)
 }
 
 /* Of the two reservations, only that of the select register shuts perf out. */
-static int direct_claim(struct netlink_ext_ack *extack)
+static int direct_claim(struct pmemu_refusal *why)
 {
 	unsigned int i;
 
 	if (pmemu_pmu.version >= FIRST_UNRESERVABLE_VERSION)
-		return pmemu_refuse(
-			extack, -EOPNOTSUPP,
-			"on a version 6 PMU the direct back end cannot keep perf off its counters; root can choose the back end auto or perf in pmemu.conf");
+		return pmemu_refuse(why, PMEMU_REASON_PMU_UNRESERVABLE);
 	for (i = 0; i < pmemu_pmu.nr_counters; i++) {
 		if (!reserve_evntsel_nmi(pmemu_pmu_select_msr(i)))
 			goto err_release;
@@ -106,9 +103,7 @@ err_select:
 	release_evntsel_nmi(pmemu_pmu_select_msr(i));
 err_release:
 	release_first(i);
-	return pmemu_refuse(
-		extack, -EBUSY,
-		"perf or the NMI watchdog holds the performance counters; root can choose the back end auto or perf in pmemu.conf, or end any perf session and run: sysctl kernel.nmi_watchdog=0");
+	return pmemu_refuse(why, PMEMU_REASON_PERF_HOLDS_PMU);
 }
 
 static void direct_release(void)

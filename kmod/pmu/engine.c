@@ -11,12 +11,10 @@
 #include <linux/cpuhotplug.h>
 #include <linux/smp.h>
 
+#include "kmod/pmu/counters.h"
 #include "kmod/pmu/engine.h"
-#include "kmod/target/hooks.h"
-#include "kmod/delay/meter.h"
-#include "kmod/netlink/refuse.h"
-#include "kmod/target/settings.h"
-#include "kmod/target/target.h"
+
+DEFINE_MUTEX(pmemu_mutex);
 
 struct schedule {
 	/* NULL while the engine is stopped. */
@@ -42,6 +40,9 @@ static int hotplug_state;
 static const struct pmemu_backend *chosen;
 static bool claimed;
 
+/* Guarded by pmemu_mutex. */
+static enum pmemu_backend_id preferred = PMEMU_BACKEND_AUTO;
+
 /* Firmware's counters are on from the boot; those of a tool like likwid come later. */
 static bool counted_at_load __ro_after_init;
 
@@ -52,81 +53,33 @@ static atomic_long_t faults;
 /* The handles whose counts a fault has spoiled. */
 static atomic_long_t spoiled;
 
-static const struct {
-	int err;
-	const char *why;
-} misfits[] = {
-	[PMEMU_MISFIT_NO_SIGNAL] = {
-		-EOPNOTSUPP,
-		"this CPU lacks an event that the model needs; choose another model",
-	},
-	[PMEMU_MISFIT_BAD_BITS] = {
-		-EINVAL,
-		"an event's code has privilege, interrupt, pin, any-thread, enable or reserved bits; give only the event, unit mask, edge, invert and counter mask",
-	},
-	[PMEMU_MISFIT_BAD_OFFCORE] = {
-		-EINVAL,
-		"an offcore response event needs a value for its MSR, and no other event can have one; check the event's code and value",
-	},
-	[PMEMU_MISFIT_SMT_ERRATUM] = {
-		-EOPNOTSUPP,
-		"with SMT on, events 0xD0 to 0xD3 corrupt the sibling thread's counters on this CPU; use an offcore response event, or turn SMT off in the firmware",
-	},
-	[PMEMU_MISFIT_NO_FIXED] = {
-		-EOPNOTSUPP,
-		"event 0 stands for a fixed counter, and this CPU has none with that unit mask; choose another event",
-	},
-	[PMEMU_MISFIT_OFFCORE_TAKEN] = {
-		-EBUSY,
-		"the offcore response MSRs are all taken; count fewer such events at once, or wait for the targets and sessions that have them",
-	},
-	[PMEMU_MISFIT_COUNTERS_TAKEN] = {
-		-EBUSY,
-		"the counters cannot hold these events, or not beside those being counted; use fewer events or a smaller model, or wait for the targets and sessions that have them",
-	},
-};
-
-int pmemu_engine_refuse(enum pmemu_misfit misfit,
-			struct netlink_ext_ack *extack)
-{
-	return pmemu_refuse(extack, misfits[misfit].err, misfits[misfit].why);
-}
-
-static int refuse_for_cpu(int err, struct netlink_ext_ack *extack)
+static int refuse_for_cpu(int err, struct pmemu_refusal *why)
 {
 	bool perf = draft.backend == &pmemu_perf_backend;
 
 	if (err == -ENOMEM)
-		return pmemu_refuse_no_memory(extack);
+		return pmemu_refuse(why, PMEMU_REASON_NO_MEMORY);
 	if (err == -EBUSY && perf)
-		return pmemu_refuse(
-			extack, err,
-			"perf has no counter left beside the NMI watchdog and other pinned users; use fewer events, or have root end those or run: sysctl kernel.nmi_watchdog=0");
+		return pmemu_refuse(why, PMEMU_REASON_PERF_FULL);
 	if (perf)
-		return pmemu_refuse(
-			extack, -ENODEV,
-			"the kernel's perf driver does not know this PMU or rejects an event; root can boot a newer kernel, or choose the back end direct in pmemu.conf");
+		return pmemu_refuse(why, PMEMU_REASON_PERF_REJECTS);
 	if (err == -EBUSY)
-		return pmemu_refuse(
-			extack, err,
-			"a performance counter is already switched on, by the firmware or by a tool that writes MSRs (likwid, pcm); root can end that tool, or choose the back end perf in pmemu.conf");
-	return pmemu_refuse(
-		extack, -ENODEV,
-		"the PMU's registers fault or ignore writes, as for a reserved bit in an event or in a virtual machine with no working PMU; check the events, use bare metal, or give the guest a virtual PMU");
+		return pmemu_refuse(why, PMEMU_REASON_COUNTER_SWITCHED_ON);
+	return pmemu_refuse(why, PMEMU_REASON_REGISTERS_FAULT);
 }
 
 static void note_faults(void *unused)
 {
-	unsigned long now = pmemu_meter_faults();
+	unsigned long now = pmemu_counters_faults();
 
 	atomic_long_or(now, &faults);
-	if (now || !pmemu_meter_events_intact())
+	if (now || !pmemu_counters_events_intact())
 		atomic_long_set(&spoiled, -1L);
 }
 
 static bool needs_check(int cpu, void *every_cpu)
 {
-	return *(bool *)every_cpu || pmemu_meter_needs_check(cpu);
+	return *(bool *)every_cpu || pmemu_counters_need_check(cpu);
 }
 
 static void note_all_faults(bool every_cpu)
@@ -152,7 +105,7 @@ static const struct pmemu_plan *plan_here(const struct schedule *schedule)
 /* Never fails: a CPU without counters degrades targets, but may come online. */
 static int on_cpu_online(unsigned int cpu)
 {
-	int err = pmemu_meter_start(in_force.backend, plan_here(&in_force));
+	int err = pmemu_counters_start(in_force.backend, plan_here(&in_force));
 
 	if (err)
 		WRITE_ONCE(cpu_err, err);
@@ -162,7 +115,7 @@ static int on_cpu_online(unsigned int cpu)
 static int on_cpu_offline(unsigned int cpu)
 {
 	note_faults_here();
-	pmemu_meter_stop();
+	pmemu_counters_stop();
 	return 0;
 }
 
@@ -189,16 +142,12 @@ void __init pmemu_engine_init(void)
 
 static bool suits_direct(void)
 {
-	struct netlink_ext_ack unsent = {};
 	bool held_by_firmware;
 
-	/* No plain user may shut out everyone's profiler. */
-	if (gid_valid(pmemu_settings.group))
-		return false;
 	/* Perf can keep transactions off the counter that we cannot use. */
 	if (hweight8(pmemu_pmu.usable) < pmemu_pmu.nr_counters)
 		return false;
-	if (pmemu_direct_backend.claim(&unsent))
+	if (pmemu_direct_backend.claim(NULL))
 		return false;
 	held_by_firmware = counted_at_load && is_any_counter_on();
 	pmemu_direct_backend.release();
@@ -207,17 +156,21 @@ static bool suits_direct(void)
 
 static const struct pmemu_backend *choose_backend(void)
 {
-	enum pmemu_backend_id id = pmemu_settings.backend;
-
-	if (id == PMEMU_BACKEND_DIRECT ||
-	    (id == PMEMU_BACKEND_AUTO && suits_direct()))
+	if (preferred == PMEMU_BACKEND_DIRECT ||
+	    (preferred == PMEMU_BACKEND_AUTO && suits_direct()))
 		return &pmemu_direct_backend;
 	return &pmemu_perf_backend;
 }
 
-static int claim(struct netlink_ext_ack *extack)
+void pmemu_engine_prefer(enum pmemu_backend_id id)
 {
-	int err = claimed ? 0 : chosen->claim(extack);
+	lockdep_assert_held(&pmemu_mutex);
+	preferred = id;
+}
+
+static int claim(struct pmemu_refusal *why)
+{
+	int err = claimed ? 0 : chosen->claim(why);
 
 	claimed = !err;
 	return err;
@@ -241,9 +194,9 @@ static void adapt_to_perf(struct pmemu_core_pmu *pmu)
 		pmu->clock = PMEMU_CLOCK_REF_CYCLES;
 }
 
-static enum pmemu_misfit plan_draft(void)
+static enum pmemu_reason plan_draft(void)
 {
-	enum pmemu_misfit misfit = PMEMU_FITS;
+	enum pmemu_reason misfit = PMEMU_REASON_NONE;
 	enum pmemu_core_type type;
 
 	chosen = chosen ?: choose_backend();
@@ -260,9 +213,9 @@ static enum pmemu_misfit plan_draft(void)
 	return misfit;
 }
 
-static int start(struct netlink_ext_ack *extack)
+static int start(struct pmemu_refusal *why)
 {
-	int err = claim(extack);
+	int err = claim(why);
 
 	if (err)
 		return err;
@@ -272,14 +225,12 @@ static int start(struct netlink_ext_ack *extack)
 	hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmemu:online",
 					  on_cpu_online, on_cpu_offline);
 	if (hotplug_state < 0) {
-		err = pmemu_refuse(
-			extack, hotplug_state,
-			"the kernel has no room for another CPU hotplug callback; have root unload a module that has one");
+		err = pmemu_refuse(why, PMEMU_REASON_NO_HOTPLUG_STATE);
 		goto err_forget;
 	}
 	err = READ_ONCE(cpu_err);
 	if (err) {
-		err = refuse_for_cpu(err, extack);
+		err = refuse_for_cpu(err, why);
 		goto err_cpus;
 	}
 	atomic_long_set(&faults, 0);
@@ -323,17 +274,17 @@ static int on_cpus_in_turn(int (*step)(void *), struct schedule *schedule,
 static int replan_cpu(void *schedule)
 {
 	note_faults_here();
-	return pmemu_meter_replan(plan_here(schedule));
+	return pmemu_counters_replan(plan_here(schedule));
 }
 
 /* A CPU on which this fails is not intact, which is how that gets known. */
 static int revert_cpu(void *schedule)
 {
-	pmemu_meter_replan(plan_here(schedule));
+	pmemu_counters_replan(plan_here(schedule));
 	return 0;
 }
 
-static int replan(struct netlink_ext_ack *extack)
+static int replan(struct pmemu_refusal *why)
 {
 	int last = INT_MAX, err;
 
@@ -345,25 +296,24 @@ static int replan(struct netlink_ext_ack *extack)
 	else
 		in_force = draft;
 	cpus_read_unlock();
-	return err ? refuse_for_cpu(err, extack) : 0;
+	return err ? refuse_for_cpu(err, why) : 0;
 }
 
-static int commit(struct netlink_ext_ack *extack)
+static int commit(struct pmemu_refusal *why)
 {
-	enum pmemu_misfit misfit = plan_draft();
+	enum pmemu_reason misfit = plan_draft();
 
 	if (misfit)
-		return pmemu_engine_refuse(misfit, extack);
-	return in_force.backend ? replan(extack) : start(extack);
+		return pmemu_refuse(why, misfit);
+	return in_force.backend ? replan(why) : start(why);
 }
 
 static void commit_less(void)
 {
-	struct netlink_ext_ack unsent = {};
 
 	if (!draft.handles && !draft.demand[0].metered) {
 		stop();
-	} else if (commit(&unsent)) {
+	} else if (commit(NULL)) {
 		/* The counters stay as they are, until the next change. */
 		in_force.handles = draft.handles;
 		memcpy(in_force.demand, draft.demand, sizeof(draft.demand));
@@ -400,10 +350,9 @@ static int try_on_cpu(void *arg)
 	return err;
 }
 
-int pmemu_engine_check(struct pmemu_needs signals,
-		       struct netlink_ext_ack *extack)
+int pmemu_engine_check(struct pmemu_needs signals, struct pmemu_refusal *why)
 {
-	enum pmemu_misfit misfit;
+	enum pmemu_reason misfit;
 	int last = INT_MAX, err;
 
 	if (is_counting(signals))
@@ -411,11 +360,11 @@ int pmemu_engine_check(struct pmemu_needs signals,
 	draft_signals(true, signals);
 	misfit = plan_draft();
 	if (misfit)
-		return pmemu_engine_refuse(misfit, extack);
+		return pmemu_refuse(why, misfit);
 	if (!draft.backend->cpu_open)
 		return 0;
 
-	err = claim(extack);
+	err = claim(why);
 	if (err)
 		return err;
 
@@ -423,15 +372,7 @@ int pmemu_engine_check(struct pmemu_needs signals,
 	cpus_read_lock();
 	err = on_cpus_in_turn(try_on_cpu, &draft, &last);
 	cpus_read_unlock();
-	return err ? refuse_for_cpu(err, extack) : 0;
-}
-
-int pmemu_engine_fits(struct pmemu_needs signals)
-{
-	struct netlink_ext_ack unsent = {};
-	int err = pmemu_engine_check(signals, &unsent);
-
-	return !err || err == -EBUSY ? err : -EOPNOTSUPP;
+	return err ? refuse_for_cpu(err, why) : 0;
 }
 
 bool pmemu_engine_fits_alone(struct pmemu_needs signals)
@@ -451,27 +392,12 @@ bool pmemu_engine_has_events(void)
 	return in_force.handles;
 }
 
-int pmemu_engine_count(struct pmemu_needs signals,
-		       struct netlink_ext_ack *extack)
+int pmemu_engine_count(struct pmemu_needs signals, struct pmemu_refusal *why)
 {
-	bool hooked = in_force.demand[0].metered;
-	int err;
-
 	if (is_counting(signals))
 		return 0;
 	draft_signals(true, signals);
-	err = commit(extack);
-	if (err || hooked)
-		return err;
-
-	err = pmemu_hooks_register();
-	if (!err)
-		return 0;
-	draft_signals(false, (struct pmemu_needs){});
-	commit_less();
-	return pmemu_refuse(
-		extack, err,
-		"the scheduler's tracepoints could not be hooked; try again when more memory is free");
+	return commit(why);
 }
 
 void pmemu_engine_stop(void)
@@ -479,7 +405,6 @@ void pmemu_engine_stop(void)
 	release_if_stopped();
 	if (!in_force.demand[0].metered)
 		return;
-	pmemu_hooks_unregister();
 	draft_signals(false, (struct pmemu_needs){});
 	commit_less();
 	/* What that has found concerns no later target. */
@@ -502,18 +427,18 @@ static void draft_event(int handle, const struct pmemu_raw_event *event)
 
 int pmemu_engine_add_event(
 	const struct pmemu_raw_event event[PMEMU_NR_CORE_TYPES],
-	struct netlink_ext_ack *extack)
+	struct pmemu_refusal *why)
 {
 	int handle = ffz(in_force.handles);
 	int err;
 
 	if (pmemu_pmu.count_obstacle)
-		return pmemu_refuse(extack, -ENODEV, pmemu_pmu.count_obstacle);
+		return pmemu_refuse(why, pmemu_pmu.count_obstacle);
 	if (handle >= PMEMU_MAX_RAW_EVENTS)
-		return pmemu_engine_refuse(PMEMU_MISFIT_COUNTERS_TAKEN, extack);
+		return pmemu_refuse(why, PMEMU_REASON_COUNTERS_TAKEN);
 
 	draft_event(handle, event);
-	err = commit(extack);
+	err = commit(why);
 	if (err) {
 		release_if_stopped();
 		return err;
@@ -540,16 +465,6 @@ const struct pmemu_backend *pmemu_engine_backend(void)
 {
 	lockdep_assert_held(&pmemu_mutex);
 	return in_force.backend;
-}
-
-static void resync_cpu(void *unused)
-{
-	pmemu_meter_resync();
-}
-
-void pmemu_engine_resync(void)
-{
-	on_each_cpu(resync_cpu, NULL, true);
 }
 
 unsigned long pmemu_engine_faults(bool every_cpu)

@@ -113,7 +113,7 @@ static struct perf_event *create_idle(void)
 static struct perf_event *keeper;
 
 /* If perf refuses this event, it will refuse the real ones, with their reason. */
-static int perf_claim(struct netlink_ext_ack *extack)
+static int perf_claim(struct pmemu_refusal *why)
 {
 	struct perf_event *event;
 

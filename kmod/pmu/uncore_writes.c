@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The count of memory writes that all targets with a write latency share. */
 #include <linux/topology.h>
 
 #include "kmod/pmu/lock.h"
+#include "kmod/pmu/uncore_writes.h"
 #include "kmod/pmu/x86/uncore.h"
 
 /* Changed under pmemu_mutex, and only while the write-back worker is stopped. */
-static struct pmemu_uncore_tap *tap;
+static struct pmemu_uncore_user *user;
 
 bool pmemu_uncore_writes_open(void)
 {
@@ -16,7 +16,6 @@ bool pmemu_uncore_writes_open(void)
 		/* Counter 0 is the only one for occupancy events. */
 		.counters = PMEMU_BOX_ANY_COUNTER & ~BIT(0),
 	};
-	struct netlink_ext_ack unsent = {};
 
 	lockdep_assert_held(&pmemu_mutex);
 
@@ -24,16 +23,16 @@ bool pmemu_uncore_writes_open(void)
 		return false;
 	event.config = table->memory_writes.config;
 	event.filter = table->memory_writes.filter;
-	if (pmemu_uncore_complete(&event, &unsent))
+	if (pmemu_uncore_complete(&event, NULL))
 		return false;
-	tap = pmemu_uncore_open(&event, &unsent);
-	return !IS_ERR(tap);
+	user = pmemu_uncore_open(&event, NULL);
+	return !IS_ERR(user);
 }
 
 void pmemu_uncore_writes_close(void)
 {
 	lockdep_assert_held(&pmemu_mutex);
-	pmemu_uncore_close(tap);
+	pmemu_uncore_close(user);
 }
 
 bool pmemu_uncore_writes_are_by_home(void)
@@ -48,7 +47,7 @@ int pmemu_uncore_written_lines(unsigned int socket, u64 *lines)
 	struct pmemu_socket_counts counts;
 	unsigned int i;
 
-	if (!pmemu_uncore_read(tap, socket, &counts))
+	if (!pmemu_uncore_read(user, socket, &counts))
 		return -ENODEV;
 	if (counts.faults & PMEMU_COUNT_DISTURBED)
 		return -EIO;

@@ -6,9 +6,7 @@
 #include <linux/sched/signal.h>
 
 #include "kmod/target/choice.h"
-#include "kmod/target/members.h"
 #include "kmod/task/quota.h"
-#include "kmod/netlink/refuse.h"
 
 /* Those that run, by path. Guarded by pmemu_members_lock. */
 static DEFINE_HASHTABLE(cgroup_targets, 8);
@@ -153,7 +151,7 @@ static void note_loss(struct pmemu_target *target,
 	if (target->pid && rank(target) < rank(best))
 		pmemu_target_degrade(target, PMEMU_FAULT_OUTRANKED);
 	/* A trial takes only a child of its own, for a moment. */
-	else if (!best->trial)
+	else if (!best->domain.trial)
 		pmemu_target_touch(target, PMEMU_TOUCH_OVERLAPPED);
 }
 
@@ -171,36 +169,25 @@ void pmemu_choice_record(const struct pmemu_choice *choice)
 }
 
 int pmemu_choice_check(const struct pmemu_target *target,
-		       struct task_struct *task, struct netlink_ext_ack *extack)
+		       struct task_struct *task, struct pmemu_refusal *why)
 {
 	const struct pmemu_target *held;
 
 	if (!task)
-		return pmemu_refuse(
-			extack, -ESRCH,
-			"there is no such process, or it has exited; check the pid with ps");
+		return pmemu_refuse(why, PMEMU_REASON_PROCESS_EXITED);
 	if (task->flags & PF_KTHREAD)
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"this is a kernel thread, which never runs in user mode; name a user process");
+		return pmemu_refuse(why, PMEMU_REASON_KERNEL_THREAD);
 	if (!pmemu_caller_may_slow(&target->owner, task))
-		return pmemu_refuse(
-			extack, -EPERM,
-			"permission denied: the process is privileged or another user's (it has other ids than yours, or a capability that you lack); name one of your own, or ask an administrator");
+		return pmemu_refuse(why, PMEMU_REASON_PROCESS_NOT_OWN);
 
 	held = pmemu_target_of(task);
 	if (held && held->owner.admin && !target->owner.admin)
-		return pmemu_refuse(
-			extack, -EEXIST,
-			"the process already has an administrator's target, which comes before yours; ask them to stop it");
+		return pmemu_refuse(why,
+				    PMEMU_REASON_PROCESS_HAS_ADMINS_TARGET);
 	if (rank(held) >= rank(target))
-		return pmemu_refuse(
-			extack, -EEXIST,
-			"the process already has a target, its own or an ancestor's, which status --threads shows; change that with set, or stop it first");
+		return pmemu_refuse(why, PMEMU_REASON_PROCESS_HAS_TARGET);
 	if (get_nr_threads(task) >
 	    pmemu_quota_of(&target->owner).threads_per_target)
-		return pmemu_refuse(
-			extack, -ENOSPC,
-			"the process has more threads than one target may; run it with fewer");
+		return pmemu_refuse(why, PMEMU_REASON_THREAD_LIMIT);
 	return 0;
 }

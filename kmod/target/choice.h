@@ -3,10 +3,7 @@
 #ifndef PMEMU_CHOICE_H
 #define PMEMU_CHOICE_H
 
-#include <linux/netlink.h>
-
 #include "kmod/target/target.h"
-#include "kmod/delay/thread.h"
 
 /* The target that @task is in now, or NULL. */
 static inline struct pmemu_target *pmemu_target_of(
@@ -14,7 +11,7 @@ static inline struct pmemu_target *pmemu_target_of(
 {
 	const struct pmemu_thread *thread = pmemu_thread_find(task);
 
-	return thread ? thread->target : NULL;
+	return thread ? pmemu_thread_target(thread) : NULL;
 }
 
 /**
@@ -40,8 +37,7 @@ void pmemu_choice_record(const struct pmemu_choice *choice);
 
 /* Whether a new process target could have @task, which is NULL if it has gone. */
 int pmemu_choice_check(const struct pmemu_target *target,
-		       struct task_struct *task,
-		       struct netlink_ext_ack *extack);
+		       struct task_struct *task, struct pmemu_refusal *why);
 
 void pmemu_choice_add_cgroup(struct pmemu_target *target);
 /* For a target of either kind. */

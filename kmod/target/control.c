@@ -8,16 +8,15 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
-#include "kmod/target/budget.h"
-#include "kmod/target/control.h"
+#include "kmod/delay/writeback.h"
 #include "kmod/pmu/engine.h"
+#include "kmod/target/control.h"
+#include "kmod/target/hooks.h"
 #include "kmod/target/members.h"
-#include "kmod/netlink/netlink.h"
-#include "kmod/task/quota.h"
-#include "kmod/netlink/refuse.h"
 #include "kmod/target/settings.h"
 #include "kmod/target/share.h"
-#include "kmod/delay/writeback.h"
+#include "kmod/target/supply.h"
+#include "kmod/task/quota.h"
 
 #define HOUSEKEEPING_PERIOD HZ
 
@@ -25,6 +24,8 @@
 static LIST_HEAD(final_targets);
 static u32 last_id;
 static bool shutting_down;
+
+static void (*announce_end)(u32 id) __ro_after_init;
 
 static unsigned long settle(bool every_cpu);
 
@@ -37,9 +38,10 @@ static void keep_house(struct work_struct *work)
 
 static DECLARE_DELAYED_WORK(housekeeping, keep_house);
 
-void pmemu_control_kick(void)
+void __init pmemu_control_init(void (*on_end)(u32 id))
 {
-	mod_delayed_work(system_dfl_wq, &housekeeping, 0);
+	announce_end = on_end;
+	pmemu_members_init(&housekeeping);
 }
 
 void pmemu_control_forget(struct pmemu_target *target)
@@ -47,7 +49,7 @@ void pmemu_control_forget(struct pmemu_target *target)
 	lockdep_assert_held(&pmemu_mutex);
 
 	list_del(&target->final_link);
-	xa_erase(&pmemu_targets, target->id);
+	xa_erase(&pmemu_targets, target->domain.id);
 	pmemu_target_free(target);
 }
 
@@ -102,18 +104,18 @@ static struct pmemu_needs needs_of_targets(const struct pmemu_target *except,
 /* Gives up the counters that no target needs any more. */
 static void release_spare(void)
 {
-	struct netlink_ext_ack unsent = {};
 	bool uses_uncore;
 	struct pmemu_needs needs = needs_of_targets(NULL, &uses_uncore);
 
 	if (!uses_uncore)
 		pmemu_writeback_stop();
 	if (!pmemu_needs_any(needs)) {
+		pmemu_hooks_unregister();
 		pmemu_engine_stop();
 		return;
 	}
 	/* If this fails, the spare ones merely go on counting. */
-	pmemu_engine_count(needs, &unsent);
+	pmemu_engine_count(needs, NULL);
 	queue_delayed_work(system_dfl_wq, &housekeeping, HOUSEKEEPING_PERIOD);
 }
 
@@ -149,9 +151,10 @@ static unsigned long settle(bool every_cpu)
 		/* One that ended since the reaping has kicked the next round. */
 		if (pmemu_members_are_gone(target)) {
 			pmemu_target_unlink(target);
+			pmemu_target_judge(target);
 			list_add(&target->final_link, &final_targets);
 			trim_reports(target);
-			pmemu_netlink_notify_ended(target->id);
+			announce_end(target->domain.id);
 		}
 	}
 
@@ -166,7 +169,7 @@ void pmemu_control_settle(void)
 }
 
 static int check_beside_others(const struct pmemu_target *new,
-			       struct netlink_ext_ack *extack)
+			       struct pmemu_refusal *why)
 {
 	unsigned int nr_own = 0;
 	struct pmemu_target *target;
@@ -177,63 +180,50 @@ static int check_beside_others(const struct pmemu_target *new,
 			continue;
 		if (new->cgroup && target->cgroup &&
 		    !strcmp(new->cgroup, target->cgroup))
-			return pmemu_refuse(
-				extack, -EEXIST,
-				"the cgroup already has a target; change that with set, or stop it first");
+			return pmemu_refuse(why,
+					    PMEMU_REASON_CGROUP_HAS_TARGET);
 		nr_own += pmemu_caller_same(&target->owner, &new->owner);
 	}
 	if (nr_own >= pmemu_quota_of(&new->owner).running_targets)
-		return pmemu_refuse(
-			extack, -ENOSPC,
-			"you are at your limit of running targets; stop one first");
+		return pmemu_refuse(why, PMEMU_REASON_TARGET_LIMIT);
 	return 0;
 }
 
-static int check_start(struct pmemu_target *target,
-		       struct netlink_ext_ack *extack)
+static int check_start(struct pmemu_target *target, struct pmemu_refusal *why)
 {
 	int err;
 
 	if (shutting_down)
-		return pmemu_refuse(
-			extack, -ENODEV,
-			"pmemu.ko is being unloaded; have root load it again");
+		return pmemu_refuse(why, PMEMU_REASON_UNLOADING);
 	if (pmemu_pmu.obstacle)
-		return pmemu_refuse(extack, pmemu_pmu.obstacle_err,
-				    pmemu_pmu.obstacle);
+		return pmemu_refuse(why, pmemu_pmu.obstacle);
 	if (last_id == U32_MAX)
-		return pmemu_refuse(
-			extack, -ENOSPC,
-			"target ids have run out; have root reload pmemu.ko");
+		return pmemu_refuse(why, PMEMU_REASON_ID_LIMIT);
 	if (settle(true))
-		return pmemu_refuse(
-			extack, -EBUSY,
-			target->owner.admin ?
-				"another program has rewritten or taken a CPU's counters; end it, stop all targets and start again" :
-				"another program has rewritten or taken a CPU's counters; ask an administrator to end it and to stop all targets");
+		return pmemu_refuse(why, PMEMU_REASON_COUNTERS_DISTURBED);
 	if (target->pid) {
-		err = pmemu_members_check(target, extack);
+		err = pmemu_members_check(target, why);
 		if (err)
 			return err;
 	}
-	return check_beside_others(target, extack);
+	return check_beside_others(target, why);
 }
 
 /* Takes @setup over. On failure, the caller releases what it may have started. */
 static int apply_setup(struct pmemu_target *target, struct pmemu_setup *setup,
-		       struct netlink_ext_ack *extack)
+		       struct pmemu_refusal *why)
 {
 	bool uses_uncore;
 	struct pmemu_needs taken = needs_of_targets(target, &uses_uncore);
 	int err;
 
-	err = pmemu_budget_choose(target, setup, taken, extack) ?:
-		      pmemu_share_link(target, setup, extack);
+	err = pmemu_supply_budget(target, setup, taken, why) ?:
+		      pmemu_share_link(target, setup, why);
 	if (err)
 		goto err_free;
 	err = pmemu_engine_count(pmemu_needs_add(taken, setup->budget.signals,
 						 setup->device.kernel_time),
-				 extack);
+				 why) ?: pmemu_hooks_register(why);
 	if (err)
 		goto err_link;
 	pmemu_target_change(target, setup);
@@ -247,15 +237,17 @@ err_free:
 }
 
 int pmemu_control_change(struct pmemu_target *target, struct pmemu_setup *setup,
-			 struct netlink_ext_ack *extack)
+			 struct pmemu_refusal *why)
 {
 	const struct pmemu_setup *old = pmemu_target_setup(target);
 	const struct pmemu_device before = pmemu_setup_device(old);
-	bool retunes = pmemu_setup_retunes(old, setup);
-	int err = apply_setup(target, setup, extack);
+	bool retunes = old->epoch_max_ns != setup->epoch_max_ns ||
+		       memcmp(old->calibration, setup->calibration,
+			      sizeof(old->calibration));
+	int err = apply_setup(target, setup, why);
 
 	/* Only now is it known which of the figures are left out. */
-	if (!err && (retunes || !pmemu_setup_has_device(setup, &before)))
+	if (!err && (retunes || !pmemu_device_alike(&setup->device, &before)))
 		pmemu_target_touch(target, pmemu_members_has_current(target) ?
 						   PMEMU_TOUCH_CHANGED_ITSELF :
 						   PMEMU_TOUCH_CHANGED);
@@ -266,35 +258,33 @@ int pmemu_control_change(struct pmemu_target *target, struct pmemu_setup *setup,
 }
 
 int pmemu_control_start(struct pmemu_target *target, struct pmemu_setup *setup,
-			struct netlink_ext_ack *extack)
+			struct pmemu_refusal *why)
 {
 	int err;
 
 	lockdep_assert_held(&pmemu_mutex);
 
-	err = check_start(target, extack);
+	err = check_start(target, why);
 	if (err) {
 		kfree(setup);
 		return err;
 	}
-	err = apply_setup(target, setup, extack);
+	err = apply_setup(target, setup, why);
 	if (err)
 		goto err_release;
 	target->backend = pmemu_engine_backend()->id;
 
-	target->id = last_id + 1;
-	if (xa_insert(&pmemu_targets, target->id, target, GFP_KERNEL)) {
-		err = pmemu_refuse_no_memory(extack);
+	target->domain.id = last_id + 1;
+	if (xa_insert(&pmemu_targets, target->domain.id, target, GFP_KERNEL)) {
+		err = pmemu_refuse(why, PMEMU_REASON_NO_MEMORY);
 		goto err_release;
 	}
 
 	/* With no thread, no hook can know of it. */
 	if (!pmemu_members_attach(target)) {
-		err = test_bit(PMEMU_FAULT_NO_MEMORY, &target->faults) ?
-			      pmemu_refuse_no_memory(extack) :
-			      pmemu_refuse(
-				      extack, -ESRCH,
-				      "the process exited or gained privilege just now; check the pid with ps");
+		err = test_bit(PMEMU_FAULT_NO_MEMORY, &target->domain.faults) ?
+			      pmemu_refuse(why, PMEMU_REASON_NO_MEMORY) :
+			      pmemu_refuse(why, PMEMU_REASON_PROCESS_CHANGED);
 		goto err_unlist;
 	}
 	last_id++;
@@ -302,7 +292,7 @@ int pmemu_control_start(struct pmemu_target *target, struct pmemu_setup *setup,
 	return 0;
 
 err_unlist:
-	xa_erase(&pmemu_targets, target->id);
+	xa_erase(&pmemu_targets, target->domain.id);
 err_release:
 	release_spare();
 	return err;

@@ -3,12 +3,10 @@
 #ifndef PMEMU_CONTROL_H
 #define PMEMU_CONTROL_H
 
-#include <linux/netlink.h>
-
 #include "kmod/target/target.h"
 
-/* Asks for pmemu_control_settle() soon. From any context but the scheduler's. */
-void pmemu_control_kick(void);
+/* At load. @on_end hears of each report that becomes final, and may sleep. */
+void pmemu_control_init(void (*on_end)(u32 id));
 
 /* Stops every target, and refuses new ones. */
 void pmemu_control_shutdown(void);
@@ -19,11 +17,11 @@ void pmemu_control_exit(void);
 
 /* Lists the target and sets it running. On failure it is still the caller's. */
 int pmemu_control_start(struct pmemu_target *target, struct pmemu_setup *setup,
-			struct netlink_ext_ack *extack);
+			struct pmemu_refusal *why);
 
 /* Gives a running target @setup, or changes nothing. */
 int pmemu_control_change(struct pmemu_target *target, struct pmemu_setup *setup,
-			 struct netlink_ext_ack *extack);
+			 struct pmemu_refusal *why);
 
 /* Returns with the report final. */
 void pmemu_control_stop(struct pmemu_target *target);

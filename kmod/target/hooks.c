@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The tracepoints that pmemu lives on. Newer kernels may preempt their probes.
- * compat.h spells the parameters that differ between kernels.
- */
 #include <linux/binfmts.h>
 #include <linux/cgroup.h>
 #include <linux/compat.h>
 #include <linux/mm.h>
-#include <linux/tracepoint.h>
 #include <asm/unistd.h>
 #include <trace/events/cgroup.h>
 #include <trace/events/kmem.h>
@@ -16,10 +11,11 @@
 #include <trace/events/task.h>
 
 #include "kmod/delay/flush.h"
-#include "kmod/target/hooks.h"
-#include "kmod/target/members.h"
 #include "kmod/delay/meter.h"
 #include "kmod/delay/thread.h"
+#include "kmod/target/hooks.h"
+#include "kmod/target/members.h"
+#include "kmod/task/tracepoints.h"
 
 /* From arch/x86/entry/syscalls/syscall_32.tbl. */
 #define IA32_NR_EXIT 1
@@ -63,7 +59,7 @@ static void on_sys_enter(void *data, struct pt_regs *regs, long id)
 	/* First, so that this very call pays for them. */
 	hear_of_flushes(regs, id);
 	/* Every process on the machine comes this far. */
-	if (!this_cpu_read(pmemu_current_thread))
+	if (!pmemu_current_thread())
 		return;
 	preempt_disable();
 	pmemu_meter_syscall(is_exit(id));
@@ -114,126 +110,36 @@ static void on_mm_page_alloc(void *data, struct page *page, unsigned int order,
 		pmemu_members_got_pages(page_to_nid(page), BIT(order));
 }
 
-static void tell_sched_switch(void *data, SCHED_SWITCH_PARAMS)
-{
-	struct pmemu_watcher *watcher = data;
-
-	watcher->switch_to(watcher, next);
-}
-
-static void tell_task_newtask(void *data, TASK_NEWTASK_PARAMS)
-{
-	struct pmemu_watcher *watcher = data;
-
-	watcher->fork(watcher, task);
-}
-
-static void tell_sched_process_exec(void *data, struct task_struct *task,
-				    pid_t old_pid, struct linux_binprm *bprm)
-{
-	struct pmemu_watcher *watcher = data;
-
-	watcher->exec(watcher);
-}
-
-static void tell_sched_process_exit(void *data, SCHED_PROCESS_EXIT_PARAMS)
-{
-	struct pmemu_watcher *watcher = data;
-
-	watcher->exit(watcher);
-}
-
-struct hook {
-	const char *name;
-	void *probe;
-	struct tracepoint *tracepoint;
-};
-
-/* Registration checks no types, so compare each probe with the kernel's prototype. */
-#define HOOK(prefix, event)                                              \
-	{                                                                \
-		.name = #event,                                          \
-		.probe = IF_PROBE_TYPE(event, typeof(&prefix##_##event), \
-				       prefix##_##event)                 \
-	}
-
 /* The exit hook comes before the hooks that add threads, and goes after them. */
-static struct hook target_hooks[] = {
-	HOOK(on, sched_process_exit), HOOK(on, task_newtask),
-	HOOK(on, sched_process_exec), HOOK(on, cgroup_attach_task),
-	HOOK(on, sched_switch),	      HOOK(on, sys_enter),
-	HOOK(on, mm_page_alloc),
+static struct pmemu_hook hooks[] = {
+	PMEMU_HOOK(on, sched_process_exit),
+	PMEMU_HOOK(on, task_newtask),
+	PMEMU_HOOK(on, sched_process_exec),
+	PMEMU_HOOK(on, cgroup_attach_task),
+	PMEMU_HOOK(on, sched_switch),
+	PMEMU_HOOK(on, sys_enter),
+	/* Last, as a machine that cannot have several nodes goes without. */
+	PMEMU_HOOK(on, mm_page_alloc),
 };
 
-static struct hook watcher_hooks[] = {
-	HOOK(tell, sched_process_exit),
-	HOOK(tell, task_newtask),
-	HOOK(tell, sched_process_exec),
-	HOOK(tell, sched_switch),
-};
+/* Guarded by pmemu_mutex. */
+static size_t nr_registered;
 
-/* Modules cannot link against these tracepoints, only find them by name. */
-static void match_tracepoint(struct tracepoint *tracepoint, void *data)
+int pmemu_hooks_register(struct pmemu_refusal *why)
 {
-	struct hook *hook = data;
+	size_t nr = ARRAY_SIZE(hooks) - (nr_node_ids == 1);
 
-	if (!strcmp(tracepoint->name, hook->name))
-		hook->tracepoint = tracepoint;
-}
-
-static void unregister_probes(const struct hook *hooks, size_t nr, void *data)
-{
-	while (nr--)
-		tracepoint_probe_unregister(hooks[nr].tracepoint,
-					    hooks[nr].probe, data);
-	tracepoint_synchronize_unregister();
-}
-
-static int register_probes(struct hook *hooks, size_t nr, void *data)
-{
-	size_t i;
-
-	for (i = 0; i < nr; i++) {
-		struct hook *hook = &hooks[i];
-		int err = -ENOENT;
-
-		if (!hook->tracepoint)
-			for_each_kernel_tracepoint(match_tracepoint, hook);
-		if (hook->tracepoint)
-			err = tracepoint_probe_register(hook->tracepoint,
-							hook->probe, data);
-		if (err) {
-			unregister_probes(hooks, i, data);
-			return err;
-		}
-	}
+	if (!nr_registered && pmemu_tracepoints_register(hooks, nr, NULL))
+		return pmemu_refuse(why, PMEMU_REASON_NO_HOOKS);
+	nr_registered = nr;
 	return 0;
-}
-
-/* The last is only for machines that can have several nodes. */
-static size_t nr_target_hooks(void)
-{
-	return ARRAY_SIZE(target_hooks) - (nr_node_ids == 1);
-}
-
-int pmemu_hooks_register(void)
-{
-	return register_probes(target_hooks, nr_target_hooks(), NULL);
 }
 
 void pmemu_hooks_unregister(void)
 {
-	unregister_probes(target_hooks, nr_target_hooks(), NULL);
+	if (!nr_registered)
+		return;
+	pmemu_tracepoints_unregister(hooks, nr_registered, NULL);
+	nr_registered = 0;
 	pmemu_members_forget_moves();
-}
-
-int pmemu_hooks_watch(struct pmemu_watcher *watcher)
-{
-	return register_probes(watcher_hooks, ARRAY_SIZE(watcher_hooks),
-			       watcher);
-}
-
-void pmemu_hooks_unwatch(struct pmemu_watcher *watcher)
-{
-	unregister_probes(watcher_hooks, ARRAY_SIZE(watcher_hooks), watcher);
 }

@@ -6,7 +6,6 @@
 #include <linux/topology.h>
 
 #include "kmod/target/locality.h"
-#include "kmod/netlink/refuse.h"
 
 static bool has_cpus(int node)
 {
@@ -165,32 +164,19 @@ void pmemu_footprint_add_process(struct pmemu_footprint *footprint,
 				    pages / nodes_weight(nodes));
 }
 
-int pmemu_locality_socket(int node)
-{
-	unsigned int cpu = cpumask_first(cpumask_of_node(node));
-
-	return cpu < nr_cpu_ids ? topology_physical_package_id(cpu) : -1;
-}
-
-int pmemu_locality_check_slow_node(u32 node, struct netlink_ext_ack *extack)
+int pmemu_locality_check_slow_node(u32 node, struct pmemu_refusal *why)
 {
 	int other;
 
 	if (node >= nr_node_ids || !node_state(node, N_MEMORY))
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"there is no such node with memory; numactl --hardware lists them");
+		return pmemu_refuse(why, PMEMU_REASON_NO_NODE);
 	if (num_node_state(N_MEMORY) != 2)
-		return pmemu_refuse(
-			extack, -EOPNOTSUPP,
-			"the counters tell only local memory from remote, so a slow node needs exactly two memory nodes; use two sockets, with sub-NUMA clustering off");
+		return pmemu_refuse(why, PMEMU_REASON_NOT_TWO_NODES);
 
 	other = next_node_in(node, node_states[N_MEMORY]);
 	if (pmemu_locality_socket(node) < 0 ||
 	    pmemu_locality_socket(other) < 0 ||
 	    pmemu_locality_socket(node) == pmemu_locality_socket(other))
-		return pmemu_refuse(
-			extack, -EOPNOTSUPP,
-			"the counters tell only one socket's memory from another's, and these nodes are not two sockets with CPUs; slow all memory instead");
+		return pmemu_refuse(why, PMEMU_REASON_NOT_TWO_SOCKETS);
 	return 0;
 }

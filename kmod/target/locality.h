@@ -3,22 +3,11 @@
 #ifndef PMEMU_LOCALITY_H
 #define PMEMU_LOCALITY_H
 
-#include <linux/netlink.h>
 #include <linux/nodemask.h>
 #include <linux/pid.h>
 
-#include "arch/blend.h"
-
-/* The pages that a target has been given on each node. Freed ones stay counted. */
-struct pmemu_footprint {
-	atomic_long_t pages[PMEMU_ROUTE_NODES];
-};
-
-/* Paths are kept for this many nodes. */
-static inline unsigned int pmemu_locality_nr_nodes(void)
-{
-	return min_t(unsigned int, nr_node_ids, PMEMU_ROUTE_NODES);
-}
+#include "arch/refusal.h"
+#include "kmod/delay/nodes.h"
 
 static inline bool pmemu_locality_matters(void)
 {
@@ -34,24 +23,13 @@ u32 pmemu_locality_far_part(void);
 /* Whether the process may use only the CPUs and the memory of one node. */
 bool pmemu_locality_is_bound(struct pid *pid);
 
-/* From any context. */
-static inline void pmemu_footprint_add(struct pmemu_footprint *footprint,
-				       int node, long pages)
-{
-	if (node < PMEMU_ROUTE_NODES)
-		atomic_long_add(pages, &footprint->pages[node]);
-}
-
 void pmemu_footprint_clear(struct pmemu_footprint *footprint);
 
 /* Spreads what a process has already over the nodes that it may have got it from. */
 void pmemu_footprint_add_process(struct pmemu_footprint *footprint,
 				 struct task_struct *task);
 
-/* -1 for a node with no CPU online. */
-int pmemu_locality_socket(int node);
-
 /* Whether the counters can tell @node's memory from all other. */
-int pmemu_locality_check_slow_node(u32 node, struct netlink_ext_ack *extack);
+int pmemu_locality_check_slow_node(u32 node, struct pmemu_refusal *why);
 
 #endif

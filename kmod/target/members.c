@@ -8,12 +8,13 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
 
-#include "kmod/target/choice.h"
-#include "kmod/target/control.h"
-#include "kmod/task/descent.h"
-#include "kmod/pmu/engine.h"
 #include "kmod/delay/epoch.h"
+#include "kmod/delay/meter.h"
+#include "kmod/delay/trace.h"
+#include "kmod/target/choice.h"
+#include "kmod/target/locality.h"
 #include "kmod/target/members.h"
+#include "kmod/task/descent.h"
 #include "kmod/task/process.h"
 #include "kmod/task/quota.h"
 
@@ -22,7 +23,7 @@
 #define PAUSE_PASSES_MAX 64
 #define MOVED_MAX 64
 
-DEFINE_SPINLOCK(pmemu_members_lock);
+static struct delayed_work *reaper __ro_after_init;
 
 /* Guarded by pmemu_members_lock. */
 static LLIST_HEAD(leavers);
@@ -36,9 +37,20 @@ static struct pid *moved[MOVED_MAX];
 static unsigned int nr_moved;
 static DEFINE_RAW_SPINLOCK(moved_lock);
 
+void __init pmemu_members_init(struct delayed_work *work)
+{
+	reaper = work;
+}
+
+/* From any context but the scheduler's. */
+static void wake_reaper(void)
+{
+	mod_delayed_work(system_dfl_wq, reaper, 0);
+}
+
 static void set_paused(struct pmemu_thread *thread, bool paused)
 {
-	thread->target->nr_paused += paused - thread->paused;
+	pmemu_thread_target(thread)->nr_paused += paused - thread->paused;
 	WRITE_ONCE(thread->paused, paused);
 }
 
@@ -48,7 +60,7 @@ static struct pmemu_thread *reserve(struct task_struct *task,
 {
 	struct pmemu_thread *thread;
 
-	if (target->nr_threads >=
+	if (target->domain.nr_threads >=
 	    pmemu_quota_of(&target->owner).threads_per_target) {
 		pmemu_target_degrade(target, PMEMU_FAULT_THREAD_LIMIT);
 		return NULL;
@@ -57,7 +69,7 @@ static struct pmemu_thread *reserve(struct task_struct *task,
 	if (!thread)
 		goto err_missed;
 	thread->task = task;
-	thread->target = target;
+	thread->domain = &target->domain;
 	pmemu_epoch_init(thread);
 	if (xa_alloc(&target->threads, &thread->index, thread, xa_limit_32b,
 		     GFP_ATOMIC | __GFP_NOWARN))
@@ -73,31 +85,33 @@ err_missed:
 
 static void join(struct pmemu_thread *thread)
 {
-	struct pmemu_target *target = thread->target;
+	struct pmemu_target *target = pmemu_thread_target(thread);
 
 	set_paused(thread, target->paused);
 	pmemu_thread_hash(thread);
-	WRITE_ONCE(target->nr_threads, target->nr_threads + 1);
+	WRITE_ONCE(target->domain.nr_threads, target->domain.nr_threads + 1);
 	WRITE_ONCE(target->nr_threads_seen, target->nr_threads_seen + 1);
+	trace_pmemu_join(thread);
 }
 
 static void leave(struct pmemu_thread *thread)
 {
-	struct pmemu_target *target = thread->target;
+	struct pmemu_target *target = pmemu_thread_target(thread);
 
 	lockdep_assert_held(&pmemu_members_lock);
 
+	trace_pmemu_leave(thread);
 	pmemu_thread_unhash(thread);
 	target->nr_paused -= thread->paused;
 	__llist_add(&thread->leaver, &leavers);
 	if (++nr_leavers == LEAVERS_BATCH)
-		pmemu_control_kick();
+		wake_reaper();
 
-	WRITE_ONCE(target->nr_threads, target->nr_threads - 1);
-	if (!target->nr_threads && target->pid &&
+	WRITE_ONCE(target->domain.nr_threads, target->domain.nr_threads - 1);
+	if (!target->domain.nr_threads && target->pid &&
 	    pmemu_target_is_running(target)) {
 		WRITE_ONCE(target->state, PMEMU_TARGET_ENDED);
-		pmemu_control_kick();
+		wake_reaper();
 	}
 }
 
@@ -113,7 +127,7 @@ static bool place(struct task_struct *task, struct pmemu_target *claim)
 	if (task->flags & (PF_EXITING | PF_KTHREAD))
 		return false;
 	choice = pmemu_choice_make(task, claim);
-	if (choice.best == (thread ? thread->target : NULL)) {
+	if (choice.best == (thread ? pmemu_thread_target(thread) : NULL)) {
 		pmemu_choice_record(&choice);
 		return false;
 	}
@@ -137,9 +151,9 @@ void pmemu_members_fork(struct task_struct *child)
 
 	spin_lock(&pmemu_members_lock);
 	parent = pmemu_thread_find(current);
-	place(child, parent ? parent->target : NULL);
+	place(child, parent ? pmemu_thread_target(parent) : NULL);
 	thread = parent ? pmemu_thread_find(child) : NULL;
-	if (thread && thread->target == parent->target)
+	if (thread && thread->domain == parent->domain)
 		set_paused(thread, parent->paused);
 	spin_unlock(&pmemu_members_lock);
 }
@@ -156,7 +170,7 @@ void pmemu_members_exec(void)
 		strscpy(target->comm, current->comm, sizeof(target->comm));
 	/* Its memory went with the old program. Files of earlier children would not. */
 	if (target && target->nr_threads_seen == 1)
-		pmemu_footprint_clear(&target->footprint);
+		pmemu_footprint_clear(&target->domain.footprint);
 	spin_unlock(&pmemu_members_lock);
 }
 
@@ -185,7 +199,7 @@ void pmemu_members_moved(struct task_struct *task)
 	else
 		atomic_set(&cgroups_changed, true);
 	raw_spin_unlock_irqrestore(&moved_lock, flags);
-	pmemu_control_kick();
+	wake_reaper();
 }
 
 /* Returns false if none is left. *@pid may be NULL. */
@@ -217,7 +231,7 @@ void pmemu_members_got_pages(int node, long pages)
 	local_irq_save(flags);
 	thread = pmemu_thread_find(current);
 	if (thread)
-		pmemu_footprint_add(&thread->target->footprint, node, pages);
+		pmemu_footprint_add(&thread->domain->footprint, node, pages);
 	local_irq_restore(flags);
 }
 
@@ -227,8 +241,8 @@ static bool adopt(struct task_struct *task, struct pmemu_target *claim)
 	bool joined = place(task, claim);
 
 	if (joined)
-		pmemu_footprint_add_process(&pmemu_target_of(task)->footprint,
-					    task);
+		pmemu_footprint_add_process(
+			&pmemu_target_of(task)->domain.footprint, task);
 	return joined;
 }
 
@@ -256,7 +270,7 @@ static void place_all(void)
 		cond_resched();
 		nr++;
 	} while (pid);
-	pmemu_engine_resync();
+	pmemu_meter_resync_all();
 }
 
 /* It leaves those that come meanwhile to the round that they have asked for. */
@@ -277,7 +291,7 @@ static void place_moved(void)
 		cond_resched();
 	}
 	if (nr)
-		pmemu_engine_resync();
+		pmemu_meter_resync_all();
 }
 
 static bool is_member(void *target, const struct task_struct *task)
@@ -305,9 +319,9 @@ static void attach_process(struct pmemu_target *target)
 	/* The first thread to join has ended it, before the next could. */
 	if (!pmemu_target_is_running(target) &&
 	    pmemu_process_lives(target->pid) &&
-	    !test_bit(PMEMU_FAULT_PRIVILEGED, &target->faults))
+	    !test_bit(PMEMU_FAULT_PRIVILEGED, &target->domain.faults))
 		pmemu_target_degrade(target, PMEMU_FAULT_UNSETTLED);
-	pmemu_engine_resync();
+	pmemu_meter_resync_all();
 }
 
 bool pmemu_members_attach(struct pmemu_target *target)
@@ -405,7 +419,7 @@ void pmemu_members_pause(struct pmemu_target *target, const struct pid *process,
 	}
 	if (changed || passes)
 		pmemu_target_touch(target, touch_of_pause(target, paused));
-	pmemu_engine_resync();
+	pmemu_meter_resync_all();
 }
 
 struct pmemu_thread *pmemu_members_self(void)
@@ -424,7 +438,7 @@ bool pmemu_members_has_current(const struct pmemu_target *target)
 {
 	const struct pmemu_thread *self = pmemu_members_self();
 
-	return self && self->target == target;
+	return self && pmemu_thread_target(self) == target;
 }
 
 bool pmemu_members_are_gone(struct pmemu_target *target)
@@ -448,13 +462,14 @@ static void reap(void)
 	if (!batch)
 		return;
 
-	pmemu_engine_resync();
+	pmemu_meter_resync_all();
 	llist_for_each_entry_safe(thread, next, batch, leaver) {
 		local_irq_disable();
 		pmemu_epoch_finish(thread);
 		local_irq_enable();
-		pmemu_accounts_add(&thread->target->retired, &thread->accounts);
-		xa_erase(&thread->target->threads, thread->index);
+		pmemu_accounts_add(&pmemu_thread_target(thread)->retired,
+				   &thread->accounts);
+		xa_erase(&pmemu_thread_target(thread)->threads, thread->index);
 		pmemu_thread_free(thread);
 		cond_resched();
 	}
@@ -470,8 +485,7 @@ void pmemu_members_settle(void)
 	reap();
 }
 
-int pmemu_members_check(struct pmemu_target *target,
-			struct netlink_ext_ack *extack)
+int pmemu_members_check(struct pmemu_target *target, struct pmemu_refusal *why)
 {
 	struct task_struct *task;
 	int err;
@@ -479,7 +493,7 @@ int pmemu_members_check(struct pmemu_target *target,
 	rcu_read_lock();
 	spin_lock(&pmemu_members_lock);
 	task = pmemu_process_live_thread(target->pid);
-	err = pmemu_choice_check(target, task, extack);
+	err = pmemu_choice_check(target, task, why);
 	if (!err)
 		strscpy(target->comm, task->group_leader->comm,
 			sizeof(target->comm));

@@ -3,22 +3,12 @@
 #ifndef PMEMU_MEMBERS_H
 #define PMEMU_MEMBERS_H
 
-#include <linux/netlink.h>
-#include <linux/spinlock.h>
+#include <linux/workqueue.h>
 
 #include "kmod/target/target.h"
-#include "kmod/delay/thread.h"
 
-/*
- * Guards joining and leaving: the tables of threads and of cgroup targets, the
- * leavers, and the fields that struct pmemu_target and struct pmemu_thread name.
- *
- * Taken in process context only, with interrupts on: under pmemu_mutex, or alone by
- * the fork, exec and exit hooks. The switch and timer paths never take it. A
- * target's xa_lock and the locks of the allocator, of kernfs and of workqueues nest
- * inside it.
- */
-extern spinlock_t pmemu_members_lock;
+/* @work calls pmemu_members_settle(), and is queued when that has something to do. */
+void pmemu_members_init(struct delayed_work *work);
 
 /* Hooks, about the current task. */
 void pmemu_members_fork(struct task_struct *child);
@@ -34,8 +24,7 @@ void pmemu_members_forget_moves(void);
 /* The rest need pmemu_mutex. */
 
 /* Whether a new process target may be started; if so, it gets its name. */
-int pmemu_members_check(struct pmemu_target *target,
-			struct netlink_ext_ack *extack);
+int pmemu_members_check(struct pmemu_target *target, struct pmemu_refusal *why);
 
 /*
  * The engine must be running, or forks would be missed. Returns false if a

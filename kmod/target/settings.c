@@ -3,14 +3,10 @@
  * The back end and the CPU's description serve all targets at once. A command that
  * brings its own only borrows the machine, so that the next does not inherit them.
  */
-#include <linux/slab.h>
-#include <net/netlink.h>
-
 #include "kmod/pmu/engine.h"
-#include "kmod/task/process.h"
-#include "kmod/netlink/refuse.h"
 #include "kmod/target/settings.h"
 #include "kmod/target/target.h"
+#include "kmod/task/process.h"
 
 struct pmemu_settings pmemu_settings = {
 	.backend = PMEMU_BACKEND_AUTO,
@@ -24,9 +20,9 @@ static struct pid *borrowers[64];
 static unsigned int next_borrower;
 static bool lent;
 
-/* What a loan gives way to. With no description, the built-in table. */
+/* What a loan gives way to. An empty description is the built-in table. */
 static enum pmemu_backend_id standing_backend;
-static struct nlattr *standing_cpu;
+static struct pmemu_cpu_description standing_cpu;
 
 static void forget_borrowers(void)
 {
@@ -39,7 +35,7 @@ static void forget_borrowers(void)
 	lent = false;
 }
 
-static void change_epochs(struct pmemu_epoch_bounds epochs)
+static void change_epochs(struct pmemu_epoch_range epochs)
 {
 	struct pmemu_target *target;
 	unsigned long id;
@@ -49,31 +45,26 @@ static void change_epochs(struct pmemu_epoch_bounds epochs)
 	xa_for_each(&pmemu_targets, id, target) {
 		if (target->has_own_epochs || !pmemu_target_is_running(target))
 			continue;
-		WRITE_ONCE(target->epochs.min_ns, epochs.min_ns);
-		WRITE_ONCE(target->epochs.max_ns, epochs.max_ns);
+		WRITE_ONCE(target->domain.epochs.min_ns, epochs.min_ns);
+		WRITE_ONCE(target->domain.epochs.max_ns, epochs.max_ns);
 		pmemu_target_touch(target, PMEMU_TOUCH_EPOCHS_CHANGED);
 	}
 }
 
-static int change_cpu(const struct nlattr *cpu, struct netlink_ext_ack *extack)
+static void set_backend(enum pmemu_backend_id id)
 {
-	struct nlattr *copy = kmemdup(cpu, cpu->nla_len, GFP_KERNEL);
-	int err;
-
-	if (!copy)
-		return pmemu_refuse_no_memory(extack);
-	err = pmemu_pmu_describe(cpu, extack);
-	if (!err)
-		swap(standing_cpu, copy);
-	kfree(copy);
-	return err;
+	pmemu_settings.backend = id;
+	/* The direct one would let a plain user shut out everyone's profiler. */
+	if (id == PMEMU_BACKEND_AUTO && gid_valid(pmemu_settings.group))
+		id = PMEMU_BACKEND_PERF;
+	pmemu_engine_prefer(id);
 }
 
 int pmemu_settings_change(const struct pmemu_settings *next, bool names_backend,
-			  const struct nlattr *cpu,
-			  struct netlink_ext_ack *extack)
+			  const struct pmemu_cpu_description *cpu,
+			  struct pmemu_refusal *why)
 {
-	int err = cpu ? change_cpu(cpu, extack) : 0;
+	int err = cpu ? pmemu_description_apply(cpu, why) : 0;
 
 	lockdep_assert_held(&pmemu_mutex);
 
@@ -81,21 +72,25 @@ int pmemu_settings_change(const struct pmemu_settings *next, bool names_backend,
 		return err;
 	change_epochs(next->epochs);
 	pmemu_settings = *next;
+	set_backend(next->backend);
+	if (cpu)
+		standing_cpu = *cpu;
 	if (names_backend)
 		standing_backend = next->backend;
 	return 0;
 }
 
-int pmemu_settings_lend(enum pmemu_backend_id backend, const struct nlattr *cpu,
-			struct netlink_ext_ack *extack)
+int pmemu_settings_lend(enum pmemu_backend_id backend,
+			const struct pmemu_cpu_description *cpu,
+			struct pmemu_refusal *why)
 {
-	int err = cpu ? pmemu_pmu_describe(cpu, extack) : 0;
+	int err = cpu ? pmemu_description_apply(cpu, why) : 0;
 
 	lockdep_assert_held(&pmemu_mutex);
 
 	if (err)
 		return err;
-	pmemu_settings.backend = backend;
+	set_backend(backend);
 	put_pid(borrowers[next_borrower]);
 	borrowers[next_borrower] = get_task_pid(current, PIDTYPE_TGID);
 	next_borrower = (next_borrower + 1) % ARRAY_SIZE(borrowers);
@@ -105,8 +100,6 @@ int pmemu_settings_lend(enum pmemu_backend_id backend, const struct nlattr *cpu,
 
 void pmemu_settings_reclaim(void)
 {
-	static const struct nlattr built_in = { .nla_len = NLA_HDRLEN };
-	struct netlink_ext_ack unsent = {};
 	unsigned int i;
 
 	lockdep_assert_held(&pmemu_mutex);
@@ -117,14 +110,13 @@ void pmemu_settings_reclaim(void)
 		if (pmemu_process_lives(borrowers[i]))
 			return;
 	/* For lack of memory: the next request tries again. */
-	if (pmemu_pmu_describe(standing_cpu ?: &built_in, &unsent) == -ENOMEM)
+	if (pmemu_description_apply(&standing_cpu, NULL) == -ENOMEM)
 		return;
-	pmemu_settings.backend = standing_backend;
+	set_backend(standing_backend);
 	forget_borrowers();
 }
 
 void pmemu_settings_exit(void)
 {
 	forget_borrowers();
-	kfree(standing_cpu);
 }

@@ -2,16 +2,10 @@
 #ifndef PMEMU_SETTINGS_H
 #define PMEMU_SETTINGS_H
 
-#include <linux/netlink.h>
 #include <linux/uidgid.h>
 
-#include "uapi/pmemu_netlink.h"
-
-/* The epochs that the timer aims for. */
-struct pmemu_epoch_bounds {
-	u32 min_ns;
-	u32 max_ns;
-};
+#include "kmod/delay/domain.h"
+#include "kmod/pmu/description.h"
 
 /**
  * struct pmemu_settings - what an administrator sets for the whole machine
@@ -22,7 +16,7 @@ struct pmemu_epoch_bounds {
  */
 struct pmemu_settings {
 	enum pmemu_backend_id backend;
-	struct pmemu_epoch_bounds epochs;
+	struct pmemu_epoch_range epochs;
 	kgid_t group;
 	bool members_kernel_time;
 };
@@ -30,13 +24,14 @@ struct pmemu_settings {
 /* All of this needs pmemu_mutex. */
 extern struct pmemu_settings pmemu_settings;
 
-/* @cpu is a PMEMU_MACHINE_A_CPU, or NULL. On failure these change nothing. */
+/* @cpu may be NULL. On failure these change nothing. */
 int pmemu_settings_change(const struct pmemu_settings *next, bool names_backend,
-			  const struct nlattr *cpu,
-			  struct netlink_ext_ack *extack);
+			  const struct pmemu_cpu_description *cpu,
+			  struct pmemu_refusal *why);
 /* For as long as the current process lives, and then until the counters are idle. */
-int pmemu_settings_lend(enum pmemu_backend_id backend, const struct nlattr *cpu,
-			struct netlink_ext_ack *extack);
+int pmemu_settings_lend(enum pmemu_backend_id backend,
+			const struct pmemu_cpu_description *cpu,
+			struct pmemu_refusal *why);
 
 /* Ends a loan whose time is up. */
 void pmemu_settings_reclaim(void);

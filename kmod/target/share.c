@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "kmod/target/share.h"
-#include "kmod/netlink/refuse.h"
 
 static struct pmemu_link *link_of_share(const struct pmemu_target *target,
 					const char *name)
@@ -33,21 +32,19 @@ static bool agrees(const struct pmemu_link *link,
 }
 
 int pmemu_share_link(const struct pmemu_target *target,
-		     struct pmemu_setup *setup, struct netlink_ext_ack *extack)
+		     struct pmemu_setup *setup, struct pmemu_refusal *why)
 {
 	const struct pmemu_device *device = &setup->device;
 	struct pmemu_link *shared = link_of_share(target, device->share);
 
 	if (shared && !agrees(shared, device, shared == setup->link))
-		return pmemu_refuse(
-			extack, -EINVAL,
-			"the other targets of this share have other bandwidths; give theirs, which status shows, or another name");
+		return pmemu_refuse(why, PMEMU_REASON_SHARE_DIFFERS);
 
 	setup->link = pmemu_link_get(shared);
 	if (shared || (!device->read_kbps && !device->write_kbps))
 		return 0;
 	setup->link = pmemu_link_alloc();
-	return setup->link ? 0 : pmemu_refuse_no_memory(extack);
+	return setup->link ? 0 : pmemu_refuse(why, PMEMU_REASON_NO_MEMORY);
 }
 
 void pmemu_share_note_change(const struct pmemu_target *target,

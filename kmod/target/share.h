@@ -7,7 +7,7 @@
 
 /* Sets @setup's link to a new reference, or to NULL. Needs pmemu_mutex. */
 int pmemu_share_link(const struct pmemu_target *target,
-		     struct pmemu_setup *setup, struct netlink_ext_ack *extack);
+		     struct pmemu_setup *setup, struct pmemu_refusal *why);
 
 /* Tells the others of its share, if @target's bandwidths differ from @before's. */
 void pmemu_share_note_change(const struct pmemu_target *target,

@@ -1,26 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cred.h>
-#include <linux/netlink.h>
 #include <linux/user_namespace.h>
 
 #include "kmod/task/caller.h"
-#include "kmod/target/settings.h"
-
-struct pmemu_caller pmemu_caller_of(const struct sk_buff *request)
-{
-	kgid_t group = pmemu_settings.group;
-
-	/* Counters and delays are the machine's: no namespace owns them. */
-	if (current_user_ns() != &init_user_ns)
-		return (struct pmemu_caller){ .uid = INVALID_UID };
-
-	return (struct pmemu_caller){
-		.uid = current_uid(),
-		.caps = current_cred()->cap_ambient,
-		.admin = netlink_capable(request, CAP_SYS_ADMIN),
-		.member = gid_valid(group) && in_group_p(group),
-	};
-}
 
 bool pmemu_caller_same(const struct pmemu_caller *a,
 		       const struct pmemu_caller *b)

@@ -5,7 +5,6 @@
 
 #include <linux/capability.h>
 #include <linux/sched.h>
-#include <linux/skbuff.h>
 #include <linux/uidgid.h>
 
 /**
@@ -21,9 +20,6 @@ struct pmemu_caller {
 	bool admin;
 	bool member;
 };
-
-/* In the sender's context, under pmemu_mutex. */
-struct pmemu_caller pmemu_caller_of(const struct sk_buff *request);
 
 /* All administrators count as one owner. */
 bool pmemu_caller_same(const struct pmemu_caller *a,

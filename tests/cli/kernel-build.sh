@@ -28,5 +28,7 @@ check_exit "a probe with the wrong prototype does not build" 2 '_Generic.*HOOK\(
 	kbuild KCFLAGS=-DLACKS_PREV_STATE kmod/target/hooks.o
 check_exit "an unfit kernel is refused with the reason" 2 'CONFIG_PREEMPT_RT forbids' \
 	kbuild KCFLAGS=-DCONFIG_PREEMPT_RT kmod/pmu/x86/regs.o
+echo '#include "kmod/target/target.h"' >"$tmp/kmod/delay/new.c"
+check_exit "a use that goes upwards does not build" 2 'target.h: No such file' kbuild kmod/delay/new.o
 
 finish

@@ -103,7 +103,7 @@ static bool __init has_l3(void)
 }
 
 /* Keeps what all cores have in common. */
-static void __init probe_intel_core(void *arg)
+static void __init detect_intel_core(void *arg)
 {
 	union cpuid10_eax eax = { .full = cpuid_here(0xa).eax };
 	union cpuid10_edx edx = { .full = cpuid_here(0xa).edx };
@@ -143,7 +143,7 @@ static bool __init offcore_works(void)
 	return works;
 }
 
-static void __init probe_intel(struct pmemu_pmu *pmu)
+static void __init detect_intel(struct pmemu_pmu *pmu)
 {
 	unsigned long kinds = 0;
 	int cpu;
@@ -152,7 +152,7 @@ static void __init probe_intel(struct pmemu_pmu *pmu)
 	pmu->nr_fixed = PMEMU_MAX_FIXED_COUNTERS;
 	cpus_read_lock();
 	for_each_online_cpu(cpu)
-		smp_call_function_single(cpu, probe_intel_core, &kinds, true);
+		smp_call_function_single(cpu, detect_intel_core, &kinds, true);
 	cpus_read_unlock();
 
 	if (pmu->version < 2 || !pmu->fixed_mask)
@@ -167,7 +167,7 @@ static void __init probe_intel(struct pmemu_pmu *pmu)
 	pmu->no_offcore = pmu->version && pmu->is_guest && !offcore_works();
 }
 
-static void __init probe_amd(struct pmemu_pmu *pmu)
+static void __init detect_amd(struct pmemu_pmu *pmu)
 {
 	struct pmemu_cpuid perfmon = cpuid_here(0x80000022);
 
@@ -217,7 +217,7 @@ static bool __init has_tsx_erratum(void)
 	       !(edx & CPUID_7_EDX_RTM_ALWAYS_ABORT);
 }
 
-void __init pmemu_pmu_probe(void)
+void __init pmemu_pmu_detect(void)
 {
 	struct pmemu_pmu *pmu = &pmemu_pmu;
 
@@ -231,16 +231,14 @@ void __init pmemu_pmu_probe(void)
 	pmu->nr_core_types = 1;
 	pmu->is_guest = cpuid_here(1).ecx & CPUID_1_ECX_HYPERVISOR;
 	if (pmu->id.vendor == PMEMU_VENDOR_INTEL)
-		probe_intel(pmu);
+		detect_intel(pmu);
 	else if (pmemu_pmu_is_amd())
-		probe_amd(pmu);
+		detect_amd(pmu);
 
 	if (pmu->id.vendor == PMEMU_VENDOR_OTHER)
-		pmu->count_obstacle =
-			"pmemu knows only Intel's and AMD's performance counters; use a CPU of theirs, or try pmemu in its lab";
+		pmu->count_obstacle = PMEMU_REASON_VENDOR;
 	else if (!pmu->version || !pmu->nr_counters || !pmu->counter_mask)
-		pmu->count_obstacle =
-			"this machine has no performance counters (no PMU), as is usual in a virtual machine; use bare metal, give the guest a virtual PMU, or try pmemu in its lab";
+		pmu->count_obstacle = PMEMU_REASON_NO_PMU;
 	else
 		pmu->has_aperf = aperf_counts();
 
@@ -251,12 +249,12 @@ void __init pmemu_pmu_probe(void)
 	pmemu_pmu_set_table(pmemu_cpu_find(&pmu->id));
 }
 
-static const char *table_obstacle(const struct pmemu_cpu *cpu)
+static enum pmemu_reason table_obstacle(const struct pmemu_cpu *cpu)
 {
 	if (!cpu || !cpu->core[PMEMU_CORE_MAIN])
-		return "this CPU is unknown: pmemu has no table of its events; say which CPU it is like, or give its events, in the cpu group of the config file";
+		return PMEMU_REASON_UNKNOWN_CPU;
 	if (pmemu_pmu.nr_core_types > 1 && !cpu->core[PMEMU_CORE_EFFICIENT])
-		return "this CPU is hybrid, and its E-cores' events are unknown; in the cpu group of the config file, say that it is like a hybrid CPU, or give them in e_core";
+		return PMEMU_REASON_UNKNOWN_E_CORES;
 	return cpu->obstacle;
 }
 
@@ -266,14 +264,14 @@ static bool counts_ref_cycles(const struct pmemu_core *core)
 }
 
 /* AMD's model counts misses, and so needs the clock's rate only roughly. */
-static const char *clock_obstacle(const struct pmemu_cpu *cpu)
+static enum pmemu_reason clock_obstacle(const struct pmemu_cpu *cpu)
 {
 	if (!tsc_khz)
-		return "the TSC's rate is unknown, so cycles cannot be turned into time; use bare metal, or boot with tsc_early_khz=";
+		return PMEMU_REASON_NO_TSC_RATE;
 	if (pmemu_pmu.has_aperf || pmemu_pmu_is_amd() ||
 	    counts_ref_cycles(cpu->core[PMEMU_CORE_MAIN]))
-		return NULL;
-	return "this PMU has neither a counter of reference cycles nor APERF and MPERF, so cycles cannot be turned into time; use bare metal, or give the guest the host's fixed counters";
+		return PMEMU_REASON_NONE;
+	return PMEMU_REASON_NO_CLOCK;
 }
 
 void pmemu_pmu_set_table(const struct pmemu_cpu *cpu)
@@ -281,13 +279,9 @@ void pmemu_pmu_set_table(const struct pmemu_cpu *cpu)
 	struct pmemu_pmu *pmu = &pmemu_pmu;
 
 	pmu->cpu = cpu;
-	if (!pmu->count_obstacle && table_obstacle(cpu)) {
-		pmu->obstacle = table_obstacle(cpu);
-		pmu->obstacle_err = -EOPNOTSUPP;
-	} else {
-		pmu->obstacle = pmu->count_obstacle ?: clock_obstacle(cpu);
-		pmu->obstacle_err = pmu->obstacle ? -ENODEV : 0;
-	}
+	pmu->obstacle = pmu->count_obstacle	    ?:
+				table_obstacle(cpu) ?:
+						      clock_obstacle(cpu);
 }
 
 struct pmemu_core_pmu pmemu_pmu_of_core(const struct pmemu_cpu *cpu,

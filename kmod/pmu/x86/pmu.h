@@ -4,10 +4,10 @@
 #define PMEMU_PMU_H
 
 #include <linux/percpu.h>
-#include <net/netlink.h>
+#include <linux/cpumask.h>
 
 #include "arch/x86/plan.h"
-#include "uapi/pmemu_cpu.h"
+#include "uapi/pmemu_reasons.h"
 
 /* Each fixed counter has four bits of control: OS, USR, any-thread, INT. */
 #define PMEMU_FIXED_CTRL(counter, bits) ((u64)(bits) << 4 * (counter))
@@ -23,9 +23,8 @@ struct pmemu_pmu_layout {
 /**
  * struct pmemu_pmu - the core PMU
  * @cpu: its table, or NULL
- * @obstacle: why nothing can be emulated here, or NULL
- * @obstacle_err: the errno that goes with @obstacle
- * @count_obstacle: why nothing can even be counted (ENODEV), or NULL
+ * @obstacle: why nothing can be emulated here, if that is so
+ * @count_obstacle: why nothing can even be counted, likewise
  * @id: the CPU's vendor and numbers
  * @layout: where its registers are
  * @nr_core_types: 2 on a hybrid CPU, else 1
@@ -41,14 +40,13 @@ struct pmemu_pmu_layout {
  * @e_cores: of a hybrid CPU
  * @low_power_cores: those of them that lack the L3 which the others have
  *
- * The first three follow the CPU's description, under pmemu_mutex and only while
+ * The first two follow the CPU's description, under pmemu_mutex and only while
  * the engine is stopped. The rest is as found at load.
  */
 struct pmemu_pmu {
 	const struct pmemu_cpu *cpu;
-	const char *obstacle;
-	int obstacle_err;
-	const char *count_obstacle;
+	enum pmemu_reason obstacle;
+	enum pmemu_reason count_obstacle;
 	struct pmemu_cpu_id id;
 	const struct pmemu_pmu_layout *layout;
 	unsigned int nr_core_types;
@@ -66,7 +64,6 @@ struct pmemu_pmu {
 };
 
 extern struct pmemu_pmu pmemu_pmu;
-extern const struct nla_policy pmemu_pmu_policy[PMEMU_CPU_A_MAX + 1];
 
 DECLARE_PER_CPU(enum pmemu_core_type, pmemu_core_type);
 
@@ -91,7 +88,7 @@ static inline u32 pmemu_pmu_select_msr(unsigned int counter)
 	return pmemu_pmu.layout->select + counter * pmemu_pmu.layout->stride;
 }
 
-void pmemu_pmu_probe(void);
+void pmemu_pmu_detect(void);
 
 /* Asks the calling CPU for its type, and notes it. The caller is bound to it. */
 enum pmemu_core_type pmemu_pmu_identify_core(void);
@@ -105,9 +102,5 @@ struct pmemu_core_pmu pmemu_pmu_of_core(const struct pmemu_cpu *cpu,
 
 /* A mask of BIT(enum pmemu_signal): what every core type here can count. */
 u32 pmemu_pmu_signals(void);
-
-/* Applies a PMEMU_MACHINE_A_CPU whole or not at all. Needs pmemu_mutex. */
-int pmemu_pmu_describe(const struct nlattr *nest,
-		       struct netlink_ext_ack *extack);
 
 #endif

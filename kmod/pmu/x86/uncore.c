@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Shares the boxes among taps. An event keeps its counter while it has a tap. A
+ * Shares the boxes among users. An event keeps its counter while it has a user. A
  * socket's registers are restored before its last CPU goes offline, as nothing
  * could reach them afterwards, and programmed again when one returns.
  */
@@ -12,20 +12,19 @@
 
 #include "arch/assign.h"
 #include "kmod/pmu/x86/pmu.h"
-#include "kmod/netlink/refuse.h"
 #include "kmod/pmu/x86/uncore.h"
 #include "kmod/pmu/x86/uncore_socket.h"
 
 /* A counter takes over four minutes to wrap. */
 #define WATCH_PERIOD HZ
 
-/* Where a socket stood when a tap was opened. */
+/* Where a socket stood when a user was opened. */
 struct baseline {
 	unsigned int nr_returns;
 	u64 total[PMEMU_COUNT_MAX_BOXES];
 };
 
-struct pmemu_uncore_tap {
+struct pmemu_uncore_user {
 	struct pmemu_box_slot *slot;
 	struct baseline baseline[];
 };
@@ -34,15 +33,15 @@ static const struct pmemu_uncore *table __ro_after_init;
 static int hotplug_state __ro_after_init;
 
 /*
- * Guards what follows, every tap and the boxes' registers, also while another CPU
- * runs an errand for its holder. It nests inside cpus_read_lock(), and that inside
+ * Guards what follows, every user and the boxes' registers, also while another CPU
+ * makes a call for its holder. It nests inside cpus_read_lock(), and that inside
  * pmemu_mutex, except in the works that read the boxes. The hotplug callbacks have
  * the hotplug lock to themselves, and so do without it.
  */
 static DEFINE_MUTEX(uncore_mutex);
 static struct pmemu_box_slot slots[PMEMU_NR_UNCORE_UNITS * PMEMU_BOX_COUNTERS];
-static unsigned int nr_taps;
-/* By logical package id. They exist only while there is a tap. */
+static unsigned int nr_users;
+/* By logical package id. They exist only while there is a user. */
 static struct pmemu_socket *sockets;
 static unsigned int nr_sockets;
 
@@ -58,7 +57,7 @@ static void unlock(void)
 	cpus_read_unlock();
 }
 
-/* NULL while there is no tap, and for a CPU that has never been online. */
+/* NULL while there is no user, and for a CPU that has never been online. */
 static struct pmemu_socket *socket_of(unsigned int cpu)
 {
 	unsigned int package = topology_logical_package_id(cpu);
@@ -129,7 +128,7 @@ static void watch(struct work_struct *work)
 	lock();
 	for (socket = sockets; socket < sockets + nr_sockets; socket++)
 		for_all_slots(socket, pmemu_socket_read);
-	if (nr_taps)
+	if (nr_users)
 		queue_delayed_work(system_dfl_wq, to_delayed_work(work),
 				   WATCH_PERIOD);
 	unlock();
@@ -141,7 +140,7 @@ static int get_sockets(void)
 {
 	unsigned int cpu;
 
-	if (!nr_taps) {
+	if (!nr_users) {
 		sockets = kvcalloc(topology_max_packages(), sizeof(*sockets),
 				   GFP_KERNEL);
 		if (!sockets)
@@ -155,13 +154,13 @@ static int get_sockets(void)
 			socket_of(cpu);
 		queue_delayed_work(system_dfl_wq, &watching, WATCH_PERIOD);
 	}
-	nr_taps++;
+	nr_users++;
 	return 0;
 }
 
 static void put_sockets(void)
 {
-	if (--nr_taps)
+	if (--nr_users)
 		return;
 	kvfree(sockets);
 	sockets = NULL;
@@ -170,7 +169,7 @@ static void put_sockets(void)
 
 /* Returns the slot that counts @event already, or a free one that can. */
 static struct pmemu_box_slot *choose_slot(const struct pmemu_box_event *event,
-					  struct netlink_ext_ack *extack)
+					  struct pmemu_refusal *why)
 {
 	struct pmemu_box_slot *own =
 		&slots[(event->unit - PMEMU_UNIT_CHA) * PMEMU_BOX_COUNTERS];
@@ -187,14 +186,12 @@ static struct pmemu_box_slot *choose_slot(const struct pmemu_box_event *event,
 			return &own[i];
 		if (pmemu_box_events_conflict(other, event))
 			return ERR_PTR(pmemu_refuse(
-				extack, -EBUSY,
-				"an event that is being counted needs another value in the filter that a box's counters share; count them in separate runs"));
+				why, PMEMU_REASON_BOX_FILTER_TAKEN));
 		allowed &= ~BIT(i);
 	}
 	if (!pmemu_assign_counters(&allowed, 1, &index))
-		return ERR_PTR(pmemu_refuse(
-			extack, -EBUSY,
-			"no counter that can count it is left: a box has four, shared with other sessions and with targets that have a write latency; count fewer events at a time"));
+		return ERR_PTR(
+			pmemu_refuse(why, PMEMU_REASON_BOX_COUNTERS_TAKEN));
 	own[index] = (struct pmemu_box_slot){ .event = *event, .index = index };
 	return &own[index];
 }
@@ -209,18 +206,14 @@ static void stop_slot(const struct pmemu_box_slot *slot)
 	}
 }
 
-static int refuse_for_boxes(int err, struct netlink_ext_ack *extack)
+static int refuse_for_boxes(int err, struct pmemu_refusal *why)
 {
 	if (err == -EBUSY)
-		return pmemu_refuse(
-			extack, err,
-			"another program is counting in the uncore's boxes (perf, likwid, pcm), or has left them switched on; end it, or clear their select registers");
-	return pmemu_refuse(
-		extack, -ENODEV,
-		"the uncore's registers fault or ignore writes, as in any virtual machine; use bare metal");
+		return pmemu_refuse(why, PMEMU_REASON_BOXES_IN_USE);
+	return pmemu_refuse(why, PMEMU_REASON_BOXES_FAULT);
 }
 
-static int get_slot(struct pmemu_box_slot *slot, struct netlink_ext_ack *extack)
+static int get_slot(struct pmemu_box_slot *slot, struct pmemu_refusal *why)
 {
 	struct pmemu_socket *socket;
 	int err = 0;
@@ -239,82 +232,80 @@ static int get_slot(struct pmemu_box_slot *slot, struct netlink_ext_ack *extack)
 	if (err) {
 		if (!slot->nr_users)
 			stop_slot(slot);
-		return refuse_for_boxes(err, extack);
+		return refuse_for_boxes(err, why);
 	}
 	slot->nr_users++;
 	return 0;
 }
 
-static struct pmemu_uncore_tap *new_tap(const struct pmemu_box_event *event,
-					struct netlink_ext_ack *extack)
+static struct pmemu_uncore_user *new_user(const struct pmemu_box_event *event,
+					  struct pmemu_refusal *why)
 {
-	struct pmemu_box_slot *slot = choose_slot(event, extack);
-	struct pmemu_uncore_tap *tap;
+	struct pmemu_box_slot *slot = choose_slot(event, why);
+	struct pmemu_uncore_user *user;
 	unsigned int i, box;
 	int err;
 
 	if (IS_ERR(slot))
 		return ERR_CAST(slot);
-	tap = kvzalloc(struct_size(tap, baseline, nr_sockets), GFP_KERNEL);
-	if (!tap)
-		return ERR_PTR(pmemu_refuse_no_memory(extack));
-	err = get_slot(slot, extack);
+	user = kvzalloc(struct_size(user, baseline, nr_sockets), GFP_KERNEL);
+	if (!user)
+		return ERR_PTR(pmemu_refuse(why, PMEMU_REASON_NO_MEMORY));
+	err = get_slot(slot, why);
 	if (err) {
-		kvfree(tap);
+		kvfree(user);
 		return ERR_PTR(err);
 	}
 
-	tap->slot = slot;
+	user->slot = slot;
 	for (i = 0; i < nr_sockets; i++) {
 		const struct pmemu_socket_unit *unit =
 			pmemu_socket_unit(&sockets[i], slot);
 
-		tap->baseline[i].nr_returns = sockets[i].nr_returns;
+		user->baseline[i].nr_returns = sockets[i].nr_returns;
 		for (box = 0; box < unit->nr_boxes; box++)
-			tap->baseline[i].total[box] =
+			user->baseline[i].total[box] =
 				unit->boxes[box].counter[slot->index].total;
 	}
-	return tap;
+	return user;
 }
 
 int pmemu_uncore_complete(struct pmemu_box_event *event,
-			  struct netlink_ext_ack *extack)
+			  struct pmemu_refusal *why)
 {
-	const char *flaw;
+	enum pmemu_reason flaw;
 
 	if (!table || !table->kinds[event->unit])
-		return pmemu_refuse(
-			extack, -EOPNOTSUPP,
-			"pmemu knows no such uncore boxes on this CPU; it has those of Xeons from Haswell-EP to Granite Rapids, except Cascade Lake-AP");
+		return pmemu_refuse(why, PMEMU_REASON_UNKNOWN_UNCORE);
 	flaw = pmemu_box_event_complete(table->kinds[event->unit], event);
-	return flaw ? pmemu_refuse(extack, -EINVAL, flaw) : 0;
+	return flaw ? pmemu_refuse(why, flaw) : 0;
 }
 
-struct pmemu_uncore_tap *pmemu_uncore_open(const struct pmemu_box_event *event,
-					   struct netlink_ext_ack *extack)
+struct pmemu_uncore_user *pmemu_uncore_open(const struct pmemu_box_event *event,
+					    struct pmemu_refusal *why)
 {
-	struct pmemu_uncore_tap *tap;
+	struct pmemu_uncore_user *user;
 
 	lock();
 	if (get_sockets()) {
-		tap = ERR_PTR(pmemu_refuse_no_memory(extack));
+		user = ERR_PTR(pmemu_refuse(why, PMEMU_REASON_NO_MEMORY));
 	} else {
-		tap = new_tap(event, extack);
-		if (IS_ERR(tap))
+		user = new_user(event, why);
+		if (IS_ERR(user))
 			put_sockets();
 	}
 	unlock();
-	return tap;
+	return user;
 }
 
-void pmemu_uncore_close(struct pmemu_uncore_tap *tap)
+void pmemu_uncore_close(struct pmemu_uncore_user *user)
 {
 	lock();
-	if (!--tap->slot->nr_users)
-		stop_slot(tap->slot);
+	if (!--user->slot->nr_users)
+		stop_slot(user->slot);
 	put_sockets();
 	unlock();
-	kvfree(tap);
+	kvfree(user);
 }
 
 static void read_socket(const struct pmemu_box_slot *slot,
@@ -341,16 +332,16 @@ static void read_socket(const struct pmemu_box_slot *slot,
 	}
 }
 
-bool pmemu_uncore_read(const struct pmemu_uncore_tap *tap, unsigned int package,
-		       struct pmemu_socket_counts *counts)
+bool pmemu_uncore_read(const struct pmemu_uncore_user *user,
+		       unsigned int package, struct pmemu_socket_counts *counts)
 {
 	bool exists;
 
 	lock();
 	exists = package < nr_sockets && sockets[package].table;
 	if (exists)
-		read_socket(tap->slot, &sockets[package],
-			    &tap->baseline[package], counts);
+		read_socket(user->slot, &sockets[package],
+			    &user->baseline[package], counts);
 	unlock();
 	return exists;
 }

@@ -15,7 +15,7 @@
 #define BOXES_PER_INTERRUPT 16
 
 /* A call for the socket's CPU. One that reads begins at @first_box. */
-struct errand {
+struct box_work {
 	struct pmemu_socket *socket;
 	struct pmemu_socket_unit *unit;
 	const struct pmemu_box_slot *slot;
@@ -49,13 +49,13 @@ static int stated_nr_boxes(const struct pmemu_uncore *table,
 	return value > limit ? -EIO : (int)value;
 }
 
-static int find_boxes(const struct errand *errand)
+static int find_boxes(const struct box_work *work)
 {
-	const struct pmemu_uncore *table = errand->socket->table;
+	const struct pmemu_uncore *table = work->socket->table;
 	const struct pmemu_box_kind *kind =
-		table->kinds[errand->slot->event.unit];
-	int stated = stated_nr_boxes(table, errand->slot->event.unit);
-	struct pmemu_socket_unit *unit = errand->unit;
+		table->kinds[work->slot->event.unit];
+	int stated = stated_nr_boxes(table, work->slot->event.unit);
+	struct pmemu_socket_unit *unit = work->unit;
 	unsigned int i, end;
 
 	if (stated < 0)
@@ -108,10 +108,10 @@ static bool is_frozen(const struct pmemu_uncore *table)
 
 static void stop_here(void *data)
 {
-	const struct errand *errand = data;
-	const struct pmemu_box_slot *slot = errand->slot;
-	struct pmemu_socket_unit *unit = errand->unit;
-	struct pmemu_socket *socket = errand->socket;
+	const struct box_work *work = data;
+	const struct pmemu_box_slot *slot = work->slot;
+	struct pmemu_socket_unit *unit = work->unit;
+	struct pmemu_socket *socket = work->socket;
 	unsigned int i;
 
 	for (i = 0; i < unit->nr_boxes; i++)
@@ -126,42 +126,42 @@ static void stop_here(void *data)
 
 static void start_here(void *data)
 {
-	struct errand *errand = data;
-	const struct pmemu_box_slot *slot = errand->slot;
-	struct pmemu_socket_unit *unit = errand->unit;
-	int err = unit->nr_boxes ? 0 : find_boxes(errand);
+	struct box_work *work = data;
+	const struct pmemu_box_slot *slot = work->slot;
+	struct pmemu_socket_unit *unit = work->unit;
+	int err = unit->nr_boxes ? 0 : find_boxes(work);
 	unsigned int i;
 
 	unit->read_at_ns[slot->index] = ktime_get_ns();
 	for (i = 0; !err && i < unit->nr_boxes; i++)
 		err = pmemu_box_start(&unit->boxes[i], slot->index,
 				      &slot->event);
-	if (!err && !is_in_use(errand->socket))
-		err = thaw(errand->socket);
+	if (!err && !is_in_use(work->socket))
+		err = thaw(work->socket);
 
 	if (err)
-		stop_here(errand);
+		stop_here(work);
 	else
 		unit->started |= BIT(slot->index);
-	errand->err = err;
+	work->err = err;
 }
 
 static void read_here(void *data)
 {
-	const struct errand *errand = data;
-	const struct pmemu_box_slot *slot = errand->slot;
-	struct pmemu_socket_unit *unit = errand->unit;
+	const struct box_work *work = data;
+	const struct pmemu_box_slot *slot = work->slot;
+	struct pmemu_socket_unit *unit = work->unit;
 	u64 *read_at_ns = &unit->read_at_ns[slot->index];
-	bool intact = !is_frozen(errand->socket->table);
+	bool intact = !is_frozen(work->socket->table);
 	u64 now_ns = ktime_get_ns();
 	/* A counter that someone has reset seems to have counted far more. */
 	u64 most = (now_ns - *read_at_ns + NSEC_PER_SEC / 10) * MOST_PER_NS;
-	unsigned int end = errand->first_box + BOXES_PER_INTERRUPT;
+	unsigned int end = work->first_box + BOXES_PER_INTERRUPT;
 	unsigned int i;
 
 	if (end >= unit->nr_boxes)
 		*read_at_ns = now_ns;
-	for (i = errand->first_box; i < end && i < unit->nr_boxes; i++)
+	for (i = work->first_box; i < end && i < unit->nr_boxes; i++)
 		intact &= pmemu_box_read(&unit->boxes[i], slot->index,
 					 &slot->event, most);
 	if (!intact)
@@ -171,14 +171,14 @@ static void read_here(void *data)
 static int run(struct pmemu_socket *socket, const struct pmemu_box_slot *slot,
 	       unsigned int first_box, smp_call_func_t call)
 {
-	struct errand errand = { socket, pmemu_socket_unit(socket, slot), slot,
+	struct box_work work = { socket, pmemu_socket_unit(socket, slot), slot,
 				 first_box };
 
 	if (!socket->table || socket->cpu < 0)
 		return 0;
-	smp_call_function_any(topology_core_cpumask(socket->cpu), call, &errand,
+	smp_call_function_any(topology_core_cpumask(socket->cpu), call, &work,
 			      true);
-	return errand.err;
+	return work.err;
 }
 
 int pmemu_socket_start(struct pmemu_socket *socket,

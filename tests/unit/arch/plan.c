@@ -43,45 +43,45 @@ static const struct {
 	u8 general;
 	u32 signals;
 	struct pmemu_raw_event raw;
-	enum pmemu_misfit misfit;
+	enum pmemu_reason misfit;
 } cases[] = {
-	{ "skx", 0x0f, FULL, {}, PMEMU_FITS },
-	{ "skx", 0x07, FULL, {}, PMEMU_MISFIT_COUNTERS_TAKEN },
-	{ "hsx", 0x0f, SIGNAL(L3_STALLS), {}, PMEMU_MISFIT_NO_SIGNAL },
+	{ "skx", 0x0f, FULL, {}, PMEMU_REASON_NONE },
+	{ "skx", 0x07, FULL, {}, PMEMU_REASON_COUNTERS_TAKEN },
+	{ "hsx", 0x0f, SIGNAL(L3_STALLS), {}, PMEMU_REASON_MODEL_LACKS_EVENT },
 	/* An equal event shares the counter, but only in the same modes. */
-	{ "skx", 0x0f, FULL, { 0x060006a3, 0, 0xff, USER }, PMEMU_FITS },
-	{ "skx", 0x0f, FULL, { 0x060006a3, 0, 0xff, BOTH }, PMEMU_MISFIT_COUNTERS_TAKEN },
+	{ "skx", 0x0f, FULL, { 0x060006a3, 0, 0xff, USER }, PMEMU_REASON_NONE },
+	{ "skx", 0x0f, FULL, { 0x060006a3, 0, 0xff, BOTH }, PMEMU_REASON_COUNTERS_TAKEN },
 	/* Fixed counters. */
-	{ "skx", 0x0f, FULL, { 0xc0, 0, 0xff, BOTH }, PMEMU_FITS },
-	{ "skx", 0x0f, FULL, { 0x200, 0, 0, USER }, PMEMU_FITS },
-	{ "skx", 0x0f, FULL, { 0x3c, 0, 0xff, BOTH }, PMEMU_MISFIT_COUNTERS_TAKEN },
-	{ "skx", 0x0f, 0, { 0x200, 0, 0, BOTH }, PMEMU_FITS },
-	{ "skx", 0x0f, 0, { 0x300, 0, 0xff, BOTH }, PMEMU_MISFIT_COUNTERS_TAKEN },
-	{ "skx", 0x0f, 0, { 0x400, 0, 0xff, USER }, PMEMU_MISFIT_NO_FIXED },
+	{ "skx", 0x0f, FULL, { 0xc0, 0, 0xff, BOTH }, PMEMU_REASON_NONE },
+	{ "skx", 0x0f, FULL, { 0x200, 0, 0, USER }, PMEMU_REASON_NONE },
+	{ "skx", 0x0f, FULL, { 0x3c, 0, 0xff, BOTH }, PMEMU_REASON_COUNTERS_TAKEN },
+	{ "skx", 0x0f, 0, { 0x200, 0, 0, BOTH }, PMEMU_REASON_NONE },
+	{ "skx", 0x0f, 0, { 0x300, 0, 0xff, BOTH }, PMEMU_REASON_COUNTERS_TAKEN },
+	{ "skx", 0x0f, 0, { 0x400, 0, 0xff, USER }, PMEMU_REASON_NO_FIXED_COUNTER },
 	/* Eight counters, of which these events can use four. */
-	{ "icx", 0xff, FULL | SIGNAL(L3_HITS), {}, PMEMU_FITS },
-	{ "icx", 0xff, FULL | WEIGHTED, {}, PMEMU_MISFIT_COUNTERS_TAKEN },
+	{ "icx", 0xff, FULL | SIGNAL(L3_HITS), {}, PMEMU_REASON_NONE },
+	{ "icx", 0xff, FULL | WEIGHTED, {}, PMEMU_REASON_COUNTERS_TAKEN },
 	/* The SMT erratum. */
-	{ "hsx", 0x0f, 0, { 0x20d1, 0, 0x0f, USER }, PMEMU_MISFIT_SMT_ERRATUM },
-	{ "hsx", 0xff, 0, { 0x20d1, 0, 0x0f, USER }, PMEMU_FITS },
-	{ "bdx", 0x0f, 0, { 0x20d1, 0, 0x0f, USER }, PMEMU_FITS },
-	{ "hsx", 0x0f, WEIGHTED | SIGNAL(REMOTE_LOADS), {}, PMEMU_MISFIT_OFFCORE_TAKEN },
-	{ "hsx", 0xff, WEIGHTED | SIGNAL(REMOTE_LOADS), {}, PMEMU_FITS },
+	{ "hsx", 0x0f, 0, { 0x20d1, 0, 0x0f, USER }, PMEMU_REASON_SMT_ERRATUM },
+	{ "hsx", 0xff, 0, { 0x20d1, 0, 0x0f, USER }, PMEMU_REASON_NONE },
+	{ "bdx", 0x0f, 0, { 0x20d1, 0, 0x0f, USER }, PMEMU_REASON_NONE },
+	{ "hsx", 0x0f, WEIGHTED | SIGNAL(REMOTE_LOADS), {}, PMEMU_REASON_OFFCORE_TAKEN },
+	{ "hsx", 0xff, WEIGHTED | SIGNAL(REMOTE_LOADS), {}, PMEMU_REASON_NONE },
 	/* Bits that are the module's: USR, OS, pin, INT, any-thread, EN, host-only. */
-	{ "skx", 0x0f, 0, { 0x0106a3, 0, 0xff, USER }, PMEMU_MISFIT_BAD_BITS },
-	{ "skx", 0x0f, 0, { 0x0206a3, 0, 0xff, USER }, PMEMU_MISFIT_BAD_BITS },
-	{ "skx", 0x0f, 0, { 0x0806a3, 0, 0xff, USER }, PMEMU_MISFIT_BAD_BITS },
-	{ "skx", 0x0f, 0, { 0x1006a3, 0, 0xff, USER }, PMEMU_MISFIT_BAD_BITS },
-	{ "skx", 0x0f, 0, { 0x2006a3, 0, 0xff, USER }, PMEMU_MISFIT_BAD_BITS },
-	{ "skx", 0x0f, 0, { 0x4006a3, 0, 0xff, USER }, PMEMU_MISFIT_BAD_BITS },
-	{ "skx", 0x0f, 0, { 0x100000020, 0, 0xff, USER }, PMEMU_MISFIT_BAD_BITS },
-	{ "zen3", 0x3f, 0, { 0x100000020, 0, 0xff, USER }, PMEMU_FITS },
-	{ "zen3", 0x3f, 0, { 0x20000000076, 0, 0xff, USER }, PMEMU_MISFIT_BAD_BITS },
+	{ "skx", 0x0f, 0, { 0x0106a3, 0, 0xff, USER }, PMEMU_REASON_EVENT_BITS },
+	{ "skx", 0x0f, 0, { 0x0206a3, 0, 0xff, USER }, PMEMU_REASON_EVENT_BITS },
+	{ "skx", 0x0f, 0, { 0x0806a3, 0, 0xff, USER }, PMEMU_REASON_EVENT_BITS },
+	{ "skx", 0x0f, 0, { 0x1006a3, 0, 0xff, USER }, PMEMU_REASON_EVENT_BITS },
+	{ "skx", 0x0f, 0, { 0x2006a3, 0, 0xff, USER }, PMEMU_REASON_EVENT_BITS },
+	{ "skx", 0x0f, 0, { 0x4006a3, 0, 0xff, USER }, PMEMU_REASON_EVENT_BITS },
+	{ "skx", 0x0f, 0, { 0x100000020, 0, 0xff, USER }, PMEMU_REASON_EVENT_BITS },
+	{ "zen3", 0x3f, 0, { 0x100000020, 0, 0xff, USER }, PMEMU_REASON_NONE },
+	{ "zen3", 0x3f, 0, { 0x20000000076, 0, 0xff, USER }, PMEMU_REASON_EVENT_BITS },
 	/* Offcore values and their events go together. */
-	{ "skx", 0x0f, 0, { 0x01bb, 0x10001, 0x0f, USER }, PMEMU_FITS },
-	{ "skx", 0x0f, 0, { 0x01b7, 0, 0x0f, USER }, PMEMU_MISFIT_BAD_OFFCORE },
-	{ "spr", 0xff, 0, { 0x01b7, 0x10001, 0x0f, USER }, PMEMU_MISFIT_BAD_OFFCORE },
-	{ "zen3", 0x3f, 0, { 0x01b7, 0x10001, 0xff, USER }, PMEMU_MISFIT_BAD_OFFCORE },
+	{ "skx", 0x0f, 0, { 0x01bb, 0x10001, 0x0f, USER }, PMEMU_REASON_NONE },
+	{ "skx", 0x0f, 0, { 0x01b7, 0, 0x0f, USER }, PMEMU_REASON_EVENT_OFFCORE },
+	{ "spr", 0xff, 0, { 0x01b7, 0x10001, 0x0f, USER }, PMEMU_REASON_EVENT_OFFCORE },
+	{ "zen3", 0x3f, 0, { 0x01b7, 0x10001, 0xff, USER }, PMEMU_REASON_EVENT_OFFCORE },
 };
 /* clang-format on */
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "arch/refusal.h"
 #include "arch/x86/uncore.h"
 #include "tests/unit/unit.h"
 
@@ -31,8 +32,9 @@ static struct pmemu_box_event complete(u32 model, enum pmemu_unit unit,
 					 .filter = filter,
 					 .counters = 0xff };
 
-	ck_assert_pstr_eq(
-		pmemu_box_event_complete(kind_of(model, unit), &event), NULL);
+	ck_assert_pstr_eq(pmemu_reason_line(pmemu_box_event_complete(
+				  kind_of(model, unit), &event)),
+			  NULL);
 	return event;
 }
 
@@ -184,8 +186,8 @@ static const struct {
 TEST_ROWS(flawed_events_are_refused, flawed)
 {
 	struct pmemu_box_event event = flawed[_i].event;
-	const char *why = pmemu_box_event_complete(
-		kind_of(flawed[_i].model, event.unit), &event);
+	const char *why = pmemu_reason_line(pmemu_box_event_complete(
+		kind_of(flawed[_i].model, event.unit), &event));
 
 	ck_assert_ptr_nonnull(why);
 	assert_contains(why, flawed[_i].why);

@@ -5,6 +5,8 @@
 #include <grp.h>
 #include <unistd.h>
 
+#include "tools/lib/netlink/advice.h"
+
 int pmemu_host_open(struct pmemu_host *host, struct pmemu_error *err)
 {
 	*host = (struct pmemu_host){ .client = pmemu_client_open(err) };
@@ -27,10 +29,14 @@ void pmemu_host_close(struct pmemu_host *host)
 int pmemu_host_check_hardware(const struct pmemu_host *host,
 			      struct pmemu_error *err)
 {
+	const struct pmemu_refusal why = { { host->machine.obstacle_reason },
+					   1 };
+
 	if (!*host->machine.obstacle)
 		return 0;
-	pmemu_fail(err, ENODEV, "%s: %s", host->identity.hardware.cpu_key,
-		   host->machine.obstacle);
+	pmemu_fail(err, ENODEV, "%s", host->machine.obstacle);
+	pmemu_word_refusal(err, &why);
+	pmemu_error_prefix(err, "%s: ", host->identity.hardware.cpu_key);
 	if (*host->machine.cpu_name)
 		return -1;
 	for (size_t i = 0; pmemu_cpus[i]; i++)

@@ -36,6 +36,7 @@ struct pmemu_machine {
 	char version[64];
 	char cpu_name[128];
 	char obstacle[PMEMU_REASON_SIZE];
+	enum pmemu_reason obstacle_reason;
 	struct pmemu_settings settings;
 	/* Lists of CPUs, such as "8-15,20". */
 	char e_cores[PMEMU_CPU_LIST_SIZE];

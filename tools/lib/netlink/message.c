@@ -155,6 +155,7 @@ void pmemu_read_machine(struct nlmsghdr *header, struct pmemu_machine *machine)
 		   sizeof(machine->cpu_name));
 	get_string(in, PMEMU_MACHINE_A_OBSTACLE, machine->obstacle,
 		   sizeof(machine->obstacle));
+	machine->obstacle_reason = get_u32(in, PMEMU_MACHINE_A_OBSTACLE_REASON);
 	get_string(in, PMEMU_MACHINE_A_E_CORES, machine->e_cores,
 		   sizeof(machine->e_cores));
 	get_string(in, PMEMU_MACHINE_A_LOW_POWER_CORES,

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "tools/lib/netlink/advice.h"
 #include "tools/lib/netlink/message.h"
 
 /* A page, and the most routes that a request can have. */
@@ -97,19 +98,29 @@ void *pmemu_grow(void *items, size_t count, size_t item_size)
 	return reallocarray(items, count ? 2 * count : 1, item_size);
 }
 
-static u32 refused_offset(struct nlmsghdr *header)
+/* The client asks for capped acks, which do not echo the request. */
+static void read_extended_ack(struct nlmsghdr *header,
+			      struct pmemu_transport *transport)
 {
-	const struct nlattr *offset = NULL;
+	int size = header->nlmsg_type == NLMSG_ERROR ? sizeof(struct nlmsgerr) :
+						       sizeof(int);
+	const struct nlattr *offset = nlmsg_find_attr(header, size,
+						      NLMSGERR_ATTR_OFFS);
+	const struct nlattr *cookie = nlmsg_find_attr(header, size,
+						      NLMSGERR_ATTR_COOKIE);
+	struct pmemu_refusal *why = &transport->refusal;
 
-	if (header->nlmsg_type == NLMSG_ERROR)
-		offset = nlmsg_find_attr(header, sizeof(struct nlmsgerr),
-					 NLMSGERR_ATTR_OFFS);
-	return offset ? nla_get_u32(offset) : 0;
+	transport->refused_offset = offset ? nla_get_u32(offset) : 0;
+	*why = (struct pmemu_refusal){};
+	why->nr_reasons = nla_memcpy(why->reasons, cookie,
+				     sizeof(why->reasons));
 }
 
 /* The module explains every refusal, so a bare one is the netlink core's. */
-static int explain_refusal(struct pmemu_error *err)
+static int explain_refusal(const struct pmemu_refusal *why,
+			   struct pmemu_error *err)
 {
+	pmemu_word_refusal(err, why);
 	if (*err->message)
 		return -1;
 	if (err->code == ENOENT)
@@ -152,8 +163,7 @@ int pmemu_transport_exchange(struct pmemu_transport *transport,
 			if (header->nlmsg_type == NLMSG_ERROR ||
 			    header->nlmsg_type == NLMSG_DONE) {
 				status = pmemu_read_verdict(header, err);
-				transport->refused_offset =
-					refused_offset(header);
+				read_extended_ack(header, transport);
 				finished = true;
 			} else if (receive && stored) {
 				stored = receive(header, context);
@@ -162,6 +172,6 @@ int pmemu_transport_exchange(struct pmemu_transport *transport,
 		free(buffer);
 	}
 	if (status)
-		return explain_refusal(err);
+		return explain_refusal(&transport->refusal, err);
 	return stored ? 0 : pmemu_fail(err, ENOMEM, "out of memory");
 }

@@ -5,6 +5,7 @@
 
 #include <netlink/msg.h>
 
+#include "arch/refusal.h"
 #include "tools/lib/netlink/client.h"
 
 struct pmemu_transport {
@@ -14,6 +15,8 @@ struct pmemu_transport {
 	u32 sequence;
 	/* Where in the request the last refusal found fault, or 0. */
 	u32 refused_offset;
+	/* Its reasons, if it was the module's. */
+	struct pmemu_refusal refusal;
 };
 
 /* Takes one message. Returns false if memory ran out. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "tools/lib/base/text_file.h"
+#include "tools/lib/netlink/advice.h"
 #include "tools/pmemuctl/doctor/doctor.h"
 
 #define CPUID_1_ECX_HYPERVISOR BIT(31)
@@ -63,12 +64,13 @@ static bool examine_cpuid(struct doctor *doctor)
 static bool examine_pmu(struct doctor *doctor)
 {
 	const char *obstacle = doctor->host.machine.obstacle;
+	enum pmemu_reason reason = doctor->host.machine.obstacle_reason;
 
 	if (!doctor->host.client)
 		return examine_cpuid(doctor);
 	/* The module names a fault of the table only if the PMU is sound. */
-	if (*obstacle && !strstr(obstacle, "CPU is unknown") &&
-	    strcmp(obstacle, doctor->cpu ? doctor->cpu->obstacle ?: "" : "")) {
+	if (*obstacle && reason != PMEMU_REASON_UNKNOWN_CPU &&
+	    !(doctor->cpu && reason && reason == doctor->cpu->obstacle)) {
 		record(doctor, "pmu", VERDICT_OBSTACLE, "%s", obstacle);
 		return false;
 	}
@@ -91,6 +93,14 @@ static void record_unknown_cpu(struct doctor *doctor)
 	record(doctor, "cpu", VERDICT_OBSTACLE, "%s", text.message);
 }
 
+static void record_reason(struct doctor *doctor, enum pmemu_reason reason)
+{
+	struct pmemu_error err;
+
+	pmemu_fail_for(&err, reason);
+	record(doctor, "cpu", VERDICT_OBSTACLE, "%s", err.message);
+}
+
 static bool examine_cpu(struct doctor *doctor)
 {
 	const struct pmemu_machine *machine = &doctor->host.machine;
@@ -104,7 +114,7 @@ static bool examine_cpu(struct doctor *doctor)
 	if (!doctor->cpu_name)
 		record_unknown_cpu(doctor);
 	else if (cpu && cpu->obstacle)
-		record(doctor, "cpu", VERDICT_OBSTACLE, "%s", cpu->obstacle);
+		record_reason(doctor, cpu->obstacle);
 	else if (doctor->host.client && !*machine->cpu_name)
 		record(doctor, "cpu", VERDICT_OBSTACLE,
 		       "pmemu.ko has not been told of the description in %s; start or reload pmemud, or run this as root",

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "arch/check.h"
+
+void pmemu_check_figures(const struct pmemu_device *device,
+			 struct pmemu_refusal *why)
+{
+	u32 given = 0;
+
+	pmemu_for_each_figure(attr) {
+		u32 value = pmemu_figure_get(device, attr);
+
+		if (!value)
+			continue;
+		given |= BIT(attr);
+		if (BIT(attr) & PMEMU_LATENCIES && value > PMEMU_LATENCY_MAX_NS)
+			pmemu_refuse(why, PMEMU_REASON_LATENCY_RANGE);
+		if (BIT(attr) & PMEMU_BANDWIDTHS &&
+		    (value < PMEMU_BANDWIDTH_MIN_KBPS ||
+		     value > PMEMU_BANDWIDTH_MAX_KBPS))
+			pmemu_refuse(why, PMEMU_REASON_BANDWIDTH_RANGE);
+	}
+	if (!given)
+		pmemu_refuse(why, PMEMU_REASON_NO_DEVICE);
+	else if (*device->share && !(given & PMEMU_BANDWIDTHS))
+		pmemu_refuse(why, PMEMU_REASON_NOTHING_TO_SHARE);
+}
+
+static bool is_latency_ps(u32 ps)
+{
+	return ps >= PS_PER_NS && ps <= PMEMU_LATENCY_MAX_NS * PS_PER_NS;
+}
+
+void pmemu_check_calibration(const struct pmemu_calibration *calibration,
+			     const struct pmemu_device *device,
+			     struct pmemu_refusal *why)
+{
+	u64 latency_ps = (u64)device->read_latency_ns * PS_PER_NS;
+
+	if (!is_latency_ps(calibration->dram_latency_ps) ||
+	    !is_latency_ps(calibration->stall_per_miss_ps)) {
+		pmemu_refuse(why, PMEMU_REASON_CALIBRATION_RANGE);
+		return;
+	}
+	if (calibration->stall_per_miss_ps > calibration->dram_latency_ps)
+		pmemu_refuse(why, PMEMU_REASON_STALL_ABOVE_LATENCY);
+	if (latency_ps && latency_ps < calibration->dram_latency_ps)
+		pmemu_refuse(why, PMEMU_REASON_LATENCY_BELOW_DRAM);
+}
