@@ -14,6 +14,7 @@
 #include "daemon/log.h"
 #include "daemon/service.h"
 #include "tools/lib/base/tsc.h"
+#include "tools/lib/netlink/advice.h"
 #include "version.h"
 
 #define EXIT_USAGE 2
@@ -187,6 +188,20 @@ static const char help[] =
 	"  -h, --help         show this help\n"
 	"  -V, --version      show the version";
 
+/* Its users have a rule in pmemu.conf, and no options. */
+static const char *advise(enum pmemu_reason reason)
+{
+	switch (reason) {
+	case PMEMU_REASON_NO_TRAFFIC_EVENT:
+	case PMEMU_REASON_NO_WRITEBACK_EVENT:
+		return "leave them out, or give the rule best_effort = true";
+	case PMEMU_REASON_CGROUP_HAS_TARGET:
+		return "end that with 'pmemuctl stop --cgroup'";
+	default:
+		return NULL;
+	}
+}
+
 int main(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -219,6 +234,7 @@ int main(int argc, char **argv)
 	}
 	if (optind < argc || (wants_reload && config_path))
 		return refuse_usage();
+	pmemu_set_adviser(advise);
 	return wants_reload ? request_reload() :
 			      run(config_path ?: pmemu_config_path());
 }

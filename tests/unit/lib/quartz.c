@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/netlink/advice.h"
 #include "tools/lib/quartz/quartz.h"
 
 #include <stdarg.h>
@@ -204,6 +205,17 @@ static const char *reworded(const char *message)
 	return err.message;
 }
 
+/* The module's refusal, after what a trial has found. */
+static const char *advised(const char *finding, enum pmemu_reason reason)
+{
+	static struct pmemu_error err;
+
+	pmemu_set_adviser(pmemu_quartz_advise);
+	pmemu_fail_for(&err, reason);
+	pmemu_error_prefix(&err, "%s", finding);
+	return reworded(err.message);
+}
+
 TEST(advice_fits_the_library)
 {
 	static const char *const kept[] = {
@@ -213,13 +225,10 @@ TEST(advice_fits_the_library)
 	};
 
 	ck_assert_str_eq(
-		reworded(
-			"A is dead; no event; leave them out, or use --best-effort"),
-		"A is dead; no event; set bandwidth.enable = false in nvmemul.ini");
-	assert_contains(
-		reworded(
-			"no uncore counts write-backs here; use --best-effort"),
-		"bandwidth.write = -1");
+		advised("A is dead; ", PMEMU_REASON_NO_TRAFFIC_EVENT),
+		"A is dead; this CPU has no working event for a thread's memory traffic, which a bandwidth and a write latency need; set bandwidth.enable = false in nvmemul.ini");
+	assert_contains(advised("", PMEMU_REASON_NO_WRITEBACK_EVENT),
+			"bandwidth.write = -1");
 	assert_contains(reworded("a cause; give --some-option"),
 			"a cause; start the program with 'pmemuctl run'");
 	for (size_t i = 0; i < ARRAY_SIZE(kept); i++)

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The module and this library word a message as "cause; fix", with pmemuctl's
- * options. A program that libnvmemul slows has none.
- */
+/* A program that libnvmemul slows has nvmemul.ini, and none of pmemuctl's options. */
 #include <string.h>
 
 #include "tools/lib/quartz/quartz.h"
@@ -10,43 +7,41 @@
 #define ONE_NODE "name one node in topology.physical_nodes, to slow all memory"
 #define BY_PMEMUCTL "start the program with 'pmemuctl run', which has "
 
-/* By a phrase of the cause or the fix. The first that matches counts. */
-static const struct {
-	const char *phrase;
-	const char *fix;
-} fixes[] = {
-	{ "counts write-backs here",
-	  "set bandwidth.write = -1 in nvmemul.ini" },
-	{ "which a slow node needs", ONE_NODE },
-	{ "a slow node needs two", ONE_NODE },
-	{ "choose kernel time", "wait for those targets to end" },
-	{ "a smaller model",
-	  "limit no bandwidth in nvmemul.ini, or wait for any other targets" },
-	{ "change that with set",
-	  "end that target first, with 'pmemuctl stop'" },
-	{ "--best-effort", "set bandwidth.enable = false in nvmemul.ini" },
-	{ "choose another model", BY_PMEMUCTL "a choice of models" },
-};
-
-static const char *fix_for(const char *message, const char *old_fix)
+const char *pmemu_quartz_advise(enum pmemu_reason reason)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(fixes); i++)
-		if (strstr(message, fixes[i].phrase))
-			return fixes[i].fix;
-	/* Options stay if the fix names their command. */
-	if (!strstr(old_fix, " --") || strstr(old_fix, "numactl -") ||
-	    strstr(old_fix, "pmemuctl ") || strchr(old_fix, '\''))
+	switch (reason) {
+	case PMEMU_REASON_NO_WRITEBACK_EVENT:
+		return "set bandwidth.write = -1 in nvmemul.ini";
+	case PMEMU_REASON_NO_TRAFFIC_EVENT:
+		return "set bandwidth.enable = false in nvmemul.ini";
+	case PMEMU_REASON_NO_REMOTE_EVENT:
+	case PMEMU_REASON_NOT_TWO_NODES:
+	case PMEMU_REASON_NOT_TWO_SOCKETS:
+		return ONE_NODE;
+	case PMEMU_REASON_KERNEL_TIME_DIFFERS:
+		return "wait for those targets to end";
+	case PMEMU_REASON_TOO_FEW_COUNTERS:
+	case PMEMU_REASON_TARGETS_HOLD_COUNTERS:
+	case PMEMU_REASON_COUNTERS_TAKEN:
+		return "limit no bandwidth in nvmemul.ini, or wait for any other targets";
+	case PMEMU_REASON_PROCESS_HAS_TARGET:
+		return "end that target first, with 'pmemuctl stop'";
+	case PMEMU_REASON_MODEL_LACKS_EVENT:
+	case PMEMU_REASON_MODEL_EVENT_BROKEN:
+		return BY_PMEMUCTL "a choice of models";
+	default:
 		return NULL;
-	return BY_PMEMUCTL "an option for this";
+	}
 }
 
 void pmemu_quartz_reword(struct pmemu_error *err)
 {
-	char *old_fix = strrchr(err->message, ';');
-	const char *fix = old_fix ? fix_for(err->message, old_fix) : NULL;
+	char *fix = strrchr(err->message, ';');
 
-	if (!fix)
+	/* Options stay if the fix names their command. */
+	if (!fix || !strstr(fix, " --") || strstr(fix, "numactl -") ||
+	    strstr(fix, "pmemuctl ") || strchr(fix, '\''))
 		return;
-	*old_fix = '\0';
-	pmemu_error_append(err, "; %s", fix);
+	*fix = '\0';
+	pmemu_error_append(err, "; " BY_PMEMUCTL "an option for this");
 }

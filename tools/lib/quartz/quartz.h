@@ -68,7 +68,10 @@ int pmemu_quartz_conclude(const struct pmemu_quartz *quartz,
 			  pmemu_config_complaint *notify,
 			  struct pmemu_error *err);
 
-/* Replaces a fix that needs pmemuctl's options with one for libnvmemul. */
+/* A pmemu_adviser, for the module's refusals. */
+const char *pmemu_quartz_advise(enum pmemu_reason reason);
+
+/* For the tools' own messages: replaces a fix that needs pmemuctl's options. */
 void pmemu_quartz_reword(struct pmemu_error *err);
 
 #endif

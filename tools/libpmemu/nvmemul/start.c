@@ -14,6 +14,7 @@
 #include "tools/lib/device/device.h"
 #include "tools/lib/report/findings.h"
 #include "tools/lib/calibration/measure.h"
+#include "tools/lib/netlink/advice.h"
 #include "tools/lib/quartz/quartz.h"
 #include "tools/lib/device/setting.h"
 #include "tools/lib/calibration/store.h"
@@ -217,6 +218,7 @@ __attribute__((constructor)) static void begin(void)
 	struct pmemu_error err;
 
 	times.loaded_ns = pmemu_monotonic_ns();
+	pmemu_set_adviser(pmemu_quartz_advise);
 	if (join_or_start(&err))
 		stop_program("'%s' was not run: %s",
 			     program_invocation_short_name, err.message);
