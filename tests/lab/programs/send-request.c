@@ -3,7 +3,8 @@
  * send-request [dump] COMMAND ATTRIBUTE...
  *
  * Sends pmemu.ko a request that pmemuctl never would, and prints "accepted" or
- * "ERRNO: message". Commands and types are numbers. An attribute is one of:
+ * "ERRNO: message", and on stderr the codes of the reasons.
+ * Commands and types are numbers. An attribute is one of:
  *
  *   TYPE=NUMBER         a u32
  *   TYPE:TEXT           a string
@@ -82,6 +83,9 @@ int main(int argc, char **argv)
 		printf("%s: %s\n", strerrorname_np(error.code), error.message);
 	else
 		puts("accepted");
+	fflush(stdout);
+	for (int i = 0; i < transport.refusal.nr_reasons; i++)
+		fprintf(stderr, "reason %d\n", transport.refusal.reasons[i]);
 	nlmsg_free(msg);
 	pmemu_transport_close(&transport);
 	return 0;
