@@ -49,6 +49,7 @@ static int chase_slowed(struct doctor *doctor, struct pmemu_target *target,
 			struct pmemu_error *err)
 {
 	struct pmemu_client *client = doctor->host.client;
+	struct pmemu_target stopped;
 	struct pmemu_chase chase;
 	int status;
 
@@ -59,8 +60,11 @@ static int chase_slowed(struct doctor *doctor, struct pmemu_target *target,
 	status = pmemu_client_start(client, target, target, err);
 	if (!status) {
 		pmemu_chase_run(&chase, CHASE_STEPS);
-		status = pmemu_client_stop(client, &target->selector, target,
-					   err);
+		/* A stop would drop the last epoch's debt, which is much of so short a run. */
+		status = pmemu_client_get_target(client, &target->selector,
+						 target, err);
+		if (pmemu_client_stop(client, &target->selector, &stopped, err))
+			status = -1;
 	}
 	pmemu_chase_destroy(&chase);
 	if (status)
