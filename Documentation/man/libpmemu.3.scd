@@ -81,7 +81,7 @@ Reporting needs no descriptor: it rides on *getpid*(2), which a *seccomp*(2) fil
 should allow. If the program installs one that fails the call, drains are still
 waited for and the counts arrive at the exit; more than two batches degrade the
 run. A thread or process that starts under such a filter cannot be heard at all,
-and the library says so.
+so its first flush ends the program with status 125.
 
 ## Pausing
 

@@ -153,6 +153,12 @@ static void no_getpid_for_long(void)
 	pmemu_persist(memory, sizeof(memory));
 }
 
+static void born_without_getpid(void)
+{
+	filter(SYS_getpid, SECCOMP_RET_ERRNO | EPERM);
+	execl("/proc/self/exe", "uses-flush", "no-sockets", NULL);
+}
+
 /* 300 lines, in children that run no destructor. */
 static void abrupt(void)
 {
@@ -208,6 +214,7 @@ int main(int argc, char **argv)
 		{ "no-sockets", no_sockets },
 		{ "no-getpid", no_getpid },
 		{ "no-getpid-for-long", no_getpid_for_long },
+		{ "born-without-getpid", born_without_getpid },
 		{ "abrupt", abrupt },
 	};
 

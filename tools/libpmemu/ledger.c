@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "tools/lib/base/tsc.h"
-#include "uapi/pmemu_netlink.h"
+#include "tools/libpmemu/ask.h"
 
 /* The module lets write bandwidth go unused for twice this long. */
 #define BATCH_NS 500000
@@ -29,7 +29,7 @@ static struct book {
 } * book;
 
 static pthread_key_t own_key;
-static atomic_bool is_set_up, exiting, has_warned;
+static atomic_bool is_set_up, exiting;
 static atomic_uint generation;
 static _Atomic double ticks_per_ns;
 /* For a thread that is forbidden to ask. */
@@ -137,8 +137,10 @@ static void report(struct ledger *own, enum occasion occasion)
 	else
 		answer.word = last_answer;
 	own->is_known |= sent;
-	if (!own->is_known && !atomic_exchange(&has_warned, true))
-		SAY("no flush can be charged to a thread; let the seccomp filter allow getpid()");
+	if (!own->is_known && counts[PMEMU_FLUSH_LINES]) {
+		SAY("this thread's flushes cannot be charged; let the seccomp filter allow getpid()");
+		_exit(125);
+	}
 	/* The module collects these when the thread exits. */
 	for (int i = 0; i < PMEMU_FLUSH_NR_COUNTS; i++)
 		ledger_add(own, i, counts[i]);
@@ -253,10 +255,27 @@ static void introduce_thread(void)
 	report(own_ledger(), FOR_OWN);
 }
 
+/* Under an inherited filter: a slowed program must not flush for free. */
+static void ask_if_slowed(void)
+{
+	struct pmemu_target target;
+	int error = ask_module(PMEMU_CMD_GET_SELF, &target);
+
+	if (!error)
+		last_answer =
+			(union pmemu_flush_answer){ .flags =
+							    PMEMU_FLUSH_SLOWED }
+				.word;
+	else if (error != ENOENT && error != PMEMU_ENOMODULE)
+		SAY("pmemu.ko cannot be reached, so no flush is charged; let the seccomp filter allow getpid()");
+}
+
 /* Before the program can have a signal handler, or a seccomp filter of its own. */
 __attribute__((constructor(101))) static void report_at_start(void)
 {
 	introduce_thread();
+	if (!own_ledger()->is_known)
+		ask_if_slowed();
 	pthread_atfork(NULL, NULL, introduce_thread);
 	/* A later constructor may start a target. */
 	ledger_invalidate();

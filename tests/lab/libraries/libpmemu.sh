@@ -42,6 +42,8 @@ test_flushes() {
 	done
 	run "${flush[@]}" -- uses-flush no-getpid-for-long
 	check_match "many batches that come only at the exit degrade the run" "$(got degraded)" 'allow getpid'
+	check_exit "a program that could never report is ended at its first flush" 125 'allow getpid' \
+		pmemuctl run "${calibrated[@]}" "${flush[@]}" -- uses-flush born-without-getpid
 	run --flush-latency 1us -- uses-flush abrupt
 	check_charged "_exit() and exec lose no flush, and a failed exec doubles none" 300 300
 	run --write-bandwidth 1MB/s -- uses-flush ranges
