@@ -379,35 +379,14 @@ static const struct nla_policy id_policy[PMEMU_COUNT_A_ID + 1] = {
 	[PMEMU_COUNT_A_ID] = { .type = NLA_U32 },
 };
 
-/* Before Linux 6.1, a command with no policy would accept anything. */
-static const struct nla_policy no_attrs[2];
-
 static const struct genl_ops ops[] = {
-	{
-		.cmd = PMEMU_COUNT_CMD_OPEN,
-		.doit = open_session,
-		.policy = pmemu_count_open_policy,
-		.maxattr = ARRAY_SIZE(pmemu_count_open_policy) - 1,
-	},
-	{
-		.cmd = PMEMU_COUNT_CMD_READ,
-		.dumpit = read_session,
-		.policy = no_attrs,
-		.maxattr = ARRAY_SIZE(no_attrs) - 1,
-	},
-	{
-		.cmd = PMEMU_COUNT_CMD_LIST,
-		.start = begin_list,
-		.dumpit = list_sessions,
-		.policy = no_attrs,
-		.maxattr = ARRAY_SIZE(no_attrs) - 1,
-	},
-	{
-		.cmd = PMEMU_COUNT_CMD_END,
-		.doit = take_counters,
-		.policy = id_policy,
-		.maxattr = ARRAY_SIZE(id_policy) - 1,
-	},
+	PMEMU_OP(PMEMU_COUNT_CMD_OPEN, pmemu_count_open_policy,
+		 .doit = open_session),
+	PMEMU_OP(PMEMU_COUNT_CMD_READ, pmemu_empty_policy,
+		 .dumpit = read_session),
+	PMEMU_OP(PMEMU_COUNT_CMD_LIST, pmemu_empty_policy, .start = begin_list,
+		 .dumpit = list_sessions),
+	PMEMU_OP(PMEMU_COUNT_CMD_END, id_policy, .doit = take_counters),
 };
 
 static struct genl_family family __ro_after_init = {

@@ -383,71 +383,21 @@ static int dump_threads(struct sk_buff *skb, struct netlink_callback *cb)
 	return err ? err : skb->len;
 }
 
-/* Before Linux 6.1, a command with no policy accepts any attribute. */
-static const struct nla_policy no_attributes[2];
-
-#define POLICY(table) .policy = (table), .maxattr = ARRAY_SIZE(table) - 1
-
 /* No GENL_ADMIN_PERM, which would mean CAP_NET_ADMIN: the commands check. */
 static const struct genl_ops ops[] = {
-	{
-		.cmd = PMEMU_CMD_GET_MACHINE,
-		.doit = doit,
-		POLICY(no_attributes),
-	},
-	{
-		.cmd = PMEMU_CMD_SET_MACHINE,
-		.doit = doit,
-		POLICY(pmemu_machine_policy),
-	},
-	{
-		.cmd = PMEMU_CMD_START,
-		.doit = doit,
-		POLICY(pmemu_start_policy),
-	},
-	{
-		.cmd = PMEMU_CMD_SET,
-		.doit = doit,
-		POLICY(pmemu_set_policy),
-	},
-	{
-		.cmd = PMEMU_CMD_STOP,
-		.doit = doit,
-		POLICY(pmemu_stop_policy),
-	},
-	{
-		.cmd = PMEMU_CMD_GET_TARGET,
-		.doit = doit,
-		.start = begin_dump,
-		.dumpit = dump_targets,
-		POLICY(pmemu_selector_policy),
-	},
-	{
-		.cmd = PMEMU_CMD_GET_THREAD,
-		.start = begin_dump,
-		.dumpit = dump_threads,
-		POLICY(pmemu_id_policy),
-	},
-	{
-		.cmd = PMEMU_CMD_PAUSE,
-		.doit = doit,
-		POLICY(pmemu_selector_policy),
-	},
-	{
-		.cmd = PMEMU_CMD_RESUME,
-		.doit = doit,
-		POLICY(pmemu_selector_policy),
-	},
-	{
-		.cmd = PMEMU_CMD_GET_SELF,
-		.doit = doit,
-		POLICY(no_attributes),
-	},
-	{
-		.cmd = PMEMU_CMD_PERSIST,
-		.doit = doit,
-		POLICY(pmemu_persist_policy),
-	},
+	PMEMU_OP(PMEMU_CMD_GET_MACHINE, pmemu_empty_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_SET_MACHINE, pmemu_machine_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_START, pmemu_start_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_SET, pmemu_set_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_STOP, pmemu_stop_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_GET_TARGET, pmemu_selector_policy, .doit = doit,
+		 .start = begin_dump, .dumpit = dump_targets),
+	PMEMU_OP(PMEMU_CMD_GET_THREAD, pmemu_id_policy, .start = begin_dump,
+		 .dumpit = dump_threads),
+	PMEMU_OP(PMEMU_CMD_PAUSE, pmemu_selector_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_RESUME, pmemu_selector_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_GET_SELF, pmemu_empty_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_PERSIST, pmemu_persist_policy, .doit = doit),
 };
 
 static const struct genl_multicast_group groups[] = {

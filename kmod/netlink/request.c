@@ -5,6 +5,8 @@
 #include "kmod/netlink/request.h"
 #include "kmod/target/settings.h"
 
+const struct nla_policy pmemu_empty_policy[2];
+
 struct pmemu_caller pmemu_caller_of(const struct sk_buff *skb)
 {
 	kgid_t group = pmemu_settings.group;

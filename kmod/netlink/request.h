@@ -27,6 +27,16 @@ struct pmemu_request {
 		.attrs = (info)->attrs, .extack = (info)->extack \
 	}
 
+/* A row of struct genl_ops. */
+#define PMEMU_OP(command, table, ...)                         \
+	{                                                     \
+		.cmd = (command), .policy = (table),          \
+		.maxattr = ARRAY_SIZE(table) - 1, __VA_ARGS__ \
+	}
+
+/* Before Linux 6.1, a command with no policy accepts any attribute. */
+extern const struct nla_policy pmemu_empty_policy[2];
+
 /* In the sender's context, under pmemu_mutex. */
 struct pmemu_caller pmemu_caller_of(const struct sk_buff *skb);
 

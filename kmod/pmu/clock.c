@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/time64.h>
 #include <linux/bits.h>
 #include <linux/errno.h>
 #include <linux/percpu.h>
