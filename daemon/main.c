@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "daemon/control.h"
-#include "daemon/families.h"
 #include "daemon/log.h"
 #include "daemon/service.h"
 #include "tools/lib/base/tsc.h"
@@ -22,7 +21,7 @@
 struct daemon {
 	struct service service;
 	struct control control;
-	struct nl_sock *families;
+	struct pmemu_events *families;
 	int signals;
 };
 
@@ -78,7 +77,7 @@ static int serve(struct daemon *daemon)
 			[EVENTS].fd = service->events ?
 					      pmemu_events_fd(service->events) :
 					      -1,
-			[FAMILIES].fd = nl_socket_get_fd(daemon->families),
+			[FAMILIES].fd = pmemu_events_fd(daemon->families),
 			[SIGNALS].fd = daemon->signals,
 			[REQUESTS].fd = daemon->control.socket,
 		};
@@ -92,7 +91,8 @@ static int serve(struct daemon *daemon)
 		/* Events first, as the others may close their socket. */
 		if (fds[EVENTS].revents)
 			service_read_events(service);
-		if (fds[FAMILIES].revents && families_read(daemon->families))
+		if (fds[FAMILIES].revents &&
+		    pmemu_families_read(daemon->families))
 			service_follow_module(service);
 		if (fds[SIGNALS].revents && !take_signal(daemon))
 			return EXIT_SUCCESS;
@@ -128,7 +128,7 @@ static int open_sources(struct daemon *daemon, struct pmemu_error *err)
 	if (daemon->signals < 0)
 		return -1;
 	/* Before we look for the module, so that no change goes unseen. */
-	daemon->families = families_subscribe(err);
+	daemon->families = pmemu_families_open(err);
 	if (!daemon->families)
 		return -1;
 	return control_open(&daemon->control, err);
@@ -142,7 +142,7 @@ static int run(const char *config_path)
 
 	if (open_sources(&daemon, &err)) {
 		log_error("%s", err.message);
-		nl_socket_free(daemon.families);
+		pmemu_events_close(daemon.families);
 		return EXIT_FAILURE;
 	}
 	status = service_start(&daemon.service);
@@ -153,7 +153,7 @@ static int run(const char *config_path)
 		service_stop(&daemon.service);
 	}
 	control_close(&daemon.control);
-	nl_socket_free(daemon.families);
+	pmemu_events_close(daemon.families);
 	return status;
 }
 

@@ -208,4 +208,9 @@ int pmemu_events_read(struct pmemu_events *events,
 		      void (*ended)(u32 target_id, void *context),
 		      void *context, struct pmemu_error *err);
 
+/* The kernel's announcements of netlink families, which need no module. */
+struct pmemu_events *pmemu_families_open(struct pmemu_error *err);
+/* Reads all that waits. Returns whether pmemu.ko may have come or gone. */
+bool pmemu_families_read(struct pmemu_events *families);
+
 #endif

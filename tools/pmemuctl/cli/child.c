@@ -2,6 +2,7 @@
 #include "tools/pmemuctl/cli/child.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -205,12 +206,17 @@ bool child_was_suspended(void)
 	return was_suspended;
 }
 
-void child_share_fate(int status)
+void die_of(int number)
 {
-	if (!fatal_signal || status != EXIT_SIGNAL_BASE + fatal_signal)
-		return;
+	fflush(stdout);
 	/* A core of ours could overwrite the command's. */
 	prctl(PR_SET_DUMPABLE, 0);
-	signal(fatal_signal, SIG_DFL);
-	suffer(fatal_signal);
+	signal(number, SIG_DFL);
+	suffer(number);
+}
+
+void child_share_fate(int status)
+{
+	if (fatal_signal && status == EXIT_SIGNAL_BASE + fatal_signal)
+		die_of(fatal_signal);
 }

@@ -50,10 +50,10 @@ int child_take_signal(void);
 /* Whether the last command, or we with it, was stopped and continued. */
 bool child_was_suspended(void);
 
-/*
- * If status says that a signal killed the last command, dies of it too: only then
- * does a shell take a Ctrl-C to be meant for its loop.
- */
+/* Only then does a shell take a Ctrl-C to be meant for its loop. */
+void die_of(int number);
+
+/* Dies too, if status says that a signal killed the last command. */
 void child_share_fate(int status);
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/pmemuctl/cli/outlet.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -16,46 +15,11 @@
 #define LOCK_TRIES 200
 #define LOCK_PAUSE_US 10000
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-static bool is_inherited_writer(int fd, const struct stat *file)
-{
-	struct stat status;
-
-	return !fcntl(fd, F_GETFD) &&
-	       (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY &&
-	       !fstat(fd, &status) && is_same_file(&status, file);
-}
-
-/* The descriptor on which our caller gave us this file to write to, or -1. */
-static int find_inherited(const struct stat *file)
-{
-	const struct dirent *entry;
-	int found = -1;
-	DIR *all;
-
-	for (int fd = STDERR_FILENO; fd >= STDOUT_FILENO; fd--)
-		if (is_inherited_writer(fd, file))
-			return fd;
-	all = opendir("/proc/self/fd");
-	if (!all)
-		return -1;
-	while (found < 0 && (entry = readdir(all)))
-		if (*entry->d_name != '.' &&
-		    is_inherited_writer(atoi(entry->d_name), file))
-			found = atoi(entry->d_name);
-	closedir(all);
-	return found;
-}
-
 static bool find_path(struct outlet *outlet, const char *path)
 {
 	if (stat(path, &outlet->found))
 		return is_writable(path);
-	outlet->fd = find_inherited(&outlet->found);
+	outlet->fd = find_inherited(&outlet->found, STDERR_FILENO);
 	if (outlet->fd >= 0)
 		return true;
 	if (S_ISREG(outlet->found.st_mode))

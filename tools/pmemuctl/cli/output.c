@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/pmemuctl/cli/output.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/lib/base/json.h"
@@ -140,6 +140,41 @@ int finish_output(FILE *out, const char *name, struct pmemu_error *err)
 	if (fflush(out) || ferror(out))
 		return pmemu_fail_errno(err, "cannot write to %s", name);
 	return 0;
+}
+
+bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_inherited_writer(int fd, const struct stat *file)
+{
+	struct stat status;
+
+	return !fcntl(fd, F_GETFD) &&
+	       (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY &&
+	       !fstat(fd, &status) && is_same_file(&status, file);
+}
+
+int find_inherited(const struct stat *file, int preferred)
+{
+	const struct dirent *entry;
+	int found = -1;
+	DIR *all;
+
+	if (is_inherited_writer(preferred, file))
+		return preferred;
+	if (is_inherited_writer(STDOUT_FILENO, file))
+		return STDOUT_FILENO;
+	all = opendir("/proc/self/fd");
+	if (!all)
+		return -1;
+	while (found < 0 && (entry = readdir(all)))
+		if (*entry->d_name != '.' &&
+		    is_inherited_writer(atoi(entry->d_name), file))
+			found = atoi(entry->d_name);
+	closedir(all);
+	return found;
 }
 
 /* Not by the name itself, under which another command may be writing by now. */

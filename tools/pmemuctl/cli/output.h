@@ -2,6 +2,8 @@
 #ifndef PMEMUCTL_CLI_OUTPUT_H
 #define PMEMUCTL_CLI_OUTPUT_H
 
+#include <sys/stat.h>
+
 #include "tools/lib/netlink/count.h"
 #include "tools/lib/report/report.h"
 
@@ -27,6 +29,11 @@ void print_csv_text(FILE *out, const char *bytes);
 
 /* Flushes out, and fails if any write to it has. */
 int finish_output(FILE *out, const char *name, struct pmemu_error *err);
+
+bool is_same_file(const struct stat *a, const struct stat *b);
+
+/* A descriptor on which our caller gave us this file, as by 3>>log; or -1. */
+int find_inherited(const struct stat *file, int preferred);
 
 /* Leaves the file as it is, or absent. Sets errno. */
 bool is_writable(const char *path);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/pmemuctl/sweep/file.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,31 +15,6 @@
 struct long_path {
 	char text[PATH_MAX + 32];
 };
-
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-/* A descriptor that we were given for that file, as by 3>>log; or -1. */
-static int find_descriptor(const struct stat *status)
-{
-	DIR *directory = opendir("/proc/self/fd");
-	const struct dirent *entry;
-	int found = -1;
-
-	while (directory && found < 0 && (entry = readdir(directory))) {
-		int fd = atoi(entry->d_name);
-		struct stat own;
-
-		if (!fstat(fd, &own) && is_same_file(&own, status) &&
-		    (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY)
-			found = fd;
-	}
-	if (directory)
-		closedir(directory);
-	return found;
-}
 
 static mode_t default_mode(void)
 {
@@ -131,7 +105,7 @@ static int open_named(struct sweep_file *file)
 
 	if (stat(file->name, &file->status))
 		return is_writable(file->name) ? open_regular(file, NULL) : -1;
-	fd = find_descriptor(&file->status);
+	fd = find_inherited(&file->status, STDOUT_FILENO);
 	if (fd == STDOUT_FILENO)
 		file->stream = stdout;
 	else if (fd >= 0)

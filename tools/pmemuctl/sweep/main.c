@@ -2,7 +2,6 @@
 /* The course of a sweep: every check first, then the rounds, then the results. */
 #include <malloc.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <time.h>
 
 #include "tools/lib/base/samples.h"
@@ -202,16 +201,6 @@ static int perform(struct sweep *sweep, struct pmemu_error *err)
 	return EXIT_FAILURE;
 }
 
-/* Only then does a shell take a Ctrl-C to be meant for its loop too. */
-static int die_of(int number)
-{
-	fflush(stdout);
-	prctl(PR_SET_DUMPABLE, 0);
-	signal(number, SIG_DFL);
-	raise(number);
-	return EXIT_SIGNAL_BASE + number;
-}
-
 int sweep_main(const struct pmemu_host *host, const struct arguments *args,
 	       const struct sweep_options *options, struct pmemu_error *err)
 {
@@ -236,5 +225,6 @@ int sweep_main(const struct pmemu_host *host, const struct arguments *args,
 		return status;
 	if (status < 0)
 		complain("%s", err->message);
-	return die_of(sweep_interruption());
+	die_of(sweep_interruption());
+	return EXIT_SIGNAL_BASE + sweep_interruption();
 }

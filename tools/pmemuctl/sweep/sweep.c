@@ -246,11 +246,7 @@ static int check_sweep(const struct arguments *args, struct pmemu_error *err)
 	if (args->nr_selectors &&
 	    require_one_selector(args, "--pid, --cgroup and --unit", err))
 		return -1;
-	if (!*args->operands)
-		return pmemu_fail(
-			err, EINVAL,
-			"there is no command to run; put it after --");
-	return 0;
+	return require_command(args, err);
 }
 
 static int run(const struct pmemu_host *host, const struct arguments *args,

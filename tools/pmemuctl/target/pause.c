@@ -8,14 +8,6 @@
 #define DETAILS \
 	"With no target named, it is the one that this command runs in, as in a script\nunder 'pmemuctl run'.\n"
 
-static int check_pause(const struct arguments *args, struct pmemu_error *err)
-{
-	if (!args->nr_selectors)
-		return 0;
-	return require_one_selector(args, "--pid, --id, --cgroup and --unit",
-				    err);
-}
-
 static int choose_target(const struct pmemu_host *host,
 			 const struct arguments *args,
 			 struct pmemu_target *target, struct pmemu_error *err)
@@ -26,8 +18,7 @@ static int choose_target(const struct pmemu_host *host,
 		return 0;
 	if (err->code != ENOENT)
 		return -1;
-	return require_one_selector(args, "--pid, --id, --cgroup and --unit",
-				    err);
+	return require_one_selector(args, SELECTORS, err);
 }
 
 static int change(const struct pmemu_host *host, const struct arguments *args,
@@ -73,7 +64,7 @@ const struct command pause_command = {
 	.usage = USAGE,
 	.details = DETAILS,
 	.options = options,
-	.check = check_pause,
+	.check = check_selector,
 	.run = pause_target,
 };
 
@@ -83,6 +74,6 @@ const struct command resume_command = {
 	.usage = USAGE,
 	.details = DETAILS,
 	.options = options,
-	.check = check_pause,
+	.check = check_selector,
 	.run = resume_target,
 };

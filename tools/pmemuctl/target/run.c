@@ -17,11 +17,7 @@ static int check_run(const struct arguments *args, struct pmemu_error *err)
 {
 	if (!quartz_is_wanted() && require_device(args, err))
 		return -1;
-	if (!*args->operands)
-		return pmemu_fail(
-			err, EINVAL,
-			"there is no command to run; put it after --");
-	return 0;
+	return require_command(args, err);
 }
 
 static int print_report(FILE *out, const struct pmemu_host *host,

@@ -11,7 +11,7 @@ static int check_set(const struct arguments *args, struct pmemu_error *err)
 {
 	const struct pmemu_overrides *overrides = &args->overrides;
 
-	if (require_one_selector(args, "--pid, --id, --cgroup and --unit", err))
+	if (require_one_selector(args, SELECTORS, err))
 		return -1;
 	if (check_kernel_time(args, err))
 		return -1;

@@ -22,10 +22,7 @@ static int check_status(const struct arguments *args, struct pmemu_error *err)
 	if (!own.watch && (own.interval_ns || own.count))
 		return pmemu_fail(err, EINVAL,
 				  "--interval and --count need --watch");
-	if (!args->nr_selectors)
-		return 0;
-	return require_one_selector(args, "--pid, --id, --cgroup and --unit",
-				    err);
+	return check_selector(args, err);
 }
 
 static int print_with_threads(const struct pmemu_host *host,

@@ -15,6 +15,20 @@
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/output.h"
 
+int check_selector(const struct arguments *args, struct pmemu_error *err)
+{
+	return args->nr_selectors ? require_one_selector(args, SELECTORS, err) :
+				    0;
+}
+
+int require_command(const struct arguments *args, struct pmemu_error *err)
+{
+	if (*args->operands)
+		return 0;
+	return pmemu_fail(err, EINVAL,
+			  "there is no command to run; put it after --");
+}
+
 /* The selector in args, with a unit turned into its cgroup. */
 static int resolve_selector(const struct arguments *args,
 			    struct pmemu_selector *selector,

@@ -7,6 +7,11 @@
 #include "tools/pmemuctl/cli/options.h"
 
 #define SELECTOR_OPTIONS &option_pid, &option_id, &option_cgroup, &option_unit
+#define SELECTORS "--pid, --id, --cgroup and --unit"
+
+/* For a command that may do without one. */
+int check_selector(const struct arguments *args, struct pmemu_error *err);
+int require_command(const struct arguments *args, struct pmemu_error *err);
 
 int find_target(const struct pmemu_host *host, const struct arguments *args,
 		struct pmemu_target *target, struct pmemu_error *err);
