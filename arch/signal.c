@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/signal.h"
 
-#define NAME(id, name, delays) [id] = name,
+#define NAME(id, name, delays) [id] = #name,
 
 static const char *const names[] = { PMEMU_SIGNALS(NAME) };
 

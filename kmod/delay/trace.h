@@ -25,11 +25,10 @@
 #define THREAD_FORMAT "target=%u thread=%u tid=%d"
 #define THREAD_ARGS __entry->target, __entry->thread, __entry->tid
 
-#define SIGNAL_ENUM(id, name, ...) TRACE_DEFINE_ENUM(id);
-#define SIGNAL_FORMAT(id, name, ...) " " name "=%llu"
-#define SIGNAL_ARG(id, name, ...) , __entry->signal[id]
-
-PMEMU_SIGNALS(SIGNAL_ENUM)
+#define SIGNAL_FIELD(id, name, ...) __field(u64, name)
+#define SIGNAL_ASSIGN(id, name, ...) __entry->name = counts->signal[id];
+#define SIGNAL_FORMAT(id, name, ...) " " #name "=%llu"
+#define SIGNAL_ARG(id, name, ...) , __entry->name
 
 TRACE_EVENT(pmemu_epoch,
 	TP_PROTO(const struct pmemu_thread *thread, const struct pmemu_counts *counts,
@@ -43,7 +42,7 @@ TRACE_EVENT(pmemu_epoch,
 		__field(u64, owed_ns)
 		__field(u64, cycles)
 		__field(u64, written_lines)
-		__array(u64, signal, PMEMU_NR_SIGNALS)
+		PMEMU_SIGNALS(SIGNAL_FIELD)
 	),
 	TP_fast_assign(
 		THREAD_ASSIGN(thread);
@@ -54,7 +53,7 @@ TRACE_EVENT(pmemu_epoch,
 		__entry->owed_ns = pmemu_accounts_owed_ns(&thread->accounts);
 		__entry->cycles = counts->cycles;
 		__entry->written_lines = counts->written_lines;
-		memcpy(__entry->signal, counts->signal, sizeof(counts->signal));
+		PMEMU_SIGNALS(SIGNAL_ASSIGN)
 	),
 	TP_printk(THREAD_FORMAT " user_ns=%llu debt_ns=%llu bandwidth_ns=%llu owed_ns=%llu cycles=%llu written_lines=%llu"
 		  PMEMU_SIGNALS(SIGNAL_FORMAT),

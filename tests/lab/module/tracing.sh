@@ -38,8 +38,8 @@ check_eq "both threads joined and left" \
 		sed 's/ target=[0-9]*//; s/ tid=.//' | sort | xargs)" \
 	"pmemu_join: thread=0 pmemu_join: thread=1 pmemu_leave: thread=0 pmemu_leave: thread=1"
 check_eq "nothing degraded it" "$(grep -c pmemu_degrade "$tmp/trace")" 0
-check_eq "perf can read the format, which has numbers for the signals" \
-	"$(grep -o 'signal\[[^]]*\]' $tracing/events/pmemu/pmemu_epoch/format | sed -n 2p)" 'signal[0]'
+check "each signal is a field, for perf and for filters" \
+	grep -q 'field:u64 l3_stalls;' $tracing/events/pmemu/pmemu_epoch/format
 
 must echo 0 >$tracing/events/pmemu/pmemu_epoch/enable
 : >$tracing/trace
