@@ -331,8 +331,9 @@ static int refuse(const struct search *search, struct pmemu_refusal *why)
 	if (search->supply->has_sessions && try_beside(*search, taken, &budget))
 		return pmemu_refuse(why, PMEMU_REASON_SESSIONS_HOLD_COUNTERS);
 
-	search->supply->check(least_needs(search), why);
+	/* These first, as no waiting will cure them. */
 	blame_missing_signals(search, why);
+	search->supply->check(least_needs(search), why);
 	if (why->nr_reasons)
 		return pmemu_refusal_errno(why);
 

@@ -127,6 +127,15 @@ TEST(every_missing_event_is_a_reason)
 	ck_assert_uint_eq(device.write_kbps, 1000);
 }
 
+TEST(a_missing_event_comes_before_taken_counters)
+{
+	device.read_kbps = 1000;
+	supply.signals = FULL;
+	nr_of_sessions = nr_counters;
+	assert_refused(PMEMU_REASON_NO_TRAFFIC_EVENT,
+		       PMEMU_REASON_COUNTERS_TAKEN);
+}
+
 TEST(a_presets_figure_is_left_out_and_watched)
 {
 	device.read_kbps = 5000;
