@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Chooses the model and the signals that a target gets, of the few counters there are. */
-#ifndef PMEMU____ARCH_BUDGET_H
-#define PMEMU____ARCH_BUDGET_H
+#ifndef PMEMU_ARCH_BUDGET_H
+#define PMEMU_ARCH_BUDGET_H
 
 #include "arch/model.h"
 #include "arch/needs.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Whether figures can be true. Each call adds all that is wrong to @why. */
-#ifndef PMEMU____ARCH_CHECK_H
-#define PMEMU____ARCH_CHECK_H
+#ifndef PMEMU_ARCH_CHECK_H
+#define PMEMU_ARCH_CHECK_H
 
 #include "arch/model.h"
 #include "arch/refusal.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMEMU____ARCH_NEEDS_H
-#define PMEMU____ARCH_NEEDS_H
+#ifndef PMEMU_ARCH_NEEDS_H
+#define PMEMU_ARCH_NEEDS_H
 
 #include "types.h"
 

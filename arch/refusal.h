@@ -6,7 +6,7 @@
 #include "types.h"
 #include "uapi/pmemu_reasons.h"
 
-/* It begins zeroed. The first reason decides the errno and the message. */
+/* It begins zeroed. The first reason gives the message, and as a rule the errno. */
 struct pmemu_refusal {
 	u8 reasons[PMEMU_REASONS_MAX];
 	u8 nr_reasons;

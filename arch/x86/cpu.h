@@ -81,7 +81,7 @@ struct pmemu_cpu {
 	 * calibrated.
 	 */
 	u32 l3_miss_known_ns;
-	/* Why it cannot emulate, or NULL. */
+	/* Why it cannot emulate, if that is so. */
 	enum pmemu_reason obstacle;
 	const struct pmemu_core *core[PMEMU_NR_CORE_TYPES];
 };

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Every CPU that pmemu knows, a row each. Users see them in this order. */
+/*
+ * Every CPU that pmemu knows, a row each. Users see them in this order.
+ * tests/unit/arch/cpu*.c hold each row to the vendor's event files.
+ */
 #include "arch/x86/e_cores.h"
 #include "arch/x86/p_cores.h"
 #include "arch/x86/uncores.h"

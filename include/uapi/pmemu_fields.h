@@ -5,7 +5,8 @@
  * config keys, sweep axes, JSON and CSV.
  *
  * A row's number is its attribute's, and never changes. A new row takes the
- * next free one, and may stand anywhere in its table.
+ * next free one, and may stand anywhere in its table. A figure gets its counters
+ * in arch/budget.c, and takes effect in arch/model.c or kmod/delay/debt.c.
  */
 #ifndef _UAPI_PMEMU_FIELDS_H
 #define _UAPI_PMEMU_FIELDS_H

@@ -144,7 +144,7 @@
 	X(BOXES_IN_USE, EBUSY, "another program is counting in the uncore's boxes (perf, likwid, pcm), or has left them switched on; end it, or clear their select registers") \
 	X(BOXES_FAULT, ENODEV, "the uncore's registers fault or ignore writes, as in any virtual machine; use bare metal")
 
-/* X(name, line), numbered from 0 */
+/* X(name, line), numbered from 0. A report has the line of its lowest. */
 #define PMEMU_FAULTS(X) \
 	X(REGISTERS, "another program, or a suspend, rewrote a counter's control register") \
 	X(COUNTER_LOST, "a pinned perf event lost its counter to another user of perf") \

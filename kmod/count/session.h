@@ -13,7 +13,7 @@
  * @core: for the core, what each type of core counts
  * @box: for any other unit, what its boxes count
  * @handle: the engine's, or negative
- * @uncore: the uncore's, or NULL
+ * @uncore: its share in the boxes' counters, or NULL
  */
 struct pmemu_session_event {
 	bool is_refused;

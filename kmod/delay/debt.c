@@ -25,7 +25,7 @@ static struct pmemu_blend blend_of(const struct pmemu_thread *thread,
 	const struct pmemu_footprint *footprint = &thread->domain->footprint;
 	u64 pages[PMEMU_ROUTE_NODES];
 	struct pmemu_layout layout = {
-		.nr_nodes = pmemu_locality_nr_nodes(),
+		.nr_nodes = pmemu_nr_nodes(),
 		.pages = pages,
 		.signals = setup->budget.signals,
 		.noise_ps = pmemu_thread_calibration(thread)->dram_latency_ps /

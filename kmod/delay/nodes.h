@@ -14,7 +14,7 @@ struct pmemu_footprint {
 };
 
 /* Paths are kept for this many nodes. */
-static inline unsigned int pmemu_locality_nr_nodes(void)
+static inline unsigned int pmemu_nr_nodes(void)
 {
 	return min_t(unsigned int, nr_node_ids, PMEMU_ROUTE_NODES);
 }
@@ -28,7 +28,7 @@ static inline void pmemu_footprint_add(struct pmemu_footprint *footprint,
 }
 
 /* -1 for a node with no CPU online. */
-static inline int pmemu_locality_socket(int node)
+static inline int pmemu_node_socket(int node)
 {
 	unsigned int cpu = cpumask_first(cpumask_of_node(node));
 

@@ -41,14 +41,14 @@ struct pmemu_setup {
 
 static inline unsigned int pmemu_setup_nr_paths(void)
 {
-	return pmemu_locality_nr_nodes() * pmemu_locality_nr_nodes();
+	return pmemu_nr_nodes() * pmemu_nr_nodes();
 }
 
-/* @cpu_node is below pmemu_locality_nr_nodes(). */
+/* @cpu_node is below pmemu_nr_nodes(). */
 static inline const struct pmemu_path *pmemu_setup_paths(
 	const struct pmemu_setup *setup, int cpu_node)
 {
-	return &setup->paths[cpu_node * pmemu_locality_nr_nodes()];
+	return &setup->paths[cpu_node * pmemu_nr_nodes()];
 }
 
 /* A count that is this near to the truth needs no estimate. */

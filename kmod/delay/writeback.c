@@ -169,7 +169,7 @@ bool pmemu_writeback_failed(const struct pmemu_setup *setup)
 	/* Only a socket's own CPUs can read its uncore. */
 	return READ_ONCE(failed) || find_sockets() & ~present ||
 	       (device->has_slow_node &&
-		pmemu_locality_socket(device->slow_node) < 0);
+		pmemu_node_socket(device->slow_node) < 0);
 }
 
 u64 pmemu_writeback_bound(const struct pmemu_setup *setup,

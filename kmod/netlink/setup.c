@@ -72,7 +72,7 @@ static int read_routes(const struct nlattr *attr, struct pmemu_setup *setup,
 {
 	const struct pmemu_route *route = nla_data(attr);
 	size_t left = nla_len(attr) / sizeof(*route);
-	unsigned int nr = pmemu_locality_nr_nodes();
+	unsigned int nr = pmemu_nr_nodes();
 
 	if (nla_len(attr) % sizeof(*route))
 		return pmemu_refuse(why, PMEMU_REASON_ROUTES_CUT);

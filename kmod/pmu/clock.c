@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/time64.h>
 #include <linux/bits.h>
 #include <linux/errno.h>
 #include <linux/percpu.h>
+#include <linux/time64.h>
 #include <asm/msr-index.h>
 #include <asm/tsc.h>
 

@@ -42,6 +42,7 @@ static int check_events(const struct pmemu_cpu_description *next,
 		if (misfit == PMEMU_REASON_COUNTERS_TAKEN)
 			return pmemu_refuse(why, PMEMU_REASON_NO_SUCH_COUNTERS);
 		if (misfit) {
+			/* The protocol has one errno for a bad description. */
 			pmemu_refuse(why, misfit);
 			return -EINVAL;
 		}

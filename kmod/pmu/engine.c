@@ -310,7 +310,6 @@ static int commit(struct pmemu_refusal *why)
 
 static void commit_less(void)
 {
-
 	if (!draft.handles && !draft.demand[0].metered) {
 		stop();
 	} else if (commit(NULL)) {

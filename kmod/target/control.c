@@ -316,7 +316,7 @@ void pmemu_control_shutdown(void)
 	settle(true);
 	mutex_unlock(&pmemu_mutex);
 
-	/* With the engine stopped, nothing queues it again. */
+	/* With the hooks gone, nothing queues it again. */
 	cancel_delayed_work_sync(&housekeeping);
 }
 

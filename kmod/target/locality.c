@@ -15,7 +15,7 @@ static bool has_cpus(int node)
 static bool are_on_two_sockets(int a, int b)
 {
 	return has_cpus(a) && has_cpus(b) &&
-	       pmemu_locality_socket(a) != pmemu_locality_socket(b);
+	       pmemu_node_socket(a) != pmemu_node_socket(b);
 }
 
 static int home_of(int node)
@@ -31,7 +31,7 @@ static int home_of(int node)
 
 void pmemu_locality_init_paths(struct pmemu_path *paths)
 {
-	unsigned int nr = pmemu_locality_nr_nodes();
+	unsigned int nr = pmemu_nr_nodes();
 	int from, to;
 
 	for (from = 0; from < nr; from++) {
@@ -123,7 +123,7 @@ void pmemu_footprint_clear(struct pmemu_footprint *footprint)
 {
 	unsigned int node;
 
-	for (node = 0; node < pmemu_locality_nr_nodes(); node++)
+	for (node = 0; node < pmemu_nr_nodes(); node++)
 		atomic_long_set(&footprint->pages[node], 0);
 }
 
@@ -174,9 +174,8 @@ int pmemu_locality_check_slow_node(u32 node, struct pmemu_refusal *why)
 		return pmemu_refuse(why, PMEMU_REASON_NOT_TWO_NODES);
 
 	other = next_node_in(node, node_states[N_MEMORY]);
-	if (pmemu_locality_socket(node) < 0 ||
-	    pmemu_locality_socket(other) < 0 ||
-	    pmemu_locality_socket(node) == pmemu_locality_socket(other))
+	if (pmemu_node_socket(node) < 0 || pmemu_node_socket(other) < 0 ||
+	    pmemu_node_socket(node) == pmemu_node_socket(other))
 		return pmemu_refuse(why, PMEMU_REASON_NOT_TWO_SOCKETS);
 	return 0;
 }

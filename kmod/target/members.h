@@ -27,7 +27,7 @@ void pmemu_members_forget_moves(void);
 int pmemu_members_check(struct pmemu_target *target, struct pmemu_refusal *why);
 
 /*
- * The engine must be running, or forks would be missed. Returns false if a
+ * The hooks must be registered, or forks would be missed. Returns false if a
  * process target found no thread at all.
  */
 bool pmemu_members_attach(struct pmemu_target *target);

@@ -279,9 +279,9 @@ void pmemu_pmu_set_table(const struct pmemu_cpu *cpu)
 	struct pmemu_pmu *pmu = &pmemu_pmu;
 
 	pmu->cpu = cpu;
-	pmu->obstacle = pmu->count_obstacle	    ?:
-				table_obstacle(cpu) ?:
-						      clock_obstacle(cpu);
+	pmu->obstacle = pmu->count_obstacle ?: table_obstacle(cpu);
+	if (!pmu->obstacle)
+		pmu->obstacle = clock_obstacle(cpu);
 }
 
 struct pmemu_core_pmu pmemu_pmu_of_core(const struct pmemu_cpu *cpu,

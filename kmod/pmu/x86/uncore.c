@@ -18,7 +18,7 @@
 /* A counter takes over four minutes to wrap. */
 #define WATCH_PERIOD HZ
 
-/* Where a socket stood when a user was opened. */
+/* Where a socket stood when a user came. */
 struct baseline {
 	unsigned int nr_returns;
 	u64 total[PMEMU_COUNT_MAX_BOXES];

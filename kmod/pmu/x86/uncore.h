@@ -15,7 +15,7 @@ struct pmemu_uncore_user;
  * @faults: enum pmemu_count_fault bits
  * @nr_boxes: the entries in use below
  * @number: each box's number
- * @count: its count since the user was opened
+ * @count: its count since that user came
  */
 struct pmemu_socket_counts {
 	u32 id;
@@ -27,7 +27,7 @@ struct pmemu_socket_counts {
 
 /* After pmemu_pmu_detect(). */
 int pmemu_uncore_init(void);
-/* After the last user is closed. */
+/* After the last user has closed its event. */
 void pmemu_uncore_exit(void);
 
 /* NULL where pmemu knows no boxes. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A command is one file that defines one of these, and a line in main.c. */
+/* A command is one file that defines one of these, its name below, and a line in main.c. */
 #ifndef PMEMUCTL_CLI_COMMAND_H
 #define PMEMUCTL_CLI_COMMAND_H
 
