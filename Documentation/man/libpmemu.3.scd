@@ -77,18 +77,18 @@ asks about every millisecond. The counts are also sent when a thread ends, and a
 that is killed leaves its last batch out of the report's counts, though its drains
 were waited for.
 
-Reporting needs no descriptor: it rides on *getpid*(2), which a *seccomp*(2) filter
-should allow. If the program installs one that fails the call, drains are still
-waited for and the counts arrive at the exit; more than two batches degrade the
-run. A thread or process that starts under such a filter cannot be heard at all,
-so its first flush ends the program with status 125.
+Reporting needs no descriptor: it is a call of *getpid*(2), which a *seccomp*(2)
+filter should allow. If the program installs one that fails the call, drains are
+still waited for and the counts arrive at the exit; more than two batches degrade the
+run. A thread or process that starts under such a filter cannot report at all, so its
+first flush ends the program with status 125.
 
 ## Pausing
 
-*pmemu_pause*() lets all threads of the calling process run at full speed,
-uncounted, until *pmemu_resume*(). Children begin as their parent is. A program
-under *pmemuctl run --paused* need only resume after its load phase. Both calls
-need the rights of *pmemuctl set*.
+*pmemu_pause*() lets all threads of the calling process run at full speed, uncounted,
+until *pmemu_resume*(). A paused parent's children begin paused. A program under
+*pmemuctl run --paused* need only resume after its load phase. Both calls need the
+rights of *pmemuctl set*.
 
 ## Totals
 

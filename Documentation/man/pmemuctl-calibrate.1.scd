@@ -41,8 +41,9 @@ firmware's distances, and otherwise measures for that one use.
 
 The chase is a random cycle through 8 to 64 MB of huge pages. It is flushed before
 each lap, so every step misses however large the cache is. It is timed in slices of
-512 steps, and the figure is the median of those within 5% of the quietest. If the
-quietest quarter spreads over more than 5%, it tries again, and in the end refuses.
+512 steps, and the figure is the median of the slices within 5% of the fastest. If
+the fastest quarter spreads over more than 5%, it tries again, and in the end
+refuses.
 
 So programs that share the CPU, or use memory in bursts, do not move the result. A
 load that keeps the memory channels busy without a pause does: it cannot be told
@@ -58,7 +59,7 @@ uncore's clock follows the load, *pmemuctl-doctor*(1) says how to fix that clock
 	killed should memory run out all the same.
 
 *Other users*
-	There is no lock. Beside targets that hold the counters which stalls need, it
+	There is no lock. If targets hold the counters that it needs for stalls, it
 	refuses at once.
 
 A measured or stored latency must be from 20 ns to 5 µs, and its stall per miss from

@@ -18,8 +18,9 @@ neither root nor pmemu.ko.
 If pmemu.ko is loaded and lets the user start targets, doctor _tries_: it takes the
 steps of *pmemuctl run --latency 450ns* with itself for the command. It tries the
 counters, calibrates if it must but stores nothing, and slows a short pointer chase.
-Then it asks for each part of a device in turn. Only so does it say that emulation
-can work. Root's doctor takes the machine settings from the file: see *pmemu.conf*(5).
+Then it asks for each part of a device in turn. Only after that does it say that
+emulation can work. Root's doctor takes the machine settings from the file: see
+*pmemu.conf*(5).
 
 Otherwise it goes by CPUID, perf and the CPU's table, and says "expected". That
 assumes that every counter is free and sound.
@@ -111,8 +112,8 @@ Each check ends in one of:
 
 # EXIT STATUS
 
-0 if no obstacle was seen, even if nothing could be tried; 1 if there is one, if
-only that the module is not loaded; 2 for a usage error.
+0 if no obstacle was seen, even if nothing could be tried; 1 if there is one, even if
+it is only that the module is not loaded; 2 for a usage error.
 
 # EXAMPLES
 

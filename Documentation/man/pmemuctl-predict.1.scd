@@ -33,9 +33,10 @@ One word after *--* is read as a _file_ if it names a file that is no program.
 *--dram-latency* _T_, *--stall-per-miss* _T_
 	For a _command_, these replace what is measured, as does the group
 	*calibration* of *pmemu.conf*(5). For a _file_ they are those of the machine
-	that made it. The second is then by default the first less the time until a
-	miss is known: 30ns on Intel's large cores from Skylake on, and 7ns on a
-	hybrid CPU's E-cores. It lies between a fifth of the first and all of it.
+	that made it. The stall per miss then defaults to the latency less the time
+	until a miss is known: 30ns on Intel's large cores from Skylake on, and 7ns
+	on a hybrid CPU's E-cores. It lies between a fifth of the latency and all of
+	it.
 
 *--model* _NAME_, *--parallelism* _N_
 	As for *pmemuctl run*. A model that is named is never exchanged for another.

@@ -19,13 +19,14 @@ three parts.
 	Loops of known traffic are counted with the events of a latency, of the model
 	*misses*, and of each bandwidth: a control that stays in L1, a chase and
 	scattered stores that miss at each step, and a stream of a known number of
-	lines. The table gives each signal's count for one step. A signal is broken if
-	it counts in the control, is far from the steps, or is blind to prefetches.
-	Runs would do without it, but the test fails.
+	lines. The table gives each signal's count for one step. A signal is broken
+	if it counts in the control, is far from what the steps should give, or
+	misses prefetches. Runs would do without it, but the test fails.
 
 *Controls*
 	Chases that stay in L1 and in L2 are charged as a target is, by the table's
-	events. They may be taken to wait for memory for at most 2% of their time.
+	events. They never wait for memory, and fail if the model finds that they did
+	for over 2% of their time.
 
 *Emulation*
 	It times a pointer chase at several latencies. The limit of the error is 5%.

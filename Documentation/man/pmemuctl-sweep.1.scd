@@ -13,8 +13,8 @@ pmemuctl-sweep - time a command at each of several latencies, and plot that
 # DESCRIPTION
 
 A _point_ is one combination of the lists, or the native baseline. Each round runs
-the command once at every point, and starts one point later than the round
-before, so that a drift in the machine touches all alike.
+the command once at every point, and starts one point later than the round before, so
+that a drift in the machine's speed affects all points alike.
 
 Progress goes to standard error. At the end a bar chart gives each point's median,
 its spread (the range over the median) and its ratio to native. The chart, the
@@ -44,9 +44,9 @@ _interrupted_
 	SIGHUP, SIGINT, SIGQUIT or SIGTERM ended the sweep. Other signals that come
 	during a run are the command's.
 
-A baseline has no target to record what others do. So the sweep looks for other
-targets, and for stopped children and servers, 50 times in a run, but no more
-often than every 20ms and at least once a second.
+A baseline run has no target, so the module records no interference with it. Instead
+the sweep looks for other targets, and for stopped children and servers, 50 times in a
+run, but no more often than every 20ms and at least once a second.
 
 # LISTS
 

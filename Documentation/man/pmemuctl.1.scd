@@ -110,12 +110,12 @@ all ended stays listed until *stop* clears it. Each *stat* that holds counters i
 listed as a session.
 
 With *--watch* [*--interval* _T_] [*--count* _N_], show a table of targets and their
-threads every second, or every _T_ (at least 10ms), until interrupted or _N_ are shown.
-Each figure is of the last interval. _SLOWDOWN_ is the time on a CPU over that time
-without the delay, and _DELAY_ is the delay's share of it. _READ_ and _WRITE_ are counted
-only for a device that needs them. Otherwise _WRITE_ is a dash, and _READ_, marked
-with ~, is estimated from the stalls, which miss prefetched and overlapped lines.
-_WRITE_ includes flushed lines. With *--json*, each table is one line.
+threads every second, or every _T_ (at least 10ms), until interrupted or _N_ are
+shown. Each figure is of the last interval. _SLOWDOWN_ is CPU time / (CPU time -
+delay), and _DELAY_ is delay / CPU time. _READ_ and _WRITE_ are counted only for a
+device that needs them. Otherwise _WRITE_ is a dash, and _READ_, marked with ~, is
+estimated from the stalls, which miss prefetched and overlapped lines. _WRITE_
+includes flushed lines. With *--json*, each table is one line.
 
 ## devices
 
@@ -175,8 +175,8 @@ setting out.
 *--device* _NAME_
 	One that *devices* lists. The options above override its settings. A preset's
 	write latency or bandwidth that this machine cannot honour is left out, and
-	degrades the run only if it could have mattered. A write or flush latency that a
-	preset only sets to its read latency follows *--latency*.
+	degrades the run only if it could have mattered. Where a preset's write or
+	flush latency equals its read latency, it follows *--latency*.
 
 *--best-effort*
 	Leave out a write latency or a bandwidth that this machine cannot honour.
@@ -243,11 +243,11 @@ An option that takes a value may be given only once.
 	Show a live table, every _T_, _N_ times.
 
 *-o*, *--output* _FILE_
-	Write the report to this file, or with *-* to standard output. A file's old text
-	gives way only to a whole report. The report follows what is there if pmemuctl
-	was started with the file open for writing, as with _/dev/stdout_, or if
-	something else writes to it meanwhile. A report that cannot be written goes to
-	standard error, and *stop* can still collect it.
+	Write the report to this file, or with *-* to standard output. A file's old
+	text is replaced only by a whole report. The report is appended instead if
+	pmemuctl was started with the file open for writing, as with _/dev/stdout_,
+	or if something else writes to it meanwhile. A report that cannot be written
+	goes to standard error, and *stop* can still collect it.
 
 *--json*
 	Report in JSON, with the units in the keys.
@@ -276,8 +276,8 @@ share of kernel time, which the report gives, the more of its work runs unslowed
 A _note_ says how the figures were made, and a _warning_ what may make this run
 mislead.
 
-The report says what has touched the target. These are warnings for a target of
-*start*, and degrade a *run*:
+The report says what has interfered with the target. These are warnings for a target
+of *start*, and degrade a *run*:
 
 - its device or its share's bandwidth was changed from outside, or the machine's
   epoch bounds were;
@@ -302,7 +302,7 @@ With *--json*, a target is one object; *status* and *stop --all* print
 |  computed_ns, paid_ns, credited_ns, owed_ns, dropped_ns
 :  As above; devices.md names each setting's share
 |  threads, epochs, mean_epoch_ns, longest_epoch_ns
-:  What was slowed, and in what lumps
+:  What was slowed, and how long its epochs were
 |  model, backend, epoch_min_ns, epoch_max_ns, calibration, machine, kernel, version
 :  How and where the figures were made
 |  placement
