@@ -34,22 +34,6 @@ check_agrees() {
 		note "$report" "$stderr"
 }
 
-# What every sound machine's test checks.
-check_machine() {
-	check_agrees "doctor says that all is well, and run works" 0
-	capture pmemuctl selftest --json --runs 3 --latency 1us
-	note "selftest: status $status, error $(field "$stdout" error_pct)% $stderr"
-	check_json "selftest finds no fault in the counters" "$stdout" \
-		'[.trials[].broken[]] == [] and [.controls[].verdict] == ["ok", "ok"] and
-		 (.rows | length == 1 and .[0].target.degraded == null)'
-	make_cgroup job cpuset cpuset.cpus $(($(nproc --all) - 1))
-	rm -f $store
-	check_agrees "so in a cpuset of the last CPU" 0 in_cgroup job
-	make_cgroup small memory memory.max 16M
-	rm -f $store
-	check_agrees "where no calibration can be made, neither" 1 in_cgroup small
-}
-
 # finding CHECK prints "STATUS: DETAIL; FIX".
 finding() {
 	local text=${report#*\""$1"\": \{}
