@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Documentation/man/admin/install.md describes these goals and variables.
+# Documentation/admin/install.md describes these goals and variables.
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
