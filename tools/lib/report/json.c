@@ -4,7 +4,7 @@
 #include "tools/lib/report/report.h"
 #include "version.h"
 
-/* The read latency's share goes before the first of the others. */
+/* The read latency's share goes before the others: a key keeps its first place. */
 static void put_account(json_t **json, const struct pmemu_accounts *accounts,
 			const char *key, u64 value, bool is_share)
 {

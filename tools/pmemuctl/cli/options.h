@@ -81,13 +81,16 @@ extern const struct cli_option option_dram_latency, option_stall_per_miss,
 extern const struct cli_option option_output, option_json, option_help;
 
 /* For the list of each command that describes a device. */
+/* It brings the comma before it. */
 #define FIELD_OPTION(number, ...) , &field_options[number]
 #define FIGURE_OPTIONS                                        \
 	&option_latency PMEMU_DEVICE_LATENCIES(FIELD_OPTION), \
 		&option_bandwidth PMEMU_DEVICE_BANDWIDTHS(FIELD_OPTION)
-#define SCOPE_OPTIONS                                                        \
-	&option_device, &option_best_effort PMEMU_DEVICE_SCOPE(FIELD_OPTION) \
-	, &option_no_kernel_time
+/* clang-format off */
+#define SCOPE_OPTIONS \
+	&option_device, &option_best_effort PMEMU_DEVICE_SCOPE(FIELD_OPTION), \
+		&option_no_kernel_time
+/* clang-format on */
 #define CALIBRATION_OPTIONS \
 	&option_dram_latency, &option_stall_per_miss, &option_parallelism
 #define DEVICE_OPTIONS FIGURE_OPTIONS, SCOPE_OPTIONS, CALIBRATION_OPTIONS
