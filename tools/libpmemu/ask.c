@@ -66,8 +66,8 @@ static int find_family(int fd, union message *message, int *id)
 	int error;
 
 	begin(message, GENL_ID_CTRL, CTRL_CMD_GETFAMILY);
-	message->attr = (struct nlattr){ NLA_HDRLEN + sizeof(message->name),
-					 CTRL_ATTR_FAMILY_NAME };
+	message->attr.nla_type = CTRL_ATTR_FAMILY_NAME;
+	message->attr.nla_len = NLA_HDRLEN + sizeof(PMEMU_GENL_NAME);
 	strcpy(message->name, PMEMU_GENL_NAME);
 	message->header.nlmsg_len += message->attr.nla_len;
 	error = exchange(fd, message);
