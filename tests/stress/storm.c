@@ -19,8 +19,8 @@
 #include "tests/stress/storm.h"
 #include "tools/lab/labctl/map.h"
 
-/* Only there to end a hang. */
-#define STALL_SECONDS 200
+/* Only there to end a hang. Amid all storms, the debug kernel needs minutes for a start. */
+#define STALL_SECONDS 900
 
 static const struct storm {
 	const char *name;

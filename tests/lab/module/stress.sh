@@ -10,7 +10,14 @@
 
 seed=1 backend=direct
 
-all_storms 0 1
+if [[ $PMEMU_LAB_KERNEL == debug ]]; then
+	# There the tools' trial of the counters would take minutes amid all the others.
+	mapfile -t others < <(storm list | grep -vxE 'clients|daemon')
+	trial "all storms but the tools'" storm 0 1 "${others[@]}"
+	trial "the tools' storms" storm 0 1 clients daemon hotplug unload
+else
+	all_storms 0 1
+fi
 each_fault 40
 sabotages
 bad_requests 300
