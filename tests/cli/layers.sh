@@ -8,7 +8,7 @@
 
 must cp -r Makefile arch daemon include kmod tools "$tmp"
 
-build() { MAKEFLAGS='' make -s -C "$tmp" BUILD=build build/obj/tools/lib/sys/new.o; }
+build() { MAKEFLAGS='' make -s -W tools/lib/sys/new.c -C "$tmp" BUILD=build build/obj/tools/lib/sys/new.o; }
 
 echo '#include "tools/lib/base/error.h"' >"$tmp/tools/lib/sys/new.c"
 check "a folder may use one below it" build

@@ -17,7 +17,7 @@ struct proc_text {
 /* Empty if the process has gone. */
 static struct proc_text read_proc(u32 pid, const char *name)
 {
-	struct proc_text out;
+	struct proc_text out = {};
 	char path[64];
 
 	snprintf(path, sizeof(path), "/proc/%u/task/%u/%s", pid, pid, name);

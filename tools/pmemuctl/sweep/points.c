@@ -31,13 +31,14 @@ struct pmemu_description sweep_describe(const struct sweep *sweep,
 
 	for (size_t i = 0; i < NR_AXES; i++) {
 		const struct sweep_axis *axis = &sweep->options->axes[i];
-		/* Their units tell these two apart. */
-		bool plain = axis->attr == PMEMU_DEVICE_A_READ_LATENCY_NS ||
-			     axis->figures == PMEMU_READ_AND_WRITE_KBPS;
+		bool plain;
 
 		if (axis == skipped ||
 		    (axis->series.count < 2 && axis != first))
 			continue;
+		/* Their units tell these two apart. */
+		plain = axis->attr == PMEMU_DEVICE_A_READ_LATENCY_NS ||
+			axis->figures == PMEMU_READ_AND_WRITE_KBPS;
 		used += snprintf(out.text + used, sizeof(out.text) - used,
 				 "%s%s%s%s", used ? ", " : "",
 				 plain ? "" : axis->name, plain ? "" : " ",
