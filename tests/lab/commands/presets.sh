@@ -26,7 +26,7 @@ must cp "$(command -v pmemuctl)" "$tmp"
 cat >"$tmp/devices.conf" <<-END
 	devices = {
 		narrow = { latency = "200ns"; write_bandwidth = "$limit"; };
-		late = { latency = "200ns"; write_latency = "5us"; };
+		late = { latency = "200ns"; write_latency = "1us"; };
 	};
 END
 PATH=$tmp:$PATH
