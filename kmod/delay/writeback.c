@@ -17,6 +17,8 @@
 #include "kmod/pmu/uncore_writes.h"
 
 #define PERIOD msecs_to_jiffies(4)
+/* A share of fewer lines is chance, and would misprice a whole period. */
+#define BOUND_MIN_LINES 256
 #define SHARE_UNKNOWN U32_MAX
 #define SOCKETS_MAX BITS_PER_LONG
 
@@ -98,16 +100,19 @@ static int look_at(unsigned int socket)
 		return err;
 	/* A period in which no target ran says nothing about their share. */
 	if (bound > writes->bound) {
-		writes->recent_bound += bound - writes->bound -
-					writes->recent_bound / 2;
-		writes->recent_written += written - writes->written -
-					  writes->recent_written / 2;
+		if (writes->recent_bound >= BOUND_MIN_LINES) {
+			writes->recent_bound /= 2;
+			writes->recent_written /= 2;
+		}
+		writes->recent_bound += bound - writes->bound;
+		writes->recent_written += written - writes->written;
+	}
+	if (writes->recent_bound >= BOUND_MIN_LINES)
 		WRITE_ONCE(writes->share,
 			   pmemu_scale(PMEMU_RATIO_ONE,
 				       min(writes->recent_written,
 					   writes->recent_bound),
 				       writes->recent_bound));
-	}
 	writes->bound = bound;
 	writes->written = written;
 	return 0;
