@@ -49,7 +49,7 @@ static DEFINE_PER_CPU(struct bounds, bounds);
 /* By logical package. */
 static struct socket_writes sockets[SOCKETS_MAX];
 
-/* Those that had a CPU online at the start: the firmware may announce many more. */
+/* Those that have had a CPU online since the start: the firmware may announce more. */
 static unsigned long present;
 
 /* Cleared before the worker starts, and set only by it. */
@@ -70,7 +70,7 @@ static unsigned long find_sockets(void)
 
 static unsigned int nr_other_sockets(void)
 {
-	return max_t(int, hweight_long(present) - 1, 1);
+	return max_t(int, hweight_long(READ_ONCE(present)) - 1, 1);
 }
 
 /* A CPU's remote lines are taken to be spread evenly over the other sockets. */
@@ -122,6 +122,7 @@ static void publish_shares(struct work_struct *work)
 {
 	unsigned int socket;
 
+	WRITE_ONCE(present, present | find_sockets());
 	for_each_set_bit(socket, &present, SOCKETS_MAX)
 		if (look_at(socket) == -EIO)
 			WRITE_ONCE(failed, true);
@@ -143,7 +144,7 @@ bool pmemu_writeback_start(void)
 		return false;
 
 	present = find_sockets();
-	for_each_set_bit(socket, &present, SOCKETS_MAX)
+	for (socket = 0; socket < SOCKETS_MAX; socket++)
 		sockets[socket] =
 			(struct socket_writes){ .share = SHARE_UNKNOWN };
 	for_each_possible_cpu(cpu)
@@ -172,9 +173,8 @@ bool pmemu_writeback_failed(const struct pmemu_setup *setup)
 	if (!setup->budget.uses_uncore)
 		return false;
 	/* Only a socket's own CPUs can read its uncore. */
-	return READ_ONCE(failed) || find_sockets() & ~present ||
-	       (device->has_slow_node &&
-		pmemu_node_socket(device->slow_node) < 0);
+	return READ_ONCE(failed) || (device->has_slow_node &&
+				     pmemu_node_socket(device->slow_node) < 0);
 }
 
 u64 pmemu_writeback_bound(const struct pmemu_setup *setup,
@@ -203,6 +203,8 @@ u64 pmemu_writeback_lines(const struct pmemu_setup *setup,
 {
 	unsigned int own = topology_logical_package_id(smp_processor_id());
 	u64 bound = pmemu_writeback_bound(setup, signal, read_lines);
+	/* This socket may have come online since the worker looked. */
+	unsigned long known = READ_ONCE(present) | BIT(own % SOCKETS_MAX);
 	u64 remote = 0, sum = 0;
 	unsigned int socket;
 
@@ -218,7 +220,7 @@ u64 pmemu_writeback_lines(const struct pmemu_setup *setup,
 	__this_cpu_add(bounds.local, bound - remote);
 	__this_cpu_add(bounds.remote, remote);
 
-	for_each_set_bit(socket, &present, SOCKETS_MAX)
+	for_each_set_bit(socket, &known, SOCKETS_MAX)
 		sum += share_of(setup, socket) *
 		       (socket == own ? bound - remote :
 					remote / nr_other_sockets());
