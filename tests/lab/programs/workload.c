@@ -76,15 +76,15 @@ static void dirty(unsigned long count)
 static void copy(unsigned long count)
 {
 	void *volatile *link = chase.position;
-	void *volatile cached[STORE_BUFFER] = {};
+	void *cached;
 
 	while (count--) {
 		link = link[0];
-#pragma GCC unroll 64
-		for (int i = 0; i < STORE_BUFFER; i++)
-			cached[i] = (void *)link;
+		/* A loop's own instructions would fill the reorder buffer first. */
+		asm volatile(".rept %c2; mov %1, %0; .endr"
+			     : "=m"(cached)
+			     : "r"(link), "i"(STORE_BUFFER));
 	}
-	(void)cached[0];
 }
 
 /* Each line's second word holds no link. */
