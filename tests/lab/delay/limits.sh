@@ -28,7 +28,8 @@ test_targets() {
 	mapfile -t targets <<<"$stdout"
 	check_eq "administrators get 4096 targets" "$status ${#targets[@]}" "0 4096"
 	check_exit "and no more" 125 'limit of running targets; stop one' pmemuctl run "${device[@]}" -- true
-	check "which leaves a member their own" as $bob pmemuctl run "${device[@]}" -- true
+	# As those targets are, so that it can share their counters.
+	check "which leaves a member their own" as $bob pmemuctl run "${device[@]}" --no-kernel-time -- true
 }
 
 test_reports() {

@@ -55,15 +55,20 @@ check_match "run keeps off the slow node's socket" "$status $stdout" $'^0 .*\t1$
 checks_of_kernel_time
 
 first_steps=()
-ready dirty 20000
+ready dirty 100000 gate "$tmp/online" dirty 20000
 must taskset -pc 0 "$pid" >/dev/null
 must echo 0 >/sys/devices/system/cpu/cpu1/online
 emulate --write-latency 500ns --no-kernel-time
 must echo 1 >/sys/devices/system/cpu/cpu1/online
 must taskset -pc 1 "$pid" >/dev/null
+release "$held"
+held=online
+reach online
+look "$pid"
+before=$(got written_lines)
 let_go
 collect "$pid"
 check_eq "a socket that comes online leaves the target sound" "$(got degraded)" null
-check_near "and its write-backs count" "$(got written_lines)" 18000 10
+check_near "and its write-backs count" $(($(got written_lines) - before)) "$(counted writebacks)" 10
 
 finish

@@ -27,8 +27,8 @@ follow() {
 	local work=(load 8000 syscalls 5) before missed
 
 	hold thread "${work[@]}" end fork exec "${work[@]}" end "${work[@]}" join
-	before=$(misses)
 	slow "$pid" 300
+	before=$(misses)
 	release "$held"
 	wait "$pid"
 	missed=$(($(misses) - before))
