@@ -25,10 +25,10 @@
 #define MAX_PASSES 6
 #define TOLERANCE_NS 0.3
 /*
- * On a busy host no trim brings the chase down to DRAM's latency. Unbounded, it
- * would grow with each pass until even slow memory had no spin left.
+ * On a busy host no trim brings the chase down to DRAM's latency, and it grows with
+ * each pass. Once the host is quiet, a miss must still outlast its own L3 stall.
  */
-#define MAX_TRIM_NS (LAB_DRAM_NS / 2)
+#define MAX_TRIM_NS 30
 
 struct link {
 	struct link *next;
