@@ -33,10 +33,10 @@ must pmemuctl set --pid "$pid" --read-bandwidth unlimited >/dev/null
 check_counting "and back" full perf
 
 hold load 20000
-slow "$pid" 300 --model stalls --read-bandwidth 4000GB/s
-must pin 1 1
+slow "$pid" 300 --model stalls
+must pin 1 2
 refused "a change that has no room even so is refused" 1 'counter' \
-	pmemuctl set --pid "$pid" --read-bandwidth unlimited --no-kernel-time
+	pmemuctl set --pid "$pid" --read-bandwidth 4000GB/s
 must pin 1 0
 check_counting "after that" stalls perf
 
