@@ -18,11 +18,12 @@
 config=/etc/pmemu/pmemu.conf
 module=/lib/modules/$(uname -r)/updates/dkms/pmemu.ko
 
-# configure LATENCY
+# configure LATENCY. With no kernel time, as ask-module's targets must share the counters.
 configure() {
 	cat "/usr/share/pmemu/pmemu.conf" - >$config <<-END
 		calibration = { dram_latency = "100ns"; stall_per_miss = "67ns"; };
-		devices = { far = { latency = "$1"; }; };
+		members_kernel_time = false;
+		devices = { far = { latency = "$1"; kernel_time = false; }; };
 		rules = ( { unit = "chase.service"; device = "far"; } );
 	END
 }
