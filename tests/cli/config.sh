@@ -3,7 +3,6 @@
 #
 # pmemuctl config check, --device, and the files that come with pmemud.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 PATH=$(realpath "${BUILD:-build}"):$PATH

@@ -3,7 +3,6 @@
 #
 # The presets, and what is refused before the module is asked.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 build=$(realpath "${BUILD:-build}")

@@ -3,7 +3,6 @@
 #
 # pmemuctl events, on made-up event files.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 PATH=$(realpath "${BUILD:-build}"):$PATH

@@ -3,7 +3,6 @@
 #
 # tests/run must fail whatever does not plainly pass.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 # verdict NAME 'STATUS LAST_LINE' SCRIPT

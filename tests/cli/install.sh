@@ -4,7 +4,6 @@
 # make install, dkms-install and their reverses, into a DESTDIR; and that the
 # man page and the completion know every command and option.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 root="$tmp/a root"

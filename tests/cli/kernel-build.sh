@@ -5,7 +5,6 @@
 # What tests/lab/module/kernels.sh cannot show: the one file that the lab replaces builds
 # on the same kernels, and the build notices what would otherwise go wrong silently.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 must cp -rs "$PWD"/{kmod,arch,include} "$tmp"

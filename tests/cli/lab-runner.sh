@@ -3,7 +3,6 @@
 #
 # Every lab test relies on pmemu-lab to pass on what the guest does.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 lab=(tools/lab/pmemu-lab run --no-spin --speed 1)

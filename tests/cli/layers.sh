@@ -3,7 +3,6 @@
 #
 # The build refuses a use that goes upwards, and no folder outgrows a listing.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 must cp -r Makefile arch daemon include kmod tools "$tmp"

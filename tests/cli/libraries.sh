@@ -4,7 +4,6 @@
 #
 # The libraries as the linker and the loader see them, and the allocator.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 BUILD=$(realpath "${BUILD:-build}")

@@ -3,7 +3,6 @@
 #
 # One more than each limit of Documentation/user/limits.md that needs no module.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 PATH=$(realpath "${BUILD:-build}"):$PATH

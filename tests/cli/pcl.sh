@@ -3,7 +3,6 @@
 #
 # pmemuctl pcl check and pcl rates.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 PATH=$(realpath "${BUILD:-build}"):$PATH

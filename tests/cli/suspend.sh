@@ -4,7 +4,6 @@
 # A suspend to memory under a target. No script in the guest could go on after waking,
 # so this one runs on the host.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 for backend in direct perf; do

@@ -3,7 +3,6 @@
 #
 # pmemuctl's help, and its answers to a mistyped command line.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 PATH=$(realpath "${BUILD:-build}"):$PATH

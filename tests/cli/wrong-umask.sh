@@ -4,7 +4,6 @@
 #
 # Shows that the lab tests can fail, on a copy of the tree with one wrong umask.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 table=arch/x86/p_cores.h

@@ -4,7 +4,6 @@
 # The parts of a stress run, in the guest. They need seed and backend, and a lab
 # with --no-spin --speed 1. See Documentation/internals/faults.md.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 silicon=/sys/kernel/debug/pmemu_lab

@@ -8,7 +8,6 @@ set -euo pipefail
 export LC_ALL=C
 PATH=$BUILD/bench:$PATH
 
-# shellcheck source=tests/bench/accuracy/redis.bash
 . tests/bench/accuracy/redis.bash
 
 scratch=$(mktemp -d /dev/shm/device.XXXXXX)

@@ -6,7 +6,6 @@
 #
 # Beside any target, a calibration is right or refuses.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 check_calibrates "the kernel's misses are not taken for the chase's" 0,0 93000 pmemuctl calibrate

@@ -5,7 +5,6 @@
 #
 # What is calibrated while stalls are not counted serves no longer than that.
 
-# shellcheck source=tests/lab/lib/doctor.bash
 . tests/lab/lib/doctor.bash
 
 must echo 0x06a3 nothing >"$silicon/miscount"

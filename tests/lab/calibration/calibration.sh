@@ -5,7 +5,6 @@
 #
 # The first use calibrates, and later ones use or replace what it stored.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 sleeper

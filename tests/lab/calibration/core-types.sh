@@ -6,7 +6,6 @@
 #
 # The types of core are the module's, whatever the kernel knows of them.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 when_quiet pmemuctl calibrate --json

@@ -6,7 +6,6 @@
 #
 # Each type of core has its own stall per miss.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 sleeper

@@ -6,7 +6,6 @@
 #
 # A calibration that finds no memory has nothing killed.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 kills() { lookup "$(</proc/vmstat)" oom_kill; }

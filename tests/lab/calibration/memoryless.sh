@@ -6,7 +6,6 @@
 #
 # A node without memory is calibrated with the nearest that has some.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 check_calibrates "the first run on node 0" 0,1 127000 pmemuctl run --latency 1us -- true

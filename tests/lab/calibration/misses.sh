@@ -6,7 +6,6 @@
 #
 # Where no stall is counted, the latency stands for it.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 sleeper

@@ -6,7 +6,6 @@
 #
 # Which pairs of nodes are measured, and for whom.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 run=(pmemuctl run --json --latency 1us)

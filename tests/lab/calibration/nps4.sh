@@ -6,7 +6,6 @@
 #
 # Four nodes take four pairs, and not sixteen.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 when_quiet pmemuctl calibrate

@@ -6,7 +6,6 @@
 #
 # Another socket's memory is measured when it is to be slow, and kept.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 check_calibrates "a slow node brings its pair, beside the home pair" "0,0 0,1" 127000 \

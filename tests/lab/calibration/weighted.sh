@@ -6,7 +6,6 @@
 #
 # Without L3 stalls, the stall per miss is that of L2.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 sleeper

@@ -6,7 +6,6 @@
 #
 # pmemuctl's commands as a user meets them: refusals, statuses and reports.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 start=(pmemuctl start "${calibrated[@]}")

@@ -6,7 +6,6 @@
 #
 # A whole device through start, set, run, the config file and pmemud.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 export PMEMU_CONFIG=$tmp/pmemu.conf

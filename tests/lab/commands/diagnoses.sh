@@ -8,7 +8,6 @@
 #
 # A hybrid desktop CPU, which has no server's uncore, gets one clear account.
 
-# shellcheck source=tests/lab/lib/doctor.bash
 . tests/lab/lib/doctor.bash
 
 as_root

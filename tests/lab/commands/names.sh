@@ -8,7 +8,6 @@
 #
 # A name is any bytes, and stays text in every output.
 
-# shellcheck source=tests/lab/lib/libraries.bash
 . tests/lab/lib/libraries.bash
 
 cd "$tmp" || exit

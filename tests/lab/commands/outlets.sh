@@ -5,7 +5,6 @@
 #
 # A report destroys nothing, and its totals can be collected until it is delivered.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 device=(--latency 300ns "${calibrated[@]}")

@@ -5,7 +5,6 @@
 #
 # A preset runs where some of its figures cannot be honoured, as long as they cannot matter.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 # A busy host can trim the lab's misses so short that the model takes them to overlap.

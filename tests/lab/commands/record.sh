@@ -5,7 +5,6 @@
 #
 # Whatever touched a target is in its report, and decides the status of a run.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 device=(--latency 300ns "${calibrated[@]}")

@@ -5,7 +5,6 @@
 #
 # run in a shell's loop, under job control, and in a batch system.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 run=(pmemuctl run --latency 300ns "${calibrated[@]}" -o report --)

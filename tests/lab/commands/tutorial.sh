@@ -7,7 +7,6 @@
 # The tutorial's own commands, as a member of the group. They must work and leave
 # their results: how much slower Redis gets is for `make bench`.
 
-# shellcheck source=tests/lab/lib/libraries.bash
 . tests/lab/lib/libraries.bash
 
 member=(setpriv --reuid 1234 --regid 1234 --groups 4321)

@@ -6,9 +6,7 @@
 #
 # Each core type of Alder Lake runs its own events, and a migrating thread stays right.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 p_core=2 e_core=1

@@ -6,7 +6,6 @@
 #
 # Bonnell cannot emulate, and says why.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 refused "start gives the reason" 1 'no L3 cache.*count but not emulate' \

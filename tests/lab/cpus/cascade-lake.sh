@@ -6,9 +6,7 @@
 #
 # Cascade Lake gets the same registers as Skylake-SP, and they count.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 check_every_model

@@ -5,9 +5,7 @@
 #
 # Firmware holds a counter, and perf is dear to set up on many CPUs.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 hold load 20000 store 5000

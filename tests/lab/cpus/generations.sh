@@ -11,9 +11,7 @@
 #
 # Each generation's events, in its registers and on both back ends.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 case $PMEMU_LAB_CPU in

@@ -6,7 +6,6 @@
 #
 # An AMD guest, which has no APERF and no counter of reference cycles.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 for option in --kernel-time --no-kernel-time; do

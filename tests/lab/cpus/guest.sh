@@ -5,7 +5,6 @@
 #
 # A guest with one fixed counter, no offcore or uncore events, and readings that trap.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 measure "--latency 450ns" load 20000 store 5000

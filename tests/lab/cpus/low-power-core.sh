@@ -6,7 +6,6 @@
 #
 # No calibration holds for an E-core that lacks the others' L3. Here that is CPU 3.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 for cpu in 1 3; do

@@ -5,7 +5,6 @@
 #
 # The production module loads on a machine with no PMU, and says why it cannot work.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 why='no performance counters.*bare metal'

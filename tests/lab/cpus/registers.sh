@@ -3,9 +3,7 @@
 #
 # What the module does to the PMU, and that it leaves it as it was found.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 online=/sys/devices/system/cpu/cpu1/online

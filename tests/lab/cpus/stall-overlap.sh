@@ -6,7 +6,6 @@
 #
 # Stores that wait behind a load, which an E-core counts as stalled too.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 calibrated=(--dram-latency 100ns --stall-per-miss 93ns)

@@ -6,9 +6,7 @@
 # A PMU whose events pmemu does not know is left alone, until the config file
 # describes it.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 export PMEMU_CONFIG=$tmp/pmemu.conf

@@ -5,7 +5,6 @@
 #
 # With an unstable TSC, local_clock() stops at a due tick. A delay must still end.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 must echo 1 >"$silicon/unstable_tsc"

@@ -6,9 +6,7 @@
 #
 # On a version 6 PMU no reservation keeps perf out, so pmemu goes through it.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 export PMEMU_CONFIG=$tmp/pmemu.conf

@@ -5,7 +5,6 @@
 #
 # pmemud calibrates when nothing is stored, and its rules then cost time.
 
-# shellcheck source=tests/lab/lib/daemon.bash
 . tests/lab/lib/daemon.bash
 
 override=''

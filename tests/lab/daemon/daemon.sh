@@ -5,7 +5,6 @@
 #
 # pmemud by itself: reloads, restarts, the module's absence and lost events.
 
-# shellcheck source=tests/lab/lib/daemon.bash
 . tests/lab/lib/daemon.bash
 
 # set_rules FAR_LATENCY CGROUP...

@@ -6,7 +6,6 @@
 #
 # pmemu.service as it is shipped, sandbox included, and rules for units.
 
-# shellcheck source=tests/lab/lib/daemon.bash
 . tests/lab/lib/daemon.bash
 
 units=/run/systemd/system

@@ -6,7 +6,6 @@
 #
 # The limits on cost that are plain counts. tests/bench/cost weighs the rest.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 # Its idle probes would count as pmemu's cost.

@@ -4,7 +4,6 @@
 #
 # The delay that pmemu computes, against the misses that the lab counts.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 # measure 'START OPTIONS' STEP... sets missed and report.

@@ -5,7 +5,6 @@
 #
 # Kernel time, on two sockets with four counters each. Workloads run on node 0.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 bound=(numactl --cpunodebind=0 --membind=0)

@@ -7,7 +7,6 @@
 # A thread owes at most 10 s. Only the longest epoch and latency can earn that. And a
 # debt so long outlasts a pause.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 export PMEMU_CONFIG=$tmp/pmemu.conf

@@ -9,9 +9,7 @@
 # The module's quotas. permissions.sh has a member's limit of targets, and
 # stat-guards.sh those of counting.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
-# shellcheck source=tests/lab/lib/users.bash
 . tests/lab/lib/users.bash
 
 share_programs

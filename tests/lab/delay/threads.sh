@@ -5,7 +5,6 @@
 # Whom a target covers, and when it ends. Each thread takes a large share of the
 # misses, so one that pmemu overlooked would show in the delay.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 work=(load 10000)

@@ -4,7 +4,6 @@
 #
 # Write latency and bandwidth: the lab's own, then pmemu's.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 ready load 5000 dirty 10000

@@ -6,7 +6,6 @@
 #
 # Write-backs that come from the CBos.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 calibrated=(--dram-latency 100ns --stall-per-miss 93ns)

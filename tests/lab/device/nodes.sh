@@ -6,7 +6,6 @@
 #
 # One slow node of two, and stalls in the kernel.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 first_steps=(place 50)

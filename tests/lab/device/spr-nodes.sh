@@ -6,7 +6,6 @@
 #
 # A slow node and kernel time, with Sapphire Rapids' events.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 checks_of_slow_node

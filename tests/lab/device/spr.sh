@@ -6,7 +6,6 @@
 #
 # Write latency and bandwidth where the plain LLC-miss event leaves prefetches out.
 
-# shellcheck source=tests/lab/lib/device.bash
 . tests/lab/lib/device.bash
 
 checks_of_write_latency

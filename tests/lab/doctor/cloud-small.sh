@@ -6,7 +6,6 @@
 #
 # Where nothing beyond L2 is counted, doctor, run and selftest all say so.
 
-# shellcheck source=tests/lab/lib/doctor.bash
 . tests/lab/lib/doctor.bash
 
 check_agrees "doctor sees an obstacle, and run refuses" 1

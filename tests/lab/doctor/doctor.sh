@@ -7,7 +7,6 @@
 # doctor on a machine that can emulate, and with each fault of the counters and
 # of the calibration. Only the module sees this PMU: CPUID shows none.
 
-# shellcheck source=tests/lab/lib/doctor.bash
 . tests/lab/lib/doctor.bash
 
 parts='[.checks | .read_latency, .write_latency, .read_bandwidth, .write_bandwidth,

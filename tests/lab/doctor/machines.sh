@@ -10,7 +10,6 @@
 #
 # doctor's verdict is what run then does, and selftest agrees.
 
-# shellcheck source=tests/lab/lib/doctor.bash
 . tests/lab/lib/doctor.bash
 
 check_agrees "doctor says that all is well, and run works" 0

@@ -7,7 +7,6 @@
 # doctor with an unknown CPU, and with each reason for a module that does not
 # load. The lockdown is real; the firmware's files are stand-ins.
 
-# shellcheck source=tests/lab/lib/doctor.bash
 . tests/lab/lib/doctor.bash
 
 release=$(uname -r)

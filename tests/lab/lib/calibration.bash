@@ -3,7 +3,6 @@
 #
 # What the tests of calibrating share.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 store=/var/lib/pmemu/calibration.json

@@ -6,7 +6,6 @@
 #
 # Starting a program is slow in the lab, so these use the shell where they can.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 silicon=/sys/kernel/debug/pmemu_lab

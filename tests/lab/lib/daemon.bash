@@ -3,7 +3,6 @@
 #
 # What the tests of pmemud share.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 config=/etc/pmemu/pmemu.conf

@@ -4,7 +4,6 @@
 # What pmemu charges for a whole device, against what the lab counts on CPU 1.
 # Each function checks_* is a group that holds for more than one CPU.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 # With a limit this low, a thread's own time is small even on a busy host.

@@ -3,7 +3,6 @@
 #
 # What the tests of doctor share.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 # Where a plain user can run it, and with no pmemu.ko beside it.

@@ -4,7 +4,6 @@
 # What plain users must not be able to do. Source tests/lib.sh, then this, and
 # call check_forbidden_acts as root.
 
-# shellcheck source=tests/lab/lib/users.bash
 . tests/lab/lib/users.bash
 
 # check_out_of_reach WHOSE ID: alice tries another's running target.

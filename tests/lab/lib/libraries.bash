@@ -3,7 +3,6 @@
 #
 # What the tests of the libraries share.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 # libnvmemul has no options, so the lab's true calibration comes from a file.

@@ -4,7 +4,6 @@
 # Runs a workload under `pmemuctl run`, and holds what it owes against the sum
 # that follows from where its pages and its thread really were.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 nodes=/sys/devices/system/node

@@ -3,7 +3,6 @@
 #
 # What the tests of `pmemuctl predict -- COMMAND` share. No module is loaded.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 predict=(pmemuctl predict --latency 300ns)

@@ -3,7 +3,6 @@
 #
 # Works the lab's PMU with no pmemu in between.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 declare -A msr

@@ -4,7 +4,6 @@
 # What the tests of pmemuctl stat share. They spell events as perf does, and so
 # need no event files.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 reads=cha/event=0x50,umask=0x3/

@@ -3,7 +3,6 @@
 #
 # What the tests of a sweep's journal and of its records share.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 cd "$tmp" || exit

@@ -7,7 +7,6 @@
 #
 # libnvmemul and run --quartz-config, in all that needs no cache misses.
 
-# shellcheck source=tests/lab/lib/libraries.bash
 . tests/lab/lib/libraries.bash
 
 must taskset -pc 0,1 $$ >/dev/null

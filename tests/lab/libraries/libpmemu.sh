@@ -6,7 +6,6 @@
 #
 # libpmemu and run --pmdk, against programs whose counts are known.
 
-# shellcheck source=tests/lab/lib/libraries.bash
 . tests/lab/lib/libraries.bash
 
 must taskset -pc 0,1 $$ >/dev/null

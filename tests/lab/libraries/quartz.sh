@@ -30,7 +30,6 @@
 #   12, 14  no PMU, apart from no permission   no-pmu.sh; commands.sh: no permission
 #   21      one diagnosis, hybrid CPUs too     diagnoses.sh; doctor-module.sh
 
-# shellcheck source=tests/lab/lib/libraries.bash
 . tests/lab/lib/libraries.bash
 
 must taskset -pc 0,1 $$ >/dev/null

@@ -5,7 +5,6 @@
 # The module's side of the netlink protocol, and its absence when idle. Commands
 # and attributes are written as numbers, as those must never change.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 get_machine=1 set_machine=2 start=3 set=4 stop=5 get_target=6 get_thread=7 persist=12

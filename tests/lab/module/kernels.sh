@@ -6,7 +6,6 @@
 #
 # Each thing that the module asks of a kernel, once, on the two ends of its range.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 # Switching the tracepoints on is among those things.

@@ -5,7 +5,6 @@
 #
 # The lab survives the kernel's patching of code that another CPU is running.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 taskset -c 1 dd if=/dev/zero of=/dev/null bs=1 &

@@ -5,7 +5,6 @@
 #
 # The short form of `make stress`: a little of each part, with a fixed seed.
 
-# shellcheck source=tests/stress/parts.bash
 . tests/stress/parts.bash
 
 seed=1 backend=direct

@@ -3,7 +3,6 @@
 #
 # The tracepoints add up to the report, and a refusal has the codes of all its reasons.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 check_eq "a latency, a bandwidth and a calibration that are all out of range" \

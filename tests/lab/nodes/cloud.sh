@@ -6,7 +6,6 @@
 #
 # A guest with two sockets and no offcore events.
 
-# shellcheck source=tests/lab/lib/nodes.bash
 . tests/lab/lib/nodes.bash
 
 check_chase "a chase without numactl" 1 "${run[@]}" --

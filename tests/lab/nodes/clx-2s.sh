@@ -6,7 +6,6 @@
 #
 # Two sockets: each one's memory is charged from its own latency, for stores too.
 
-# shellcheck source=tests/lab/lib/nodes.bash
 . tests/lab/lib/nodes.bash
 
 check_plain_run 1

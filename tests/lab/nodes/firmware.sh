@@ -6,7 +6,6 @@
 #
 # Two sockets whose firmware holds a counter.
 
-# shellcheck source=tests/lab/lib/nodes.bash
 . tests/lab/lib/nodes.bash
 
 check_plain_run 1

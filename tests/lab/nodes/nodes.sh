@@ -6,7 +6,6 @@
 # The full model takes all four of Skylake's counters, and leaves none to tell the
 # sockets apart. Only then is a command placed.
 
-# shellcheck source=tests/lab/lib/nodes.bash
 . tests/lab/lib/nodes.bash
 
 full=("${run[@]}" --model full)

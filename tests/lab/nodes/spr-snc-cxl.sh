@@ -6,7 +6,6 @@
 #
 # A sibling cluster and a CXL card are each charged from their own latency.
 
-# shellcheck source=tests/lab/lib/nodes.bash
 . tests/lab/lib/nodes.bash
 
 check_plain_run 1

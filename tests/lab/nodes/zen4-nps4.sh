@@ -6,7 +6,6 @@
 #
 # The other nodes of an AMD socket count as far, and are none the worse for it.
 
-# shellcheck source=tests/lab/lib/nodes.bash
 . tests/lab/lib/nodes.bash
 
 check_plain_run 1

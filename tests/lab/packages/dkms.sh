@@ -8,9 +8,7 @@
 # DKMS compiles the production module in the guest, and it loads. A guest that
 # is fast enough for that counts no misses: packages.sh slows programs.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
-# shellcheck source=tests/lab/lib/packages.bash
 . tests/lab/lib/packages.bash
 
 kernel=$(uname -r)

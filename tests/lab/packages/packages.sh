@@ -8,11 +8,8 @@
 # The installed packages at work, from dpkg -i to the purge, with the lab's
 # module where DKMS would put its own. packages-dkms.sh has the DKMS build.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
-# shellcheck source=tests/lab/lib/packages.bash
 . tests/lab/lib/packages.bash
-# shellcheck source=tests/lab/lib/forbidden.bash
 . tests/lab/lib/forbidden.bash
 
 config=/etc/pmemu/pmemu.conf

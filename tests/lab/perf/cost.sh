@@ -6,5 +6,4 @@
 #
 # cost.sh on the perf back end.
 
-# shellcheck source=tests/lab/delay/cost.sh
 . tests/lab/delay/cost.sh

@@ -5,5 +5,4 @@
 #
 # delay.sh on the perf back end.
 
-# shellcheck source=tests/lab/delay/delay.sh
 . tests/lab/delay/delay.sh

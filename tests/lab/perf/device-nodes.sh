@@ -6,5 +6,4 @@
 #
 # device-nodes.sh on the perf back end.
 
-# shellcheck source=tests/lab/device/nodes.sh
 . tests/lab/device/nodes.sh

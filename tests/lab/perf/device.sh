@@ -5,5 +5,4 @@
 #
 # device.sh on the perf back end.
 
-# shellcheck source=tests/lab/device/device.sh
 . tests/lab/device/device.sh

@@ -5,9 +5,7 @@
 #
 # The perf back end: what a first-time user gets, whose NMI watchdog is on.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 lost='pinned perf event lost its counter'

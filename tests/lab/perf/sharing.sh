@@ -6,9 +6,7 @@
 #
 # The perf back end beside other pinned users, and when auto chooses it.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
-# shellcheck source=tests/lab/lib/encodings.bash
 . tests/lab/lib/encodings.bash
 
 start=(pmemuctl start "${calibrated[@]}" --latency 300ns --pid)

@@ -5,5 +5,4 @@
 #
 # threads.sh on the perf back end.
 
-# shellcheck source=tests/lab/delay/threads.sh
 . tests/lab/delay/threads.sh

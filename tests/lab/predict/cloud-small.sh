@@ -6,7 +6,6 @@
 #
 # predict names the counters that a small instance leaves at 0.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 check_exit "dead counters" 125 'was not run.*STALLS_L3_MISS.* counted 0' \

@@ -6,7 +6,6 @@
 #
 # predict works for a user of a guest that has no reference cycles.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 check_chase '.model == "stalls"'

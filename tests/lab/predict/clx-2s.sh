@@ -6,7 +6,6 @@
 #
 # predict keeps the store term where three counters are free on two sockets.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 check_chase '.model == "stalls" and .terms.stores.added > 0 and .far_share < 0.1'

@@ -6,7 +6,6 @@
 #
 # What predict counts, and what it does where counters are taken or wrong.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 given=("${predict[@]}" "${calibrated[@]}" --json)

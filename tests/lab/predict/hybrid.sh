@@ -5,7 +5,6 @@
 #
 # predict counts both types of core, and calibrates each.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 owed=$(($(misses_of "${chase[@]}") * 200))

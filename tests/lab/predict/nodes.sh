@@ -6,7 +6,6 @@
 #
 # predict charges another socket's memory from its own latency, 160 ns.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 given=("${predict[@]}" "${calibrated[@]}" --json)

@@ -6,7 +6,6 @@
 #
 # predict counts a command through perf, as root and as a user.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 paranoid=/proc/sys/kernel/perf_event_paranoid

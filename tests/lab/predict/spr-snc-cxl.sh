@@ -6,7 +6,6 @@
 #
 # predict does not take a card for the sibling cluster.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 check_chase '.far_share < 0.1'

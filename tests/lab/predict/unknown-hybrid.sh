@@ -6,7 +6,6 @@
 #
 # predict does not count an E-core with a P-core's events.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 given=("${predict[@]}" "${calibrated[@]}" --json)

@@ -6,7 +6,6 @@
 #
 # predict counts misses on AMD.
 
-# shellcheck source=tests/lab/lib/predict.bash
 . tests/lab/lib/predict.bash
 
 check_chase '.model == "misses"'

@@ -5,7 +5,6 @@
 #
 # selftest fails for each kind of wrong event, and names it.
 
-# shellcheck source=tests/lab/lib/calibration.bash
 . tests/lab/lib/calibration.bash
 
 selftest=(pmemuctl selftest --json --runs 3 --latency 1us)

@@ -6,7 +6,6 @@
 #
 # What pmemuctl selftest refuses on one node, with counters that count nothing.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 check_exit "a command needs a second node" 1 'one NUMA node.*leave out the command' \

@@ -7,7 +7,6 @@
 # pmemuctl selftest. A busy host can spoil any time, so a verdict is checked
 # only against its own figures, or where it cannot be close.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 export PMEMU_STATE_DIR=$tmp

@@ -6,9 +6,7 @@
 # Which threads a cgroup target has, and which target wins where two overlap.
 # Every request first brings membership up to date, so nothing here waits.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
-# shellcheck source=tests/lab/lib/users.bash
 . tests/lab/lib/users.bash
 
 root=/sys/fs/cgroup

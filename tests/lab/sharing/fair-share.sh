@@ -6,9 +6,7 @@
 # A member's delay comes out of their own share of the CPU, by the scheduler's
 # own accounts. And a cgroup target slows a newcomer with no request to prompt it.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
-# shellcheck source=tests/lab/lib/users.bash
 . tests/lab/lib/users.bash
 
 window_ns=100000000

@@ -5,9 +5,7 @@
 #
 # A member's capabilities, and the counters that a member's stat holds.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
-# shellcheck source=tests/lab/lib/users.bash
 . tests/lab/lib/users.bash
 
 share_programs

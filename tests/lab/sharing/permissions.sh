@@ -6,9 +6,7 @@
 # What members of the group may do, and what nobody but an administrator may.
 # fair-share.sh has the rule on CPU time, which needs cache misses.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
-# shellcheck source=tests/lab/lib/forbidden.bash
 . tests/lab/lib/forbidden.bash
 
 share_programs

@@ -5,7 +5,6 @@
 #
 # The prolog and epilog of Documentation/admin/sharing.md, on cgroups laid out as Slurm's.
 
-# shellcheck source=tests/lib.sh
 . tests/lib.sh
 
 slice=/sys/fs/cgroup/system.slice

@@ -6,7 +6,6 @@
 #
 # The lab's guest that shares its socket.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 program 0 0x09000947

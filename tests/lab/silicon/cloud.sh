@@ -6,7 +6,6 @@
 #
 # The lab's cloud guest.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 check_eq "CPUID shows a hypervisor" "$(cpuid 1 0x1 ecx 31 1)" 1

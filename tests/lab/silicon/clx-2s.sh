@@ -6,7 +6,6 @@
 #
 # The lab's two-socket Cascade Lake, and its TSX microcode.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 check_eq "two sockets of two threads" "$(nr_sockets) $(from_node 1 cpulist)" "2 2-3"

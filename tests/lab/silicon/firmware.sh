@@ -6,7 +6,6 @@
 #
 # The lab's firmware counter, memoryless node and deaf PMU; and counting without the spin.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 check_eq "node 0 has a CPU and no memory" \

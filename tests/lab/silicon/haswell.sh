@@ -6,7 +6,6 @@
 #
 # The traps of the lab's Haswell, on the two threads of one core.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 check_eq "the CPUs are siblings" \

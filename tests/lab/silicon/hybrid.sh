@@ -6,7 +6,6 @@
 #
 # The lab's E-cores, under a kernel that does not know of them.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 check_eq "perf has one PMU" "$(cd /sys/bus/event_source/devices && echo cpu*)" cpu

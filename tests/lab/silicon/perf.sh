@@ -6,7 +6,6 @@
 #
 # A program's own use of the lab's PMU, through perf_event_open.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 # Its start on CPU 0 is counted by perf alone.

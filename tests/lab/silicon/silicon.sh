@@ -7,7 +7,6 @@
 # The lab's PMU itself. The other tests show that it counts for a module that
 # is right; this one, that it would not for one that is wrong.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 faults "a ninth select" 0x18e 0

@@ -6,7 +6,6 @@
 #
 # The lab's Granite Rapids, which cannot tell its clusters apart; and wrong events.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 poke 0x1a6 0x104000001

@@ -6,7 +6,6 @@
 #
 # The lab's sub-NUMA clusters and CXL cards, seen from CPU 1 on node 1.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 check_eq "two sockets have four nodes with CPUs" \

@@ -6,7 +6,6 @@
 #
 # The lab's Zen 4, with four nodes on one socket.
 
-# shellcheck source=tests/lab/lib/silicon.bash
 . tests/lab/lib/silicon.bash
 
 check_eq "one socket has four nodes" "$(nr_sockets) $(from_node 1 distance)" "1 12 10 12 12"

@@ -6,7 +6,6 @@
 #
 # Bonnell can emulate nothing, but it can count.
 
-# shellcheck source=tests/lab/lib/stat.bash
 . tests/lab/lib/stat.bash
 
 check_core "$instructions" instructions

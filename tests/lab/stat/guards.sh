@@ -6,7 +6,6 @@
 #
 # The refusals, formats and clean-up of pmemuctl stat. CPUs 2 and 3 are socket 1.
 
-# shellcheck source=tests/lab/lib/stat.bash
 . tests/lab/lib/stat.bash
 
 # With no spin, only clocks count.

@@ -6,7 +6,6 @@
 #
 # pmemuctl stat through perf, as the NMI watchdog holds a counter.
 
-# shellcheck source=tests/lab/lib/stat.bash
 . tests/lab/lib/stat.bash
 
 check_core "$load_misses" load_misses

@@ -6,7 +6,6 @@
 #
 # pmemuctl stat against the lab's own counts, on Skylake-SP.
 
-# shellcheck source=tests/lab/lib/stat.bash
 . tests/lab/lib/stat.bash
 
 check_traffic "$reads" "$writes" home_reads home_writes 6

@@ -9,7 +9,6 @@
 #
 # Each generation's uncore counts the lab's traffic.
 
-# shellcheck source=tests/lab/lib/stat.bash
 . tests/lab/lib/stat.bash
 
 case $PMEMU_LAB_CPU in

@@ -8,7 +8,6 @@
 #
 # Earlier results outlive a sweep that is killed, or whose disk is full.
 
-# shellcheck source=tests/lab/lib/core.bash
 . tests/lab/lib/core.bash
 
 cd "$tmp" || exit

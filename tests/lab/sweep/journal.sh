@@ -7,7 +7,6 @@
 #
 # A sweep loses no good run, goes on from its files, and marks what touched a run.
 
-# shellcheck source=tests/lab/lib/sweep.bash
 . tests/lab/lib/sweep.bash
 
 state() { md5sum r.*; }

@@ -9,7 +9,6 @@
 # A sweep's notes, presets and signals, and the files that version 0.1.0 wrote.
 
 samples=$PWD/tests/lab/sweep/0.1.0
-# shellcheck source=tests/lab/lib/sweep.bash
 . tests/lab/lib/sweep.bash
 
 for kind in csv json; do

@@ -8,7 +8,6 @@
 #
 # pmemuctl sweep. Its commands print made-up figures, so no check needs a time.
 
-# shellcheck source=tests/lab/lib/libraries.bash
 . tests/lab/lib/libraries.bash
 
 cd "$tmp" || exit

@@ -6,7 +6,6 @@
 # Where every event beyond L2 reads 0, each way to start is refused, though the
 # figures are given and nothing calibrates.
 
-# shellcheck source=tests/lab/lib/libraries.bash
 . tests/lab/lib/libraries.bash
 
 named='l3_stalls \(MEMORY_ACTIVITY.STALLS_L3_MISS\) counted 0 in .* pointer chase'

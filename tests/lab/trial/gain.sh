@@ -7,7 +7,6 @@
 # A guest counts lines by an event that leaves out prefetches into L3. The trial
 # finds how many those are.
 
-# shellcheck source=tests/lab/lib/nodes.bash
 . tests/lab/lib/nodes.bash
 
 nr_lines=200000

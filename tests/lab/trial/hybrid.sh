@@ -5,7 +5,6 @@
 #
 # The trial visits each type of core in use, and leaves no trace.
 
-# shellcheck source=tests/lab/lib/libraries.bash
 . tests/lab/lib/libraries.bash
 
 run=(pmemuctl run --latency 450ns -o /dev/null)

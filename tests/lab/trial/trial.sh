@@ -4,7 +4,6 @@
 #
 # Events that count the wrong thing are noticed, though the figures are given.
 
-# shellcheck source=tests/lab/lib/nodes.bash
 . tests/lab/lib/nodes.bash
 
 l3_stalls=0x06a3 l1_stalls=0x0ca3 store_stalls=0x40a6 llc_misses=0x412e l2_writebacks=0x40f0
