@@ -17,8 +17,7 @@ cd "$tmp" || exit
 BUILD=build PMEMU_LAB_CACHE=${kernel%/*} capture tests/run --verbose --kernel 6.1 \
 	tests/lab/cpus/cascade-lake.sh
 check_eq "the run fails" "$status" 1
-check_match "the registers are seen to be wrong" "$stdout" 'not ok [0-9]+ - stalls: the registers'
-check_match "so is the delay" "$stdout" 'not ok [0-9]+ - the delay'
-check_match "a model without that event passes" "$stdout" '  ok [0-9]+ - quartz: the registers'
+check_match "as pmemu itself finds the event wrong" "$stdout" \
+	'do not count what they should: l3_stalls \(CYCLE_ACTIVITY.STALLS_L3_MISS\)'
 
 finish
