@@ -15,9 +15,12 @@ note "this is Linux $(uname -r)"
 found=$(registers)
 patience=5
 
-# Workloads run on node 1, and need their memory there.
+# Workloads run on node 1, and need their memory there: their files too, which the
+# boot may have cached on either node.
+mapfile -t files < <(which workload && ldd "$(which workload)" | grep -o '/[^ ]*')
+must numactl --all --membind=1 cp "${files[@]}" "$tmp"
 spawn() {
-	numactl --all --physcpubind=1 --membind=1 workload "$@" &
+	LD_LIBRARY_PATH=$tmp numactl --all --physcpubind=1 --membind=1 "$tmp/workload" "$@" &
 	pid=$!
 }
 
