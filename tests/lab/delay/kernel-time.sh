@@ -2,8 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # lab: --machine clx-2s --cache-kernel
 # kernels: 6.1
+# debug: no
 #
 # Kernel time, on two sockets with four counters each. Workloads run on node 0.
+# The lab counts a whole CPU's misses, to which the debug kernel's own work adds too many.
 
 . tests/lab/lib/device.bash
 
