@@ -15,7 +15,7 @@ INCLUDES := -I.
 # V=1 shows the commands.
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-8s%s\n' '$1' '$2')
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $1))
 
 .PHONY: all programs clean help
 .DELETE_ON_ERROR:
@@ -26,6 +26,11 @@ all: programs
 
 $(BUILD)/obj/%.o: %.c
 	$(call say,CC,$<)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(ALL_CFLAGS) -c -o $@ $<
+
+$(BUILD)/obj/%.o: %.S
+	$(call say,AS,$<)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(ALL_CFLAGS) -c -o $@ $<
 

@@ -178,6 +178,9 @@ _libpmemu-settle.so_ calls *pmemu_settle*() before each of these:
 - *clock_gettime*(), *gettimeofday*() and *timespec_get*(), and so C++'s chrono
 - taking and releasing a pthread mutex, spinlock or rwlock, or a C11 mutex
 - waiting for and signalling a condition, a barrier or a semaphore
+- OpenMP's barriers, locks, critical sections, reductions and task calls, and the
+  start and end of a parallel region, in GCC's and LLVM's runtimes
+- every call of MPI
 
 It is in _PREFIX/lib/pmemu_, and *pmemuctl* does not preload it:
 
@@ -187,8 +190,12 @@ pmemuctl run --latency 300ns -- \\
 ```
 
 It works beside other preloaded libraries, such as jemalloc, and with GCC's address
-and thread sanitizers. Put it last in *LD_PRELOAD*. It does not see static programs,
-Go, inline locks, or the barriers of OpenMP and MPI.
+and thread sanitizers. Put it last in *LD_PRELOAD*. It does not see:
+
+- static programs, Go and inline locks;
+- calls of OpenMP and MPI from code that *dlopen*(3) loads, such as Python's modules;
+- the end of an OpenMP task. What a thread owes for tasks that it ran while it
+  waited is paid at its next call.
 
 Every such call becomes a system call, whether or not anything is owed. So do not
 use it where locks are held for less time than a system call takes.

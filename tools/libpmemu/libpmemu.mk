@@ -4,7 +4,8 @@ LIBPMEMU_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
 		      alloc.c ask.c control.c ledger.c pages.c persist.c settle.c))
 NVMEMUL_OBJECTS := $(call objects,$(wildcard tools/libpmemu/nvmemul/*.c))
 PMDK_OBJECTS := $(call objects,tools/libpmemu/pmdk.c)
-SETTLE_OBJECTS := $(call objects,tools/libpmemu/settle_shim.c tools/libpmemu/next_function.c)
+SETTLE_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
+		    rebind.c settle_runtimes.c settle_shim.c stubs.S symbols.c))
 SHARED_OBJECTS := $(LIBPMEMU_OBJECTS) $(NVMEMUL_OBJECTS) $(PMDK_OBJECTS) $(SETTLE_OBJECTS)
 
 LIBRARIES := $(addprefix $(BUILD)/,libpmemu.so libnvmemul.so libnvmemul.so.1 \

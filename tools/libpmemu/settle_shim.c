@@ -7,7 +7,7 @@
  * and hold others up, for misses that it had outside.
  */
 #include "pmemu.h"
-#include "tools/libpmemu/next_function.h"
+#include "tools/libpmemu/symbols.h"
 
 /* Each of the calls takes at most four integers or pointers, and returns one. */
 typedef long call(long a, long b, long c, long d);
