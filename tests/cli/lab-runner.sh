@@ -16,6 +16,10 @@ check "the guest's writes do not reach the host" test ! -e "$tmp/written"
 
 check_exit "a kernel warning fails the run, and is shown" 125 'kernel complained.*WARNING: staged' \
 	"${lab[@]}" -- sh -c 'echo "<2>WARNING: staged by a test" >/dev/kmsg'
+# Counter 0 is one miss short of wrapping, with INT set.
+check_exit "so does an overflow's NMI that nobody answers" 125 'NMI' "${lab[@]}" --no-load -- sh -c '
+	cd /sys/kernel/debug/pmemu_lab && echo 0 0xc1 0xffffffff >wrmsr && echo 0 0x186 0x5120d1 >wrmsr &&
+	taskset -c 0 silicon-loop flush'
 check_exit "a timeout gives 124" 124 'no result after 1 s' "${lab[@]}" --timeout 1 -- sleep 1000
 check_exit "a bad option is refused" 125 '--cpu takes one of' "${lab[@]}" --cpu z80 -- true
 check_exit "so is a CPU that the machine cannot have" 125 'spr or gnr, not icx' \

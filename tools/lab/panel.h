@@ -58,6 +58,27 @@ struct lab_cpu_counts {
 	__u64 home_writes[LAB_MAX_NODES];
 } __attribute__((aligned(128)));
 
+/* One for each general counter. */
+#define LAB_NR_ALARMS 8
+
+/* It rings when the counts in the two masks add up to the total. */
+struct lab_alarm {
+	__u64 user, kernel;
+	__u64 total;
+};
+
+/**
+ * struct lab_cpu_alarms - when a CPU's counters will overflow; used on that CPU
+ * @armed: a mask of the alarms. The plugin clears the bit of one that has rung.
+ * @held: the guest is amid what would be one instruction, so an interrupt must wait
+ * @masks_entry: an interrupt masks the APIC's entry for the next, as on Intel
+ * @alarm: valid where armed
+ */
+struct lab_cpu_alarms {
+	__u64 armed, held, masks_entry;
+	struct lab_alarm alarm[LAB_NR_ALARMS];
+} __attribute__((aligned(128)));
+
 /* In kernel mode. None includes the shim's or pmemu_lab.ko's own work. */
 enum lab_kernel_count {
 	LAB_KERNEL_INSTRUCTIONS,
@@ -140,6 +161,7 @@ struct lab_device {
  * @caches_kernel: whether --cache-kernel was given
  * @trim_ticks: the part of a miss that passes outside the plugin's spin
  * @cpu: what each CPU has done since boot
+ * @alarms: when to interrupt each CPU
  * @tally: what --count-kernel adds to that
  */
 struct lab_panel {
@@ -152,6 +174,7 @@ struct lab_panel {
 	__u64 caches_kernel;
 	__s64 trim_ticks;
 	struct lab_cpu_counts cpu[LAB_MAX_CPUS];
+	struct lab_cpu_alarms alarms[LAB_MAX_CPUS];
 	struct lab_tally tally;
 };
 

@@ -12,6 +12,8 @@ kernel_arguments() {
 		"rcupdate.rcu_cpu_stall_timeout=$((3 + 40 / speed))"
 		"sysctl.kernel.hung_task_timeout_secs=$((5 + 120 / speed))"
 		sysctl.kernel.hung_task_panic=1
+		# A counter's overflow comes by LINT1, and someone must answer it.
+		apic_extnmi=all unknown_nmi_panic
 		# Calibrating the TSC is slow, and fails on a busy host.
 		tsc=reliable "tsc_early_khz=$tsc_khz" no_timer_check
 		# Work that only costs time here.

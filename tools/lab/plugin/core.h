@@ -19,6 +19,8 @@ struct backlog {
 struct core {
 	/* When it entered user mode; 0 while it is in the kernel. */
 	uint64_t user_since;
+	/* When an overflow's interrupt will have reached it, or 0. */
+	uint64_t interrupt_at;
 	/* When its last stall was due to end. */
 	uint64_t last_deadline;
 	struct backlog backlog;

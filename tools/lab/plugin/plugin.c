@@ -8,6 +8,7 @@
 #include <x86intrin.h>
 
 #include "tools/lab/plugin/core.h"
+#include "tools/lab/plugin/overflow.h"
 #include "tools/lab/plugin/qemu.h"
 #include "tools/lab/plugin/stale.h"
 #include "tools/lab/plugin/tally.h"
@@ -52,7 +53,11 @@ static __attribute__((noinline)) void look_up(unsigned int cpu, uint32_t info,
 			core_miss(core, &access, old);
 	} else if (old & CACHE_AHEAD) {
 		core_use_prefetch(core, &access);
+	} else {
+		return;
 	}
+	if (machine.panel->alarms[cpu].armed | core->interrupt_at)
+		overflow_check(core, &access);
 }
 
 static void on_user_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
@@ -99,6 +104,8 @@ static void on_user_block(unsigned int cpu, void *nr_insns)
 		core->user_since = __rdtsc();
 		cache_clear_filter(&core->cache);
 	}
+	if (core->interrupt_at && __rdtsc() >= core->interrupt_at)
+		overflow_deliver(core, cpu);
 }
 
 static void on_kernel_entry(unsigned int cpu,
@@ -106,6 +113,9 @@ static void on_kernel_entry(unsigned int cpu,
 {
 	struct core *core = &cores[cpu];
 
+	/* It skids into the kernel. */
+	if (core->interrupt_at)
+		overflow_deliver(core, cpu);
 	if (!core->user_since)
 		return;
 	machine.panel->cpu[cpu].count[LAB_USER_TICKS] += __rdtsc() -

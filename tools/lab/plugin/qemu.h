@@ -47,6 +47,17 @@ struct qemu_hwaddr *qemu_plugin_get_hwaddr(uint32_t info, uint64_t vaddr);
 bool qemu_plugin_hwaddr_is_io(const struct qemu_hwaddr *hwaddr);
 uint64_t qemu_plugin_hwaddr_phys_addr(const struct qemu_hwaddr *hwaddr);
 
+/* These are no part of that interface, but QEMU 7.2 exports them. */
+struct qemu_apic;
+
+void cpu_physical_memory_rw(uint64_t paddr, void *bytes, uint64_t size,
+			    bool is_write);
+struct qemu_apic *cpu_get_current_apic(void);
+void apic_deliver_nmi(struct qemu_apic *apic);
+bool qemu_mutex_iothread_locked(void);
+void qemu_mutex_lock_iothread_impl(const char *file, int line);
+void qemu_mutex_unlock_iothread(void);
+
 static inline bool insn_is(const struct qemu_insn *insn, const char *opcode)
 {
 	size_t size = strlen(opcode);

@@ -152,15 +152,14 @@ static void set_step(void *data)
 {
 	struct debugfs_request *request = data;
 
-	lab_pmu_advance(request->pmu);
-	request->pmu->step = request->argument[0];
+	lab_pmu_disturb(request->pmu, 0, request->argument[0]);
 }
 
 static void jump(void *data)
 {
 	struct debugfs_request *request = data;
 
-	lab_pmu_jump(request->pmu, request->argument[0]);
+	lab_pmu_disturb(request->pmu, request->argument[0], request->pmu->step);
 }
 
 static void set_smi(void *data)
@@ -237,8 +236,7 @@ static void rewire(void *data)
 {
 	struct debugfs_request *request = data;
 
-	lab_pmu_advance(request->pmu);
-	lab_pmu_wire(request->pmu);
+	lab_pmu_disturb(request->pmu, 0, request->pmu->step);
 }
 
 static ssize_t miscount_write(struct file *file, const char __user *from,

@@ -128,9 +128,12 @@ static int __init lab_init(void)
 	lab_uncore_init();
 	power_on();
 
-	err = lab_perf_init();
+	err = lab_sampling_init();
 	if (err)
 		goto err_signals;
+	err = lab_perf_init();
+	if (err)
+		goto err_sampling;
 	err = lab_watchdog_set(watchdog);
 	if (err)
 		goto err_perf;
@@ -144,6 +147,8 @@ err_rivals:
 	lab_rivals_exit();
 err_perf:
 	lab_perf_exit();
+err_sampling:
+	lab_sampling_exit();
 err_signals:
 	lab_signals_exit();
 	return err;
@@ -158,6 +163,7 @@ static void __exit lab_exit(void)
 	tracepoint_synchronize_unregister();
 	lab_rivals_exit();
 	lab_perf_exit();
+	lab_sampling_exit();
 	lab_signals_exit();
 }
 module_exit(lab_exit);

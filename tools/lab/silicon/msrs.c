@@ -12,14 +12,12 @@
 #define FIXED 0x309
 #define CAPABILITIES 0x345
 #define GLOBAL_STATUS 0x38e
-#define STATUS_RESET 0x390
 #define WIDE_COUNTER 0x4c1
 #define V6_COUNTER 0x1900
 #define V6_SELECT 0x1901
 #define V6_FIXED 0x1980
 #define V6_STRIDE 4
 #define AMD_GLOBAL_STATUS 0xc0000300
-#define AMD_STATUS_RESET 0xc0000302
 #define AMD_SELECT 0xc0010200
 #define AMD_COUNTER 0xc0010201
 #define AMD_STRIDE 2
@@ -34,6 +32,15 @@ u32 lab_select_msr(unsigned int index)
 	if (lab_model->version >= 6)
 		return V6_SELECT + V6_STRIDE * index;
 	return SELECT + index;
+}
+
+u32 lab_counter_msr(unsigned int index)
+{
+	if (lab_is_amd())
+		return AMD_COUNTER + AMD_STRIDE * index;
+	if (lab_model->version >= 6)
+		return V6_COUNTER + V6_STRIDE * index;
+	return COUNTER + index;
 }
 
 static u64 select_bits(void)
@@ -136,7 +143,8 @@ static int read_status(struct lab_pmu *pmu, u32 msr, u64 *value)
 {
 	if (msr == CAPABILITIES && !lab_is_amd()) {
 		*value = pmu->core->wide_writes ? CAPABILITY_WIDE_WRITES : 0;
-	} else if (is_global(msr, STATUS_RESET, AMD_STATUS_RESET)) {
+	} else if (is_global(msr, LAB_MSR_STATUS_RESET,
+			     LAB_MSR_AMD_STATUS_RESET)) {
 		*value = 0;
 	} else if (is_global(msr, GLOBAL_STATUS, AMD_GLOBAL_STATUS)) {
 		lab_pmu_advance(pmu);
@@ -163,7 +171,7 @@ static int read_clock(struct lab_pmu *pmu, bool aperf, u64 *value)
 	return 0;
 }
 
-int lab_pmu_read(struct lab_pmu *pmu, u32 msr, u64 *value)
+static int read_msr(struct lab_pmu *pmu, u32 msr, u64 *value)
 {
 	const u64 *reg;
 	u64 valid;
@@ -180,12 +188,12 @@ int lab_pmu_read(struct lab_pmu *pmu, u32 msr, u64 *value)
 	return 0;
 }
 
-int lab_pmu_write(struct lab_pmu *pmu, u32 msr, u64 value)
+static int write_msr(struct lab_pmu *pmu, u32 msr, u64 value)
 {
 	u64 valid, *reg;
 
 	lab_pmu_advance(pmu);
-	if (is_global(msr, STATUS_RESET, AMD_STATUS_RESET)) {
+	if (is_global(msr, LAB_MSR_STATUS_RESET, LAB_MSR_AMD_STATUS_RESET)) {
 		if (value & ~(lab_counter_bits(pmu->core) | STATUS_OTHER_BITS))
 			return -EIO;
 		pmu->global_status &= ~value;
@@ -200,6 +208,26 @@ int lab_pmu_write(struct lab_pmu *pmu, u32 msr, u64 value)
 	*reg = value;
 	lab_pmu_wire(pmu);
 	return 0;
+}
+
+int lab_pmu_read(struct lab_pmu *pmu, u32 msr, u64 *value)
+{
+	int err;
+
+	lab_pmu_hold_nmi(pmu, true);
+	err = read_msr(pmu, msr, value);
+	lab_pmu_hold_nmi(pmu, false);
+	return err;
+}
+
+int lab_pmu_write(struct lab_pmu *pmu, u32 msr, u64 value)
+{
+	int err;
+
+	lab_pmu_hold_nmi(pmu, true);
+	err = write_msr(pmu, msr, value);
+	lab_pmu_hold_nmi(pmu, false);
+	return err;
 }
 
 /* Not APERF and MPERF, which never stand still, nor version 6's aliases. */

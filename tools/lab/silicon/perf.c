@@ -128,6 +128,22 @@ static int encode(struct perf_event *event, const struct lab_core *core)
 	return 0;
 }
 
+/* The lab has an interrupt only for what misses move. */
+static int prepare_sampling(struct perf_event *event,
+			    const struct lab_core *core)
+{
+	const u64 filters[LAB_NR_OFFCORE] = { event->attr.config1,
+					      event->attr.config1 };
+	u64 signal = 0;
+
+	for (unsigned int i = 0; i < core->nr_general; i++)
+		signal |= lab_event_signal(core, i, event->hw.config, filters);
+	if (!signal || !lab_signal_has_alarm(signal) || event->attr.precise_ip)
+		return -EOPNOTSUPP;
+	event->hw.config |= LAB_SELECT_INTERRUPT;
+	return lab_sampling_prepare();
+}
+
 static int event_init(struct perf_event *event)
 {
 	const struct driver *driver = driver_of(event->pmu);
@@ -139,11 +155,10 @@ static int event_init(struct perf_event *event)
 	if (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, &driver->cpus))
 		return -ENOENT;
 	err = encode(event, driver->core);
+	if (!err && is_sampling_event(event))
+		err = prepare_sampling(event, driver->core);
 	if (err)
 		return err;
-	/* The lab raises no counter interrupt. */
-	if (is_sampling_event(event))
-		return -EOPNOTSUPP;
 	if (event->group_leader != event &&
 	    !lab_perf_group_fits(event, driver->core))
 		return -EINVAL;

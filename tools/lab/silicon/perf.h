@@ -27,11 +27,22 @@ void lab_perf_start(struct perf_event *event, int flags);
 void lab_perf_stop(struct perf_event *event, int flags);
 void lab_perf_read(struct perf_event *event);
 
+/* Brings its count up to date; in an NMI too. */
+void lab_perf_update(struct perf_event *event);
+void lab_perf_write_msr(u32 msr, u64 value);
+
 /* Whether a new event and its group could ever be on a @core together. */
 bool lab_perf_group_fits(struct perf_event *event, const struct lab_core *core);
 
 /* From their next placement on, @cpu's events cannot have these counters. */
 void lab_perf_withhold(unsigned int cpu, u64 counters);
+
+/* sampling.c. An event can be started once lab_sampling_prepare() has returned 0. */
+int lab_sampling_init(void);
+void lab_sampling_exit(void);
+int lab_sampling_prepare(void);
+void lab_sampling_start(struct perf_event *event);
+void lab_sampling_stop(struct perf_event *event);
 
 /* The code that perf makes up for the fixed counter of reference cycles. */
 #define LAB_PERF_REF_CYCLES 0x0300

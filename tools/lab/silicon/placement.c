@@ -38,7 +38,7 @@ static bool is_fixed(int bit)
 	return bit >= LAB_GLOBAL_FIRST_FIXED;
 }
 
-static void write_msr(u32 msr, u64 value)
+void lab_perf_write_msr(u32 msr, u64 value)
 {
 	lab_trap();
 	lab_pmu_write(lab_this_pmu(), msr, value);
@@ -47,7 +47,7 @@ static void write_msr(u32 msr, u64 value)
 static void force_tsx_abort(int bit, bool on)
 {
 	if (bit == LAB_TSX_COUNTER && lab_has(LAB_TSX_ABORT))
-		write_msr(LAB_MSR_TSX_FORCE_ABORT, on);
+		lab_perf_write_msr(LAB_MSR_TSX_FORCE_ABORT, on);
 }
 
 static u64 read_counter(int bit)
@@ -61,13 +61,19 @@ static u64 read_counter(int bit)
 	return value;
 }
 
-static void update(struct perf_event *event)
+void lab_perf_update(struct perf_event *event)
 {
-	u64 now = read_counter(event->hw.idx);
-	u64 before = local64_xchg(&event->hw.prev_count, now);
+	struct hw_perf_event *hw = &event->hw;
+	u64 before, now, new;
 
-	local64_add((now - before) & lab_counter_mask(lab_this_pmu()),
-		    &event->count);
+	do {
+		before = local64_read(&hw->prev_count);
+		now = read_counter(hw->idx);
+	} while (local64_cmpxchg(&hw->prev_count, before, now) != before);
+
+	new = (now - before) & lab_counter_mask(lab_this_pmu());
+	local64_add(new, &event->count);
+	local64_sub(new, &hw->period_left);
 }
 
 void lab_perf_read(struct perf_event *event)
@@ -78,7 +84,7 @@ void lab_perf_read(struct perf_event *event)
 		return;
 	lab_this_pmu()->stats[LAB_STAT_COUNTER_READS]++;
 	if (!(event->hw.state & PERF_HES_STOPPED))
-		update(event);
+		lab_perf_update(event);
 }
 
 static void control(const struct hw_perf_event *hw, bool on)
@@ -88,8 +94,8 @@ static void control(const struct hw_perf_event *hw, bool on)
 	unsigned int shift;
 
 	if (!is_fixed(hw->idx)) {
-		write_msr(lab_select_msr(hw->idx),
-			  hw->config | (on ? LAB_SELECT_ENABLE : 0));
+		lab_perf_write_msr(lab_select_msr(hw->idx),
+				   hw->config | (on ? LAB_SELECT_ENABLE : 0));
 		return;
 	}
 	if (on && hw->config & LAB_SELECT_USER)
@@ -97,8 +103,9 @@ static void control(const struct hw_perf_event *hw, bool on)
 	if (on && hw->config & LAB_SELECT_KERNEL)
 		rings |= LAB_RING_KERNEL;
 	shift = (hw->idx - LAB_GLOBAL_FIRST_FIXED) * LAB_FIXED_FIELD_BITS;
-	write_msr(LAB_MSR_FIXED_CTRL,
-		  (pmu->fixed_ctrl & ~(field << shift)) | rings << shift);
+	lab_perf_write_msr(LAB_MSR_FIXED_CTRL,
+			   (pmu->fixed_ctrl & ~(field << shift)) |
+				   rings << shift);
 }
 
 void lab_perf_start(struct perf_event *event, int flags)
@@ -108,14 +115,18 @@ void lab_perf_start(struct perf_event *event, int flags)
 	int offcore = lab_event_offcore(pmu->core, hw->config);
 
 	if (offcore >= 0)
-		write_msr(LAB_MSR_OFFCORE + offcore, hw->extra_reg.config);
+		lab_perf_write_msr(LAB_MSR_OFFCORE + offcore,
+				   hw->extra_reg.config);
 	force_tsx_abort(hw->idx, true);
 	if (lab_has_global_control())
-		write_msr(lab_is_amd() ? LAB_MSR_AMD_GLOBAL_CTRL :
-					 LAB_MSR_GLOBAL_CTRL,
-			  lab_counter_bits(pmu->core));
-	local64_set(&hw->prev_count, read_counter(hw->idx));
+		lab_perf_write_msr(lab_is_amd() ? LAB_MSR_AMD_GLOBAL_CTRL :
+						  LAB_MSR_GLOBAL_CTRL,
+				   lab_counter_bits(pmu->core));
 	hw->state = 0;
+	if (is_sampling_event(event))
+		lab_sampling_start(event);
+	else
+		local64_set(&hw->prev_count, read_counter(hw->idx));
 	control(hw, true);
 }
 
@@ -123,8 +134,10 @@ void lab_perf_stop(struct perf_event *event, int flags)
 {
 	if (event->hw.state & PERF_HES_STOPPED)
 		return;
+	if (is_sampling_event(event))
+		lab_sampling_stop(event);
 	control(&event->hw, false);
-	update(event);
+	lab_perf_update(event);
 	force_tsx_abort(event->hw.idx, false);
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 }

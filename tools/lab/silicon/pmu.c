@@ -21,8 +21,11 @@
 
 DEFINE_PER_CPU(struct lab_pmu, lab_pmus);
 
-/* Guards every CPU's leaks, which its sibling brings up to date too. */
-static DEFINE_RAW_SPINLOCK(leak_lock);
+/*
+ * Guards every CPU's leaks, which its sibling brings up to date too. NMIs take it,
+ * which lockdep would not allow; but they are held back while anyone else does.
+ */
+static arch_spinlock_t leak_lock = __ARCH_SPIN_LOCK_UNLOCKED;
 
 /* The fourth, of issue slots, is not modelled. */
 static const u64 fixed_signals[LAB_MAX_FIXED] = {
@@ -56,7 +59,8 @@ static u64 update_leak(struct lab_pmu *pmu, unsigned int index,
 	unsigned long flags;
 	u64 total;
 
-	raw_spin_lock_irqsave(&leak_lock, flags);
+	local_irq_save(flags);
+	arch_spin_lock(&leak_lock);
 	leak->value += take_new(leak, signal_total(pmu, leak));
 	total = leak->value;
 	if (next) {
@@ -66,7 +70,8 @@ static u64 update_leak(struct lab_pmu *pmu, unsigned int index,
 		leak->rings = next->rings;
 		leak->seen = signal_total(pmu, leak);
 	}
-	raw_spin_unlock_irqrestore(&leak_lock, flags);
+	arch_spin_unlock(&leak_lock);
+	local_irq_restore(flags);
 	return total;
 }
 
@@ -91,13 +96,14 @@ static u64 advance(struct lab_pmu *pmu, struct lab_counter *counter)
 		counter->value &= mask;
 		pmu->global_status |= BIT_ULL(counter->bit);
 		pmu->stats[LAB_STAT_WRAPS]++;
-		WARN_ONCE(counter->interrupts,
-			  "an overflow raised an NMI that nobody handles\n");
+		WARN_ONCE(counter->interrupts &&
+				  !(pmu->alarmed & BIT_ULL(counter->bit)),
+			  "the lab has no interrupt for this event\n");
 	}
 	return counter->value;
 }
 
-void lab_pmu_jump(struct lab_pmu *pmu, s64 distance)
+static void jump(struct lab_pmu *pmu, s64 distance)
 {
 	const struct lab_core *core = pmu->core;
 
@@ -115,7 +121,7 @@ void lab_pmu_jump(struct lab_pmu *pmu, s64 distance)
 
 void lab_pmu_advance(struct lab_pmu *pmu)
 {
-	lab_pmu_jump(pmu, 0);
+	jump(pmu, 0);
 }
 
 static void wire(const struct lab_pmu *pmu, struct lab_counter *counter,
@@ -154,6 +160,29 @@ static u64 general_signal(const struct lab_pmu *pmu, unsigned int index)
 					     pmu->offcore));
 }
 
+static void set_alarms(struct lab_pmu *pmu)
+{
+	u64 alarmed = 0;
+
+	BUILD_BUG_ON(LAB_MAX_GENERAL > LAB_NR_ALARMS);
+	for (unsigned int i = 0; i < pmu->core->nr_general; i++) {
+		const struct lab_counter *counter = &pmu->general[i];
+		u64 left = lab_counter_mask(pmu) - counter->value + 1;
+		u64 leaked = pmu->victim ? pmu->victim->leaks[i].value : 0;
+
+		if (!counter->interrupts || !counter->rings || pmu->step != 1 ||
+		    !lab_signal_has_alarm(counter->signal))
+			continue;
+		lab_alarm_set(pmu->cpu, i, counter->signal, counter->rings,
+			      pmu->core->rate, counter->seen - leaked + left);
+		alarmed |= BIT_ULL(i);
+	}
+	pmu->alarmed = alarmed;
+	pmu->has_had_alarms |= !!alarmed;
+	if (pmu->has_had_alarms)
+		lab_alarms_arm(pmu->cpu, alarmed, !lab_is_amd());
+}
+
 void lab_pmu_wire(struct lab_pmu *pmu)
 {
 	for (unsigned int i = 0; i < pmu->core->nr_general; i++) {
@@ -173,6 +202,16 @@ void lab_pmu_wire(struct lab_pmu *pmu)
 		     field & LAB_RING_ANY);
 		pmu->fixed[i].interrupts = field & LAB_FIXED_INTERRUPT;
 	}
+	set_alarms(pmu);
+}
+
+void lab_pmu_disturb(struct lab_pmu *pmu, s64 distance, s64 step)
+{
+	lab_pmu_hold_nmi(pmu, true);
+	jump(pmu, distance);
+	pmu->step = step;
+	lab_pmu_wire(pmu);
+	lab_pmu_hold_nmi(pmu, false);
 }
 
 /* No two registers start alike, so that one restored to the wrong place shows. */
@@ -239,12 +278,16 @@ void lab_pmu_init(unsigned int cpu)
 int lab_pmu_read_counter(struct lab_pmu *pmu, u32 index, u64 *value)
 {
 	u32 fixed = index - LAB_RDPMC_FIXED;
+	struct lab_counter *counter;
 
 	if (index < pmu->core->nr_general)
-		*value = advance(pmu, &pmu->general[index]);
+		counter = &pmu->general[index];
 	else if (fixed < pmu->core->nr_fixed)
-		*value = advance(pmu, &pmu->fixed[fixed]);
+		counter = &pmu->fixed[fixed];
 	else
 		return -EIO;
+	lab_pmu_hold_nmi(pmu, true);
+	*value = advance(pmu, counter);
+	lab_pmu_hold_nmi(pmu, false);
 	return 0;
 }

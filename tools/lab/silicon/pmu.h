@@ -15,7 +15,9 @@
 #define LAB_MSR_OFFCORE 0x1a6
 #define LAB_MSR_FIXED_CTRL 0x38d
 #define LAB_MSR_GLOBAL_CTRL 0x38f
+#define LAB_MSR_STATUS_RESET 0x390
 #define LAB_MSR_AMD_GLOBAL_CTRL 0xc0000301
+#define LAB_MSR_AMD_STATUS_RESET 0xc0000302
 
 /* With the TSX microcode, this counter is right only while transactions abort. */
 #define LAB_TSX_COUNTER 3
@@ -71,6 +73,8 @@ enum lab_clock_fault {
  * @fixed_ctrl: four bits for each fixed counter, with the rings at the bottom
  * @global_ctrl: a bit for each counter; AMD has the register from Zen 4 on
  * @global_status: the same bits, for overflows
+ * @alarmed: the general counters for whose overflow the plugin has an alarm
+ * @has_had_alarms: @alarmed was not always 0
  * @force_abort: the TSX microcode's register
  * @general: the general counters
  * @fixed: the fixed ones
@@ -84,7 +88,8 @@ struct lab_pmu {
 	s64 step;
 	unsigned int smi_us, aperf_reads, clock_faults;
 	u64 select[LAB_MAX_GENERAL], offcore[LAB_NR_OFFCORE];
-	u64 fixed_ctrl, global_ctrl, global_status, force_abort;
+	u64 fixed_ctrl, global_ctrl, global_status, alarmed, force_abort;
+	bool has_had_alarms;
 	struct lab_counter general[LAB_MAX_GENERAL], fixed[LAB_MAX_FIXED];
 	struct lab_counter leaks[LAB_MAX_GENERAL];
 	u64 stats[LAB_NR_STATS];
@@ -121,16 +126,24 @@ void lab_pmu_run_firmware(struct lab_pmu *pmu);
 void lab_pmu_advance(struct lab_pmu *pmu);
 void lab_pmu_wire(struct lab_pmu *pmu);
 
-/* Adds @distance to every counter that is running. */
-void lab_pmu_jump(struct lab_pmu *pmu, s64 distance);
+/* Adds @distance to the running counters, and wires them afresh, with that @step. */
+void lab_pmu_disturb(struct lab_pmu *pmu, s64 distance, s64 step);
+
+/* Around what is one instruction, which no NMI can split. Free until one is possible. */
+static inline void lab_pmu_hold_nmi(const struct lab_pmu *pmu, bool held)
+{
+	if (pmu->has_had_alarms)
+		lab_alarms_hold(pmu->cpu, held);
+}
 
 /* Each returns 0, or -EIO for a fault. */
 int lab_pmu_read(struct lab_pmu *pmu, u32 msr, u64 *value);
 int lab_pmu_write(struct lab_pmu *pmu, u32 msr, u64 value);
 int lab_pmu_read_counter(struct lab_pmu *pmu, u32 index, u64 *value);
 
-/* The address that Linux's own driver uses. */
+/* The addresses that Linux's own driver uses. */
 u32 lab_select_msr(unsigned int index);
+u32 lab_counter_msr(unsigned int index);
 
 void lab_pmu_print(struct lab_pmu *pmu, struct seq_file *out);
 

@@ -105,6 +105,45 @@ u64 lab_signal_read(unsigned int cpu, u64 signal, unsigned int rings,
 	return total;
 }
 
+bool lab_signal_has_alarm(u64 signal)
+{
+	return !(signal & ~COUNTS) &&
+	       !(signal &
+		 (LAB_RETIRED | LAB_RETIRED_STORES | LAB_BACKLOG_STALLS));
+}
+
+/* The least time that lab_cycles() makes so many cycles of. */
+static u64 ns_of(u64 cycles, unsigned int rate)
+{
+	u64 ns = mul_u64_u64_div_u64(cycles, LAB_TSC_RATE << TICKS_SHIFT,
+				     (u64)rate * ticks_per_ns);
+
+	while (lab_cycles(ns, rate) < cycles)
+		ns++;
+	return ns;
+}
+
+void lab_alarm_set(unsigned int cpu, unsigned int index, u64 signal,
+		   unsigned int rings, unsigned int rate, u64 total)
+{
+	struct lab_alarm __iomem *alarm = &panel->alarms[cpu].alarm[index];
+
+	writeq(rings & LAB_RING_USER ? signal : 0, &alarm->user);
+	writeq(rings & LAB_RING_KERNEL ? signal : 0, &alarm->kernel);
+	writeq(signal & TIMES ? ns_of(total, rate) : total, &alarm->total);
+}
+
+void lab_alarms_arm(unsigned int cpu, u64 armed, bool masks_entry)
+{
+	writeq(masks_entry, &panel->alarms[cpu].masks_entry);
+	writeq(armed, &panel->alarms[cpu].armed);
+}
+
+void lab_alarms_hold(unsigned int cpu, bool held)
+{
+	writeq(held, &panel->alarms[cpu].held);
+}
+
 /* The lines that @socket's memories served to @cpu. */
 static u64 served(unsigned int socket, unsigned int cpu, u64 signal)
 {

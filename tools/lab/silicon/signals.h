@@ -80,6 +80,16 @@ u64 lab_signal_read(unsigned int cpu, u64 signal, unsigned int rings,
 		    unsigned int rate);
 u64 lab_socket_signal_read(unsigned int socket, u64 signal, unsigned int rate);
 
+/* Whether only misses move it, so that the plugin sees when it reaches a total. */
+bool lab_signal_has_alarm(u64 signal);
+
+/* @cpu gets an interrupt once lab_signal_read() would give @total. */
+void lab_alarm_set(unsigned int cpu, unsigned int index, u64 signal,
+		   unsigned int rings, unsigned int rate, u64 total);
+/* Only the alarms in the mask @armed can ring. */
+void lab_alarms_arm(unsigned int cpu, u64 armed, bool masks_entry);
+void lab_alarms_hold(unsigned int cpu, bool held);
+
 /* Takes that long, without a call into the kernel. */
 void lab_spin(u64 ns);
 
