@@ -142,17 +142,20 @@ static void born_without_getpid(void)
 	execl("/proc/self/exe", "uses-flush", "no-sockets", NULL);
 }
 
-/* 300 lines, in children that run no destructor. */
+/* 600 lines, in children that run no destructor. */
 static void abrupt(void)
 {
 	int status;
 
-	for (int execs = 0; execs < 2; execs++) {
+	for (int way = 0; way < 4; way++) {
+		int execs = way % 2, settles = way / 2;
+
 		if (!fork()) {
 			persist_lines(50);
 			execl("/absent", "absent", NULL);
 			persist_lines(100);
-			pmemu_settle();
+			if (settles)
+				pmemu_settle();
 			if (execs)
 				execl("/bin/true", "true", NULL);
 			_exit(execs);

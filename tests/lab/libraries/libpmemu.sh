@@ -44,7 +44,7 @@ test_flushes() {
 	check_exit "a program that could never report is ended at its first flush" 125 'allow getpid' \
 		pmemuctl run "${calibrated[@]}" "${flush[@]}" -- uses-flush born-without-getpid
 	run --flush-latency 1us -- uses-flush abrupt
-	check_charged "_exit() and exec lose no flush after a settlement, and a failed exec doubles none" 300 300
+	check_charged "_exit() and exec lose no flush, after a settlement or not, and a failed exec doubles none" 600 600
 	run --write-bandwidth 1MB/s -- uses-flush ranges
 	check_range "flushed lines draw on the write bandwidth" \
 		"$(got write_bandwidth_delay_ns)" $((16389 * 64 * 500)) $((16389 * 64 * 1000))
