@@ -2,10 +2,24 @@
 
 ACCURACY := tests/bench/accuracy
 
-$(call objects,$(ACCURACY)/workload_sync.c): ALL_CFLAGS += -fopenmp
+WORK_OBJECTS := $(call objects,$(ACCURACY)/work.c $(ACCURACY)/measure.c)
 
-$(BUILD)/bench/workload: $(call objects,$(wildcard $(ACCURACY)/work*.c))
-	$(call link,-fopenmp)
+$(BUILD)/bench/static-workload: LDFLAGS += -static
+$(BUILD)/bench/workload $(BUILD)/bench/static-workload: $(WORK_OBJECTS) \
+		$(call objects,$(wildcard $(ACCURACY)/workload*.c))
+	$(call link,-pthread)
+
+$(BUILD)/bench/gcc-barrier: RUNTIME_CC := gcc -fopenmp
+$(BUILD)/bench/llvm-barrier: RUNTIME_CC := clang -fopenmp
+$(BUILD)/bench/mpi-ping-pong: RUNTIME_CC := mpicc.mpich
+$(BUILD)/bench/gcc-barrier $(BUILD)/bench/llvm-barrier: $(ACCURACY)/openmp_barrier.c
+$(BUILD)/bench/mpi-ping-pong: $(ACCURACY)/mpi_ping_pong.c
+
+RUNTIME_PROGRAMS := $(addprefix $(BUILD)/bench/,gcc-barrier llvm-barrier mpi-ping-pong)
+$(RUNTIME_PROGRAMS): $(WORK_OBJECTS)
+	$(call say,LD,$@)
+	@mkdir -p $(@D)
+	$(Q)$(RUNTIME_CC) $(WARNINGS) $(INCLUDES) $(CFLAGS) -o $@ $^
 
 # Static, or loading its libraries would take longer than it is to live.
 $(BUILD)/bench/brief: $(call objects,$(ACCURACY)/brief.c $(ACCURACY)/work.c)
@@ -18,13 +32,16 @@ $(BUILD)/bench/accuracy-row $(BUILD)/bench/device-row: \
 		$(LAB_SETUP_OBJECTS) $(LIBRARY_ARCHIVES)
 	$(call link,$(TOOL_LIBS) -lm)
 
-.PHONY: bench bench-programs bench-accuracy
-bench-programs: $(addprefix $(BUILD)/bench/,workload brief accuracy-row)
+.PHONY: bench bench-programs runtime-programs bench-accuracy
+bench-programs: $(addprefix $(BUILD)/bench/,workload static-workload brief accuracy-row)
+# Apart, as they need compilers that install-deps may have yet to bring.
+runtime-programs: $(RUNTIME_PROGRAMS)
 
 # ROWS names some of the groups in rows.sh. SPEED is the lab's --speed.
 SPEED ?= 20
 bench-accuracy: bench-programs libraries
 	$(Q)tools/packaging/install-deps bench
+	$(Q)$(MAKE) --no-print-directory runtime-programs
 	$(Q)BUILD='$(BUILD)' tools/lab/pmemu-lab run --speed $(SPEED) --timeout 3600 -- \
 		env SPEED=$(SPEED) $(ACCURACY)/rows.sh $(ROWS)
 

@@ -12,12 +12,13 @@ here=$(dirname "$0")
 # shellcheck source=tests/bench/accuracy/redis.bash
 . "$here/redis.bash"
 
-groups=(chase sharing shapes locks messages sort sqlite redis index settled_index settled_locks)
+groups=(chase sharing shapes locks messages sort sqlite redis index user_time
+	settled_index settled_locks settled_runtimes)
 latencies=(300 1000)
 # Steps of computing that take about 10 us on the guest's clock.
 ten_us=$((2000 * ${SPEED:-20}))
-# Options of a row that settles: in libc's calls, or where the workload says.
-in_libc=(-s "$(realpath -e "$BUILD/libpmemu-settle.so")")
+# Options of a row that settles: in its libraries' calls, or where the workload says.
+by_shim=(-s "$(realpath -e "$BUILD/libpmemu-settle.so")")
 by_calls=(-s "$(realpath -e "$BUILD/libpmemu.so")")
 scratch=$(mktemp -d /dev/shm/accuracy.XXXXXX)
 
@@ -72,8 +73,9 @@ group_shapes() {
 
 group_locks() {
 	rows "contended mutex" elapsed:5 -- workload mutex 100 200 "$ten_us"
-	rows "spinlock" elapsed:5 -- workload spinlock 100 200 "$ten_us"
-	rows "OpenMP barrier" elapsed:5 -- workload barrier 30 1000 "$ten_us"
+	rows "spinlock" elapsed:5 -- static-workload spinlock 100 200 "$ten_us"
+	rows "ticket lock" elapsed:5 -- static-workload ticket-lock 100 200 "$ten_us"
+	rows "OpenMP barrier" elapsed:5 -- gcc-barrier 30 1000 "$ten_us"
 }
 
 group_messages() {
@@ -88,9 +90,9 @@ group_index() {
 group_settled_index() {
 	local misses tails=(-f p99:5 -f p99.9:15)
 
-	row "shim: no miss" 300 p50 "${in_libc[@]}" -- workload index 3000 0 0
+	row "shim: no miss" 300 p50 "${by_shim[@]}" -- workload index 3000 0 0
 	for misses in 1 3 10 30; do
-		rows "shim: $misses misses" p50:5 "${tails[@]}" "${in_libc[@]}" -- \
+		rows "shim: $misses misses" p50:5 "${tails[@]}" "${by_shim[@]}" -- \
 			workload index 3000 "$misses" 0
 		rows "RDTSC: $misses misses" p50:5 "${tails[@]}" "${by_calls[@]}" -- \
 			workload tsc-index 3000 "$misses" 0
@@ -98,13 +100,24 @@ group_settled_index() {
 }
 
 group_settled_locks() {
-	rows "shim: contended mutex" elapsed:3 "${in_libc[@]}" -- workload mutex 100 200 "$ten_us"
-	rows "shim: misses outside a mutex" elapsed:3 "${in_libc[@]}" -- workload outside 100 200 "$ten_us"
-	rows "shim: rwlock" elapsed:3 "${in_libc[@]}" -- workload rwlock 100 200 "$ten_us"
-	rows "shim: pthread spinlock" elapsed:3 "${in_libc[@]}" -- workload pthread-spinlock 100 200 "$ten_us"
-	rows "shim: pthread barrier" elapsed:3 "${in_libc[@]}" -- workload pthread-barrier 30 1000 "$ten_us"
+	rows "shim: contended mutex" elapsed:3 "${by_shim[@]}" -- workload mutex 100 200 "$ten_us"
+	rows "shim: misses outside a mutex" elapsed:3 "${by_shim[@]}" -- workload outside 100 200 "$ten_us"
+	rows "shim: rwlock" elapsed:3 "${by_shim[@]}" -- workload rwlock 100 200 "$ten_us"
+	rows "shim: pthread spinlock" elapsed:3 "${by_shim[@]}" -- workload pthread-spinlock 100 200 "$ten_us"
+	rows "shim: pthread barrier" elapsed:3 "${by_shim[@]}" -- workload pthread-barrier 30 1000 "$ten_us"
 	rows "calls: spinlock" elapsed:3 "${by_calls[@]}" -- workload spinlock 100 200 "$ten_us"
-	rows "calls: OpenMP barrier" elapsed:3 "${by_calls[@]}" -- workload barrier 30 1000 "$ten_us"
+}
+
+group_settled_runtimes() {
+	rows "shim: libgomp's barrier" elapsed:3 "${by_shim[@]}" -- gcc-barrier 30 1000 "$ten_us"
+	rows "shim: libomp's barrier" elapsed:3 "${by_shim[@]}" -- llvm-barrier 30 1000 "$ten_us"
+	rows "shim: MPI ping-pong" elapsed:3 "${by_shim[@]}" -- \
+		mpiexec.mpich -launcher fork -n 2 mpi-ping-pong 100 200 0
+}
+
+# Linux samples the mode at its tick, so the run must last many ticks.
+group_user_time() {
+	row "a loop of system calls" 1000 user:10 -f cpu:10 -- workload calls 1000 100 0
 }
 
 group_sort() {

@@ -62,6 +62,12 @@ void compute(long count)
 	}
 }
 
+void work_unevenly(int party, long round, const struct sizes *sizes)
+{
+	compute(sizes->compute);
+	miss(sizes->misses >> (round + party) % 2);
+}
+
 struct worker {
 	pthread_t id;
 	int number;

@@ -7,6 +7,8 @@
 #include <time.h>
 
 #define MAX_THREADS 8
+/* Of a workload in which one waits for the other. */
+#define PARTIES 2
 
 /* So many rounds, each of so many misses and steps of computing. */
 struct sizes {
@@ -50,6 +52,9 @@ void miss(long count);
 /* So many steps that touch no memory. */
 void compute(long count);
 
+/* The parties take turns at having half as many misses, and so at waiting. */
+void work_unevenly(int party, long round, const struct sizes *sizes);
+
 /* Runs body() in that many threads, each given its number, and waits. */
 void in_threads(int count, void (*body)(int thread, const struct sizes *sizes),
 		const struct sizes *sizes);
@@ -59,8 +64,8 @@ void run_outside(const struct sizes *sizes);
 void run_rwlock(const struct sizes *sizes);
 void run_pthread_spinlock(const struct sizes *sizes);
 void run_spinlock(const struct sizes *sizes);
+void run_ticket_lock(const struct sizes *sizes);
 void run_queue(const struct sizes *sizes);
-void run_barrier(const struct sizes *sizes);
 void run_pthread_barrier(const struct sizes *sizes);
 void run_pipe(const struct sizes *sizes);
 

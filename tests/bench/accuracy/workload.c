@@ -10,8 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
-#include "tests/bench/accuracy/work.h"
+#include "tests/bench/accuracy/measure.h"
 #include "types.h"
 
 static void run_phases(const struct sizes *sizes)
@@ -19,6 +20,14 @@ static void run_phases(const struct sizes *sizes)
 	for (long round = 0; round < sizes->rounds; round++) {
 		compute(sizes->compute);
 		miss(sizes->misses);
+	}
+}
+
+static void run_calls(const struct sizes *sizes)
+{
+	for (long round = 0; round < sizes->rounds; round++) {
+		miss(sizes->misses);
+		getppid();
 	}
 }
 
@@ -99,6 +108,7 @@ static const struct {
 	void (*run)(const struct sizes *sizes);
 } kinds[] = {
 	{ "phases", run_phases },
+	{ "calls", run_calls },
 	{ "threads", run_threads },
 	{ "index", run_index },
 	{ "tsc-index", run_tsc_index },
@@ -107,31 +117,22 @@ static const struct {
 	{ "rwlock", run_rwlock },
 	{ "pthread-spinlock", run_pthread_spinlock },
 	{ "spinlock", run_spinlock },
+	{ "ticket-lock", run_ticket_lock },
 	{ "queue", run_queue },
-	{ "barrier", run_barrier },
 	{ "pthread-barrier", run_pthread_barrier },
 	{ "pipe", run_pipe },
 };
 
 int main(int argc, char **argv)
 {
-	int64_t elapsed_ns, cpu_ns;
-	struct sizes sizes;
-	size_t kind = 0;
+	struct sizes sizes = parse_sizes(argc - 2, argv + 2);
 
-	while (argc == 5 && kind < ARRAY_SIZE(kinds) &&
-	       strcmp(kinds[kind].name, argv[1]))
-		kind++;
-	if (argc != 5 || kind == ARRAY_SIZE(kinds) || atol(argv[2]) < 1)
-		errx(2, "usage: workload KIND ROUNDS MISSES COMPUTE");
-	sizes = (struct sizes){ atol(argv[2]), atol(argv[3]), atol(argv[4]) };
-
-	map_memory();
-	cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-	elapsed_ns = clock_ns(CLOCK_MONOTONIC);
-	kinds[kind].run(&sizes);
-	elapsed_ns = clock_ns(CLOCK_MONOTONIC) - elapsed_ns;
-	cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu_ns;
-	printf("elapsed_ns %ld\ncpu_ns %ld\n", elapsed_ns, cpu_ns);
-	return 0;
+	for (size_t kind = 0; kind < ARRAY_SIZE(kinds); kind++) {
+		if (strcmp(kinds[kind].name, argv[1]))
+			continue;
+		map_memory();
+		measure(kinds[kind].run, &sizes);
+		return 0;
+	}
+	errx(2, "no workload is called %s", argv[1]);
 }

@@ -2,7 +2,6 @@
 /* Workloads of two parties on two CPUs, in which one waits for the other. */
 #include <err.h>
 #include <immintrin.h>
-#include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
@@ -10,7 +9,6 @@
 
 #include "tests/bench/accuracy/work.h"
 
-#define PARTIES 2
 #define QUEUE_SLOTS 4
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -112,6 +110,28 @@ void run_spinlock(const struct sizes *sizes)
 	in_threads(PARTIES, spinlock_party, sizes);
 }
 
+static void ticket_lock_party(int party, const struct sizes *sizes)
+{
+	static atomic_uint next, served;
+
+	pin_to(party);
+	for (long round = 0; round < sizes->rounds; round++) {
+		unsigned int ticket = next++;
+
+		while (served != ticket)
+			_mm_pause();
+		miss(sizes->misses);
+		atomic_store_explicit(&served, ticket + 1,
+				      memory_order_release);
+		compute(sizes->compute);
+	}
+}
+
+void run_ticket_lock(const struct sizes *sizes)
+{
+	in_threads(PARTIES, ticket_lock_party, sizes);
+}
+
 static void move_item(int change, int blocked_at)
 {
 	static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
@@ -144,28 +164,6 @@ static void queue_party(int party, const struct sizes *sizes)
 void run_queue(const struct sizes *sizes)
 {
 	in_threads(PARTIES, queue_party, sizes);
-}
-
-/* The threads take turns at having half as many misses, and so at waiting. */
-static void work_unevenly(int party, long round, const struct sizes *sizes)
-{
-	compute(sizes->compute);
-	miss(sizes->misses >> (round + party) % 2);
-}
-
-void run_barrier(const struct sizes *sizes)
-{
-#pragma omp parallel num_threads(PARTIES)
-	{
-		int party = omp_get_thread_num();
-
-		pin_to(party);
-		for (long round = 0; round < sizes->rounds; round++) {
-			work_unevenly(party, round, sizes);
-			settle();
-#pragma omp barrier
-		}
-	}
 }
 
 static pthread_barrier_t barrier;
