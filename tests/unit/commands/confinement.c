@@ -118,6 +118,28 @@ TEST(many_nodes_are_chased_once_each_and_a_card_from_each_socket)
 	assert_route(17, 25, 155, FAR | EXPANDER);
 }
 
+TEST(a_pair_that_is_slower_than_its_like_is_chased_again)
+{
+	build(1, 4, 0, 15, 0);
+	ck_assert(!pmemu_survey_needs(&survey, 1, 3));
+	survey.pair[1][3].step_ps = 170000;
+	ck_assert(pmemu_survey_needs(&survey, 1, 3));
+	ck_assert(!pmemu_survey_needs(&survey, 1, 2));
+
+	pmemu_survey_note(&survey, 1, 3, (struct pmemu_sighting){ 86000, FAR });
+	pmemu_survey_note(&survey, 1, 3, (struct pmemu_sighting){ 99000, FAR });
+	ck_assert(!pmemu_survey_needs(&survey, 1, 3));
+	pmemu_survey_routes(&survey, 0, 0, &routes);
+	assert_route(1, 3, 16, FAR);
+}
+
+TEST(a_pair_that_has_no_like_is_chased_again)
+{
+	build(1, 1, 1, 0, 0);
+	ck_assert(pmemu_survey_needs(&survey, 0, 0));
+	ck_assert(pmemu_survey_needs(&survey, 0, 1));
+}
+
 TEST(a_card_that_was_not_chased_has_no_route)
 {
 	build(2, 1, 2, 0, 0);

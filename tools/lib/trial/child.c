@@ -10,6 +10,8 @@
 
 /* A signal is broken only if it fails every one. */
 #define ATTEMPTS 3
+/* A neighbour's burst can last a whole chase, so doubtful pairs get more, later. */
+#define SURVEY_ROUNDS 3
 /* Of a survey's chase. Disturbances only ever add, so the least one counts. */
 #define BATCHES 4
 #define BATCH_STEPS 4096
@@ -246,6 +248,7 @@ static int sight(struct bench *bench, struct pmemu_loops *loops,
 static int survey_pair(struct bench *bench, u32 cpu_node, u32 memory_node,
 		       struct pmemu_error *err)
 {
+	struct pmemu_sighting sighting = {};
 	struct pmemu_loops loops;
 	int status = 0;
 
@@ -255,9 +258,11 @@ static int survey_pair(struct bench *bench, u32 cpu_node, u32 memory_node,
 	if (pmemu_loops_create(&loops, memory_node, err))
 		return -1;
 	/* A node that is full has passed the pages on. */
-	if (loops.node == (int)memory_node)
-		status = sight(bench, &loops,
-			       &bench->survey.pair[cpu_node][memory_node], err);
+	if (loops.node == (int)memory_node) {
+		status = sight(bench, &loops, &sighting, err);
+		pmemu_survey_note(&bench->survey, cpu_node, memory_node,
+				  sighting);
+	}
 	pmemu_loops_destroy(&loops);
 	return status;
 }
@@ -273,10 +278,11 @@ static int survey(struct bench *bench, u32 cpu_node, struct pmemu_error *err)
 		return 0;
 	if (survey_pair(bench, cpu_node, home, err))
 		return -1;
-	pmemu_for_each_node(cpu, topology->cpu_nodes)
-		pmemu_for_each_node(memory, topology->memory_nodes)
-			if (survey_pair(bench, cpu, memory, err))
-				return -1;
+	for (int round = 0; round < SURVEY_ROUNDS; round++)
+		pmemu_for_each_node(cpu, topology->cpu_nodes)
+			pmemu_for_each_node(memory, topology->memory_nodes)
+				if (survey_pair(bench, cpu, memory, err))
+					return -1;
 	pmemu_survey_routes(&bench->survey, cpu_node, home,
 			    &bench->trial->routes);
 	return 0;

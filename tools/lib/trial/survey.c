@@ -5,6 +5,8 @@
 
 /* Up to this many, every pair is chased. */
 #define FEW_PAIRS 16
+/* Undisturbed chases of like pairs differ by less. */
+#define NOISE_PCT 5
 
 static bool same_socket(const struct pmemu_topology *topology, u32 a, u32 b)
 {
@@ -47,6 +49,40 @@ static const struct pmemu_sighting *find(const struct pmemu_survey *survey,
 	return found;
 }
 
+void pmemu_survey_note(struct pmemu_survey *survey, u32 cpu_node,
+		       u32 memory_node, struct pmemu_sighting sighting)
+{
+	struct pmemu_sighting *kept = &survey->pair[cpu_node][memory_node];
+
+	if (!kept->step_ps || sighting.step_ps < kept->step_ps)
+		*kept = sighting;
+}
+
+/* Whether like pairs were chased too, and none of them was clearly faster. */
+static bool is_borne_out(const struct pmemu_survey *survey,
+			 struct pmemu_nodes pair)
+{
+	const struct pmemu_topology *topology = &survey->topology;
+	u64 own_ps = survey->pair[pair.cpu][pair.memory].step_ps;
+	int nr_alike = 0;
+
+	pmemu_for_each_node(cpu, topology->cpu_nodes) {
+		pmemu_for_each_node(memory, topology->memory_nodes) {
+			u64 step_ps = survey->pair[cpu][memory].step_ps;
+
+			if (!step_ps ||
+			    !are_alike(topology, pair,
+				       (struct pmemu_nodes){ cpu, memory }))
+				continue;
+			if (own_ps * 100 > step_ps * (100 + NOISE_PCT))
+				return false;
+			nr_alike++;
+		}
+	}
+	/* It is like itself. */
+	return nr_alike > 1;
+}
+
 bool pmemu_survey_needs(const struct pmemu_survey *survey, u32 cpu_node,
 			u32 memory_node)
 {
@@ -55,7 +91,8 @@ bool pmemu_survey_needs(const struct pmemu_survey *survey, u32 cpu_node,
 		       __builtin_popcountll(topology->memory_nodes);
 
 	if (survey->pair[cpu_node][memory_node].step_ps)
-		return false;
+		return !is_borne_out(
+			survey, (struct pmemu_nodes){ cpu_node, memory_node });
 	if (nr_pairs <= FEW_PAIRS ||
 	    !find(survey, (struct pmemu_nodes){ cpu_node, memory_node }))
 		return true;

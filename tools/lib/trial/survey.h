@@ -23,7 +23,14 @@ struct pmemu_survey {
 	struct pmemu_sighting pair[PMEMU_ROUTE_NODES][PMEMU_ROUTE_NODES];
 };
 
-/* Whether a chase of this pair would add to those so far. */
+/* Keeps the pair's fastest chase, as disturbances only ever add. */
+void pmemu_survey_note(struct pmemu_survey *survey, u32 cpu_node,
+		       u32 memory_node, struct pmemu_sighting sighting);
+
+/*
+ * Whether a chase of this pair would add to those so far: a first, or another of one
+ * that may have been disturbed.
+ */
 bool pmemu_survey_needs(const struct pmemu_survey *survey, u32 cpu_node,
 			u32 memory_node);
 
