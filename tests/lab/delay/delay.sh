@@ -12,8 +12,8 @@ measure() {
 
 	read -ra options <<<"$1"
 	hold "${@:2}"
-	before=$(misses)
 	slow "$pid" "${options[@]}"
+	before=$(misses)
 	release "$held"
 	wait "$pid" 2>/dev/null
 	missed=$(($(misses) - before))

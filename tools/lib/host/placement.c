@@ -171,7 +171,7 @@ static void read_core_lists(struct pmemu_machine *machine)
 }
 
 /* Those of the caller's affinity. The caller frees them. */
-static struct bitmask *own_cores(enum pmemu_core_type type)
+static struct bitmask *own_cores(int node, enum pmemu_core_type type)
 {
 	struct bitmask *cpus = numa_allocate_cpumask();
 	struct pmemu_machine machine;
@@ -180,6 +180,10 @@ static struct bitmask *own_cores(enum pmemu_core_type type)
 	numa_sched_getaffinity(0, cpus);
 	filter(cpus, machine.e_cores, type == PMEMU_CORE_EFFICIENT);
 	filter(cpus, machine.low_power_cores, false);
+	for (unsigned int cpu = 0; cpu < cpus->size; cpu++)
+		if (numa_bitmask_isbitset(cpus, cpu) &&
+		    (int)pmemu_node_of_cpu(cpu) != node)
+			numa_bitmask_clearbit(cpus, cpu);
 	return cpus;
 }
 
@@ -192,18 +196,21 @@ bool pmemu_pin_to_cpu(unsigned int cpu)
 	return pinned;
 }
 
-bool pmemu_pin_to_core(int node, enum pmemu_core_type type)
+static bool pin_to_own_core(int node, enum pmemu_core_type type)
 {
-	struct bitmask *cpus;
-	bool pinned;
+	struct bitmask *cpus = own_cores(node, type);
+	bool pinned = !numa_sched_setaffinity(0, cpus) &&
+		      pmemu_pin_to_cpu(sched_getcpu());
 
-	if (!pmemu_bind_cpus(node))
-		return false;
-	cpus = own_cores(type);
-	pinned = !numa_sched_setaffinity(0, cpus) &&
-		 pmemu_pin_to_cpu(sched_getcpu());
 	numa_bitmask_free(cpus);
 	return pinned;
+}
+
+/* The other CPUs may be running someone's benchmark, so they are the last resort. */
+bool pmemu_pin_to_core(int node, enum pmemu_core_type type)
+{
+	return pin_to_own_core(node, type) ||
+	       (pmemu_bind_cpus(node) && pin_to_own_core(node, type));
 }
 
 bool pmemu_pin_to_node(int node)
@@ -214,12 +221,9 @@ bool pmemu_pin_to_node(int node)
 
 bool pmemu_may_run_on(int node, enum pmemu_core_type type)
 {
-	struct bitmask *cpus = own_cores(type);
-	bool found = false;
+	struct bitmask *cpus = own_cores(node, type);
+	bool found = numa_bitmask_weight(cpus);
 
-	for (unsigned int cpu = 0; cpu < cpus->size && !found; cpu++)
-		found = numa_bitmask_isbitset(cpus, cpu) &&
-			(int)pmemu_node_of_cpu(cpu) == node;
 	numa_bitmask_free(cpus);
 	return found;
 }

@@ -71,6 +71,7 @@ static struct pmemu_target_info stand_in_for(
 static void choose_nodes(struct bench *bench, u32 cpu_node)
 {
 	const struct pmemu_device *device = &bench->request.tuning.device;
+	u32 own_node = pmemu_node_of_cpu(sched_getcpu());
 	struct pmemu_error no_other;
 
 	if (device->has_slow_node && cpu_node == device->slow_node) {
@@ -78,10 +79,11 @@ static void choose_nodes(struct bench *bench, u32 cpu_node)
 			if (node != device->slow_node && pmemu_bind_cpus(node))
 				break;
 		pmemu_avoid_node(device->slow_node, &no_other);
-	} else {
-		pmemu_bind_cpus(cpu_node);
+		own_node = pmemu_node_of_cpu(sched_getcpu());
+	} else if (own_node != cpu_node && pmemu_bind_cpus(cpu_node)) {
+		own_node = cpu_node;
 	}
-	bench->cpu_node = pmemu_node_of_cpu(sched_getcpu());
+	bench->cpu_node = own_node;
 	bench->memory_node = device->has_slow_node ?
 				     device->slow_node :
 				     pmemu_home_node(bench->cpu_node);
