@@ -40,7 +40,8 @@ check_chase "a placed command owes the right sum" 1 "${full[@]}" --
 check_chase "so does one that is bound to the other socket's memory" 1 \
 	numactl --membind=0 "${full[@]}" --
 
-measure 1 "$nr_loads" 0 "${full[@]}" -- numactl --interleave=all
+# It must stray for long enough to matter beside its start, which the debug kernel slows.
+measure 1 $((10 * nr_loads)) 0 "${full[@]}" -- numactl --interleave=all
 check_match "one that strays is degraded" "$status $(got degraded)" '^125 .*node'
 
 # shellcheck disable=SC2016
