@@ -46,6 +46,7 @@
 #include <linux/irq_work.h>
 #include <linux/llist.h>
 #include <linux/mempolicy.h>
+#include <linux/vtime.h>
 #include <linux/workqueue.h>
 #include <asm/msr.h>
 #include <trace/events/sched.h>
@@ -86,6 +87,19 @@ FEATURE(LLIST_ADD, __llist_add)
 FEATURE(LLIST_DEL_ALL, __llist_del_all)
 #ifdef LACKS_LLIST_DEL_ALL
 #define __llist_del_all llist_del_all
+#endif
+
+/* Since 5.13. */
+FEATURE(VTIME_GUEST, vtime_account_guest_enter)
+#ifdef LACKS_VTIME_GUEST
+#define vtime_account_guest_enter()            \
+	(vtime_accounting_enabled_this_cpu() ? \
+		 vtime_guest_enter(current) :  \
+		 (void)(current->flags |= PF_VCPU))
+#define vtime_account_guest_exit()             \
+	(vtime_accounting_enabled_this_cpu() ? \
+		 vtime_guest_exit(current) :   \
+		 (void)(current->flags &= ~PF_VCPU))
 #endif
 
 /* Since 5.14. */

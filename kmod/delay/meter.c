@@ -113,7 +113,7 @@ static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 		timer->due_ns = 0;
 		return HRTIMER_NORESTART;
 	}
-	if (current->flags & PF_VCPU)
+	if (current->flags & PF_VCPU && !pmemu_pay_is_under_way())
 		pmemu_domain_degrade(thread->domain, PMEMU_FAULT_VCPU);
 
 	collect(this_cpu_ptr(&pmemu_counters), thread, now_ns);

@@ -10,14 +10,21 @@
  *
  * It also pays on entering a system call, before others can see its progress.
  *
+ * The spin stands for stalls in user mode, so it is accounted as KVM accounts a
+ * guest: that is the one way to make time in the kernel a task's user time.
+ *
  * The clock is the raw sched_clock(), compared on one CPU only. Where the TSC is
  * marked unstable, local_clock() stops when a tick is due until that tick is
  * served, so a slice that spun on it with interrupts off would never end.
  */
 #include <linux/irq_work.h>
+#include <linux/ptrace.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
 #include <linux/user-return-notifier.h>
+#include <linux/vtime.h>
+#include <asm/syscall.h>
 
 #include "kmod/delay/epoch.h"
 #include "kmod/delay/pay.h"
@@ -34,17 +41,45 @@
  * struct payer - one CPU's means to pay; touched only there, interrupts off
  * @notifier: belongs to the CPU, and so fires for whichever task runs
  * @registered: whether @notifier is
+ * @in_user_time: current has PF_VCPU from us; never across a context switch
  * @next_slice: the interrupt between two slices
  * @overhead_since_ns: see pmemu_pay_on_return()
  */
 struct payer {
 	struct user_return_notifier notifier;
 	bool registered;
+	bool in_user_time;
 	struct irq_work next_slice;
 	u64 overhead_since_ns;
 };
 
 static DEFINE_PER_CPU(struct payer, payer);
+
+static void begin_user_time(struct payer *cpu)
+{
+	if (!cpu->in_user_time)
+		vtime_account_guest_enter();
+	cpu->in_user_time = true;
+}
+
+static void end_user_time(struct payer *cpu)
+{
+	if (likely(!cpu->in_user_time))
+		return;
+	vtime_account_guest_exit();
+	cpu->in_user_time = false;
+}
+
+bool pmemu_pay_is_under_way(void)
+{
+	return __this_cpu_read(payer.in_user_time);
+}
+
+/* Any other entry from user mode leaves -1 as the call's number. */
+bool pmemu_pay_is_outside_syscall(void)
+{
+	return syscall_get_nr(current, current_pt_regs()) == -1;
+}
 
 static void unregister_notifier(struct payer *cpu)
 {
@@ -80,8 +115,10 @@ static void on_user_return(struct user_return_notifier *notifier)
 	struct pmemu_thread *thread = pmemu_current_thread();
 
 	if (thread) {
+		begin_user_time(cpu);
 		cpu->overhead_since_ns = pay_slice(thread,
 						   cpu->overhead_since_ns);
+		end_user_time(cpu);
 		if (pmemu_epoch_owed_ns(thread)) {
 			irq_work_queue(&cpu->next_slice);
 			return;
@@ -93,11 +130,16 @@ static void on_user_return(struct user_return_notifier *notifier)
 /*
  * This interrupt's vector outranks the timer's and every device's, so a chain of
  * slices would keep them all out. Pending work makes the way back to user space
- * turn interrupts on for a moment.
+ * turn interrupts on for a moment. A tick that fell into the slice is taken then.
  */
 static void on_next_slice(struct irq_work *work)
 {
+	struct payer *cpu = container_of(work, struct payer, next_slice);
+
 	set_thread_flag(TIF_NOTIFY_RESUME);
+	if (cpu->registered && pmemu_current_thread() &&
+	    pmemu_pay_is_outside_syscall())
+		begin_user_time(cpu);
 }
 
 void pmemu_pay_on_return(u64 since_ns)
@@ -115,6 +157,14 @@ void pmemu_pay_on_return(u64 since_ns)
 void pmemu_pay_interrupted(void)
 {
 	__this_cpu_write(payer.overhead_since_ns, 0);
+	if (unlikely(pmemu_pay_is_under_way()))
+		end_user_time(this_cpu_ptr(&payer));
+}
+
+/* io_uring starts its workers from task work, which can run between two slices. */
+void pmemu_pay_fork(struct task_struct *child)
+{
+	child->flags &= ~PF_VCPU;
 }
 
 static bool must_stop(u64 spun_ns, bool is_exit)
@@ -135,6 +185,8 @@ void pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
 
 	pmemu_epoch_book_overhead(thread, start_ns - since_ns);
 	owed_ns = pmemu_epoch_owed_ns(thread);
+	if (owed_ns)
+		begin_user_time(this_cpu_ptr(&payer));
 	local_irq_enable();
 	if (!owed_ns)
 		return;
@@ -145,6 +197,7 @@ void pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
 	}
 
 	local_irq_disable();
+	end_user_time(this_cpu_ptr(&payer));
 	/* If it left its target meanwhile, its accounts are the reaper's. */
 	if (pmemu_current_thread() == thread) {
 		pmemu_epoch_book_payment(thread, spun_ns);

@@ -21,8 +21,17 @@ void pmemu_pay_cpu_stop(void);
  */
 void pmemu_pay_on_return(u64 since_ns);
 
-/* At a context switch: what follows is not pmemu's overhead. */
+/* Whether current came into the kernel by an interrupt or a fault. */
+bool pmemu_pay_is_outside_syscall(void);
+
+/* As the current thread changes: what follows is neither overhead nor payment. */
 void pmemu_pay_interrupted(void);
+
+/* If so, PF_VCPU does not mean that current runs a guest. Interrupts are off. */
+bool pmemu_pay_is_under_way(void);
+
+/* Before @child first runs. */
+void pmemu_pay_fork(struct task_struct *child);
 
 /*
  * Pays at the entry of a system call, which pmemu has held up from @since_ns.

@@ -12,6 +12,7 @@
 
 #include "kmod/delay/flush.h"
 #include "kmod/delay/meter.h"
+#include "kmod/delay/pay.h"
 #include "kmod/delay/thread.h"
 #include "kmod/target/hooks.h"
 #include "kmod/target/members.h"
@@ -69,6 +70,7 @@ static void on_sys_enter(void *data, struct pt_regs *regs, long id)
 /* Unlike sched_process_fork, this sees io_uring's threads too. */
 static void on_task_newtask(void *data, TASK_NEWTASK_PARAMS)
 {
+	pmemu_pay_fork(task);
 	pmemu_members_fork(task);
 }
 
