@@ -110,6 +110,10 @@
 	X(9, INTERRUPTS, interrupts, SUM, UNSPEC, 0)				\
 	X(7, EPOCHS, epochs, SUM, UNSPEC, 0)					\
 	X(8, LONGEST_EPOCH_NS, longest_epoch_ns, MAX, UNSPEC, 0)		\
+	/* The mean of what was owed at one time, weighted by itself. */	\
+	X(25, LUMP_NS, lump_ns, DERIVED, UNSPEC, 0)				\
+	/* Requests as in pmemu_settle.h. */					\
+	X(26, SETTLEMENTS, settlements, SUM, UNSPEC, 0)				\
 	X(15, WRITE_LATENCY_NS, write_latency_delay_ns, SUM, WRITE_LATENCY_NS, 0) \
 	X(16, READ_BANDWIDTH_NS, read_bandwidth_delay_ns, SUM, READ_KBPS, 0)	\
 	X(17, WRITE_BANDWIDTH_NS, write_bandwidth_delay_ns, SUM, WRITE_KBPS, 0)	\

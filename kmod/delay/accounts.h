@@ -5,7 +5,11 @@
 #include <linux/minmax.h>
 #include <linux/types.h>
 
+#include "arch/arith.h"
 #include "uapi/pmemu_fields.h"
+
+/* Lumps of a millisecond then take decades to overflow their sum. */
+#define PMEMU_LUMP_SQUARE_UNIT BIT_ULL(16)
 
 #define ACCOUNT_MEMBER_SUM(member) u64 member;
 #define ACCOUNT_MEMBER_MAX(member) u64 member;
@@ -18,7 +22,23 @@ struct pmemu_accounts {
 	PMEMU_ACCOUNTS(ACCOUNT_MEMBER)
 	/* All time on a CPU. */
 	u64 run_ns;
+	/* The sum of pmemu_lump_square() over all that was owed at one time. */
+	u64 lump_squares;
 };
+
+static inline u64 pmemu_lump_square(u64 lump_ns)
+{
+	u64 ns = min_t(u64, lump_ns, U32_MAX);
+
+	return (ns * ns + PMEMU_LUMP_SQUARE_UNIT / 2) / PMEMU_LUMP_SQUARE_UNIT;
+}
+
+/* Weighted by their length, or many tiny lumps would hide those that matter. */
+static inline u64 pmemu_accounts_lump_ns(const struct pmemu_accounts *a)
+{
+	return pmemu_scale(a->lump_squares, PMEMU_LUMP_SQUARE_UNIT,
+			   a->computed_ns);
+}
 
 static inline u64 pmemu_accounts_owed_ns(const struct pmemu_accounts *a)
 {
@@ -44,6 +64,7 @@ static inline void pmemu_accounts_add(struct pmemu_accounts *sum,
 {
 	PMEMU_ACCOUNTS(ACCOUNT_ADD)
 	sum->run_ns += a->run_ns;
+	sum->lump_squares += a->lump_squares;
 }
 
 #endif

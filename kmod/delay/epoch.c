@@ -145,12 +145,14 @@ static bool is_past_user_mode(const struct pmemu_thread *thread,
 
 static void book(struct pmemu_thread *thread, struct pmemu_accounts *epoch)
 {
-	u64 room_ns = thread->domain->no_inject ?
-			      0 :
-			      OWED_MAX_NS - pmemu_epoch_owed_ns(thread);
+	u64 owed_ns = pmemu_epoch_owed_ns(thread);
+	u64 room_ns = thread->domain->no_inject ? 0 : OWED_MAX_NS - owed_ns;
+	u64 more_ns = min(epoch->computed_ns, room_ns);
 
-	epoch->dropped_ns = epoch->computed_ns -
-			    min(epoch->computed_ns, room_ns);
+	epoch->dropped_ns = epoch->computed_ns - more_ns;
+	if (more_ns)
+		epoch->lump_squares = pmemu_lump_square(owed_ns + more_ns) -
+				      pmemu_lump_square(owed_ns);
 
 	raw_write_seqcount_begin(&thread->seq);
 	pmemu_accounts_add(&thread->accounts, epoch);
@@ -200,6 +202,16 @@ void pmemu_epoch_close(struct pmemu_thread *thread)
 	struct pmemu_tick unused;
 
 	close_epoch(thread, &unused);
+}
+
+void pmemu_epoch_settle(struct pmemu_thread *thread)
+{
+	if (pmemu_model_may_delay(thread->pending.signal))
+		pmemu_epoch_close(thread);
+
+	raw_write_seqcount_begin(&thread->seq);
+	thread->accounts.settlements++;
+	raw_write_seqcount_end(&thread->seq);
 }
 
 void pmemu_epoch_book_flush(struct pmemu_thread *thread,

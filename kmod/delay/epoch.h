@@ -20,6 +20,9 @@ void pmemu_epoch_init(struct pmemu_thread *thread);
 /* Turns the pending counts into debt. */
 void pmemu_epoch_close(struct pmemu_thread *thread);
 
+/* The same at the program's request, if they can cause any. */
+void pmemu_epoch_settle(struct pmemu_thread *thread);
+
 /* Before the thread runs on this CPU: an epoch keeps to one node and type of core. */
 static inline void pmemu_epoch_move(struct pmemu_thread *thread,
 				    enum pmemu_core_type core_type)

@@ -185,6 +185,11 @@ void pmemu_meter_resync_all(void)
 	on_each_cpu(resync_cpu, NULL, true);
 }
 
+void pmemu_meter_collect(u64 now_ns)
+{
+	collect(this_cpu_ptr(&pmemu_counters), pmemu_current_thread(), now_ns);
+}
+
 void pmemu_meter_close_epoch(void)
 {
 	struct pmemu_thread *thread;
@@ -192,7 +197,7 @@ void pmemu_meter_close_epoch(void)
 	local_irq_disable();
 	thread = pmemu_current_thread();
 	if (thread) {
-		collect(this_cpu_ptr(&pmemu_counters), thread, sched_clock());
+		pmemu_meter_collect(sched_clock());
 		pmemu_epoch_close(thread);
 	}
 	local_irq_enable();
@@ -247,8 +252,7 @@ static void on_cpu_start(void)
 
 static void on_cpu_collect(void)
 {
-	collect(this_cpu_ptr(&pmemu_counters), pmemu_current_thread(),
-		sched_clock());
+	pmemu_meter_collect(sched_clock());
 }
 
 static void on_cpu_stop(void)

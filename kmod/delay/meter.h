@@ -19,6 +19,9 @@ void pmemu_meter_resync(void);
  */
 void pmemu_meter_resync_all(void);
 
+/* Adds the counts so far to the open epoch. The CPU counts, and interrupts are off. */
+void pmemu_meter_collect(u64 now_ns);
+
 /* Closes the current task's epoch, if it has one. Interrupts are on. */
 void pmemu_meter_close_epoch(void);
 

@@ -176,35 +176,39 @@ static bool must_stop(u64 spun_ns, bool is_exit)
 	return !is_exit || need_resched() || spun_ns >= EXIT_NS;
 }
 
-void pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
-			      bool is_exit)
+/* Interrupts are off at the call and the return, and on between. */
+static void spin_off(struct pmemu_thread *thread, u64 start_ns, bool is_exit)
 {
-	u64 start_ns = sched_clock();
+	u64 owed_ns = pmemu_epoch_owed_ns(thread);
 	u64 spun_ns = 0;
-	u64 owed_ns;
 
-	pmemu_epoch_book_overhead(thread, start_ns - since_ns);
-	owed_ns = pmemu_epoch_owed_ns(thread);
-	if (owed_ns)
-		begin_user_time(this_cpu_ptr(&payer));
+	begin_user_time(this_cpu_ptr(&payer));
 	local_irq_enable();
-	if (!owed_ns)
-		return;
-
 	while (spun_ns < owed_ns && !must_stop(spun_ns, is_exit)) {
 		cpu_relax();
 		spun_ns = sched_clock() - start_ns;
 	}
-
 	local_irq_disable();
 	end_user_time(this_cpu_ptr(&payer));
+
 	/* If it left its target meanwhile, its accounts are the reaper's. */
 	if (pmemu_current_thread() == thread) {
 		pmemu_epoch_book_payment(thread, spun_ns);
 		if (pmemu_epoch_owed_ns(thread))
 			pmemu_pay_on_return(0);
 	}
+}
+
+u64 pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
+			     bool is_exit)
+{
+	u64 start_ns = sched_clock();
+
+	pmemu_epoch_book_overhead(thread, start_ns - since_ns);
+	if (pmemu_epoch_owed_ns(thread))
+		spin_off(thread, start_ns, is_exit);
 	local_irq_enable();
+	return start_ns - since_ns;
 }
 
 void pmemu_pay_cpu_start(void)

@@ -34,10 +34,11 @@ bool pmemu_pay_is_under_way(void);
 void pmemu_pay_fork(struct task_struct *child);
 
 /*
- * Pays at the entry of a system call, which pmemu has held up from @since_ns.
- * Preemption is off. Interrupts are off at the call and on at the return.
+ * Pays at the entry of a system call, which pmemu has held up from @since_ns, and
+ * returns that overhead. Preemption is off. Interrupts are off at the call and on at
+ * the return.
  */
-void pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
-			      bool is_exit);
+u64 pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,
+			     bool is_exit);
 
 #endif

@@ -13,6 +13,7 @@
 #include "kmod/delay/flush.h"
 #include "kmod/delay/meter.h"
 #include "kmod/delay/pay.h"
+#include "kmod/delay/settle.h"
 #include "kmod/delay/thread.h"
 #include "kmod/target/hooks.h"
 #include "kmod/target/members.h"
@@ -35,6 +36,12 @@ static bool is_exit(long id)
 	if (in_ia32_syscall())
 		return id == IA32_NR_EXIT || id == IA32_NR_EXIT_GROUP;
 	return id == __NR_exit || id == __NR_exit_group;
+}
+
+static bool is_settlement(const struct pt_regs *regs, long id)
+{
+	return id == __NR_getpid && regs->di == PMEMU_SETTLE_KEY &&
+	       !in_ia32_syscall();
 }
 
 static void hear_of_flushes(struct pt_regs *regs, long id)
@@ -63,7 +70,10 @@ static void on_sys_enter(void *data, struct pt_regs *regs, long id)
 	if (!pmemu_current_thread())
 		return;
 	preempt_disable();
-	pmemu_meter_syscall(is_exit(id));
+	if (is_settlement(regs, id))
+		pmemu_settle_request(regs);
+	else
+		pmemu_meter_syscall(is_exit(id));
 	preempt_enable();
 }
 

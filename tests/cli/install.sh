@@ -85,8 +85,6 @@ test_libraries() {
 		env LD_LIBRARY_PATH="$prefix/lib" NVMEMUL_INI=/absent "$tmp/libnvmemul"
 	check_match "the shim finds libpmemu" "$(ldd "$prefix/lib/pmemu/libpmemu-pmdk.so")" \
 		'libpmemu.so.1 => [^(]*opt/pmemu-1'
-	check_match "and so does the one that settles" "$(ldd "$prefix/lib/pmemu/libpmemu-settle.so")" \
-		'libpmemu.so.1 => [^(]*opt/pmemu-1'
 	must staged install DESTDIR="$tmp/lib64" LIBDIR=/opt/pmemu-1/lib64 >/dev/null
 	check_match "whatever LIBDIR is" "$(ldd "$tmp/lib64/opt/pmemu-1/lib/pmemu/libpmemu-pmdk.so")" \
 		'libpmemu.so.1 => [^(]*opt/pmemu-1'

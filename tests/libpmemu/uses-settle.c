@@ -11,20 +11,20 @@
 #include "tests/libpmemu/expect.h"
 
 #define OPERATIONS 2000
-/* Under a millisecond on any CPU, and the library asks less often. */
-#define IDLE_TICKS 1000000
+#define LINES 11
+#define IDLE_CALLS 100000
 
 static volatile sig_atomic_t nr_trapped;
 
-/* Each operation reads a few lines that nothing has read before. */
+/* Each operation reads ten lines that nothing has read before. */
 static void operate(void (*after_each)(void))
 {
-	static volatile char memory[OPERATIONS][4][64];
+	static volatile char memory[OPERATIONS][LINES][64];
 
 	for (int i = 0; i < OPERATIONS; i++)
 		memory[i][0][0] = 1;
 	for (int i = 0; i < OPERATIONS; i++) {
-		for (int line = 1; line < 4; line++)
+		for (int line = 1; line < LINES; line++)
 			(void)memory[i][line][0];
 		after_each();
 	}
@@ -50,30 +50,21 @@ static void count_trap(int number)
 	nr_trapped++;
 }
 
-/* With no target. However long it takes, that bounds the system calls. */
+/* With no target. Each call that is made takes as long as hundreds that are not. */
 static void idle(void)
 {
-	unsigned long long start = __builtin_ia32_rdtsc();
-
 	signal(SIGSYS, count_trap);
 	filter(SYS_getpid, SECCOMP_RET_TRAP);
-	for (int i = 0; i < 100000; i++)
+	for (int i = 0; i < IDLE_CALLS; i++)
 		settle();
 	expect(nr_trapped >= 1);
-	expect(nr_trapped <=
-	       1 + (int)((__builtin_ia32_rdtsc() - start) / IDLE_TICKS));
+	expect(nr_trapped <= IDLE_CALLS / 100);
 }
 
-/* The library has just found the process paused, and must ask again at once. */
-static void resumes(void)
+static void never_miss(void)
 {
-	expect(!pmemu_pause());
-	settle();
-	expect(!pmemu_resume());
-	signal(SIGSYS, count_trap);
-	filter(SYS_getpid, SECCOMP_RET_TRAP);
-	settle();
-	expect(nr_trapped == 1);
+	for (int i = 0; i < IDLE_CALLS; i++)
+		read_clock();
 }
 
 int main(int argc, char **argv)
@@ -85,8 +76,8 @@ int main(int argc, char **argv)
 		operate(read_clock);
 	else if (!strcmp(argv[1], "idle"))
 		idle();
-	else if (!strcmp(argv[1], "resumes"))
-		resumes();
+	else if (!strcmp(argv[1], "hits"))
+		never_miss();
 	else
 		errx(2, "name a case");
 	return 0;

@@ -10,7 +10,8 @@ PURE_COMMAND_SOURCES := $(wildcard $(addprefix tools/pmemuctl/,predict/perf_stat
 	cli/child.c events/entry_report.c pcl/file.c pcl/verdict.c sweep/metric.c sweep/series.c \
 	target/confinement.c))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/sanitized/%.o, \
-		  $(wildcard tests/unit/*.c tests/unit/*/*.c) $(LIBRARY_SOURCES) $(PURE_COMMAND_SOURCES))
+		  $(wildcard tests/unit/*.c tests/unit/*/*.c) $(LIBRARY_SOURCES) $(PURE_COMMAND_SOURCES) \
+		  tools/libpmemu/backoff.c)
 
 .PHONY: unit-tests unit-libraries
 unit-tests: $(BUILD)/unit-tests

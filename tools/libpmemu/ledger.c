@@ -18,6 +18,8 @@
 
 /* The module lets write bandwidth go unused for twice this long. */
 #define BATCH_NS 500000
+/* A thread with no target asks this often, and need not measure the TSC. */
+#define UNSLOWED_TICKS 2000000
 #define MAX_THREADS 65536
 
 /* A child finds it blank: what is counted so far is for the parent to report. */
@@ -237,21 +239,6 @@ void ledger_report_all(void)
 void ledger_invalidate(void)
 {
 	generation++;
-}
-
-unsigned int ledger_generation(void)
-{
-	return generation;
-}
-
-union pmemu_flush_answer ledger_ask(void)
-{
-	static const u64 no_counts[PMEMU_FLUSH_NR_COUNTS];
-	struct ledger *own = is_set_up ? pthread_getspecific(own_key) : NULL;
-	union pmemu_flush_answer answer;
-
-	call_module(no_counts, is_own(own) ? &own->tally : NULL, &answer);
-	return answer;
 }
 
 int ledger_slow_node(void)

@@ -10,9 +10,6 @@
 #include "types.h"
 #include "uapi/pmemu_flush.h"
 
-/* A thread with no target asks this often, and need not measure the TSC. */
-#define UNSLOWED_TICKS 2000000
-
 /* Ticks are the TSC's. Other threads use only the tally and the owner. */
 struct ledger {
 	_Alignas(LINE_SIZE) struct pmemu_flush_tally tally;
@@ -58,15 +55,6 @@ void ledger_report_all(void);
 
 /* Has every thread ask for its device again before its next flush. */
 void ledger_invalidate(void);
-
-/* It changes with each ledger_invalidate(). */
-unsigned int ledger_generation(void);
-
-/*
- * One system call, which reports nothing and opens no ledger: a thread that is
- * past its destructors would never close it.
- */
-union pmemu_flush_answer ledger_ask(void);
 
 /* That of the caller's target, or -1. */
 int ledger_slow_node(void);

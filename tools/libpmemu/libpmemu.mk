@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 
 LIBPMEMU_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
-		      alloc.c ask.c control.c ledger.c pages.c persist.c settle.c))
+		      alloc.c ask.c backoff.c control.c ledger.c pages.c persist.c settle.c))
 NVMEMUL_OBJECTS := $(call objects,$(wildcard tools/libpmemu/nvmemul/*.c))
 PMDK_OBJECTS := $(call objects,tools/libpmemu/pmdk.c)
 SETTLE_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
-		    rebind.c settle_runtimes.c settle_shim.c stubs.S symbols.c))
-SHARED_OBJECTS := $(LIBPMEMU_OBJECTS) $(NVMEMUL_OBJECTS) $(PMDK_OBJECTS) $(SETTLE_OBJECTS)
+		    backoff.c rebind.c settle.c settle_runtimes.c settle_shim.c stubs.S \
+		    symbols.c))
+SHARED_OBJECTS := $(sort $(LIBPMEMU_OBJECTS) $(NVMEMUL_OBJECTS) $(PMDK_OBJECTS) $(SETTLE_OBJECTS))
 
 LIBRARIES := $(addprefix $(BUILD)/,libpmemu.so libnvmemul.so libnvmemul.so.1 \
 	       libpmemu-pmdk.so libpmemu-settle.so)
@@ -52,8 +53,9 @@ $(BUILD)/libnvmemul.so: $(NVMEMUL_OBJECTS) $(LIBPMEMU_OBJECTS) \
 $(BUILD)/libnvmemul.so.1: $(BUILD)/libnvmemul.so tools/libpmemu/libnvmemul.map
 	$(call link_library,$(BESIDE) -Xlinker --undefined-version)
 
-$(BUILD)/libpmemu-pmdk.so: $(PMDK_OBJECTS)
-$(BUILD)/libpmemu-settle.so: $(SETTLE_OBJECTS)
-$(BUILD)/libpmemu-pmdk.so $(BUILD)/libpmemu-settle.so: $(BUILD)/%.so: $(BUILD)/libpmemu.so.1 \
-						       tools/libpmemu/%.map
+$(BUILD)/libpmemu-pmdk.so: $(PMDK_OBJECTS) $(BUILD)/libpmemu.so.1 tools/libpmemu/libpmemu-pmdk.map
 	$(call link_library,$(BESIDE))
+
+# Every process of a run loads it, so it goes without libpmemu.
+$(BUILD)/libpmemu-settle.so: $(SETTLE_OBJECTS) tools/libpmemu/libpmemu-settle.map
+	$(call link_library,-Xlinker --export-dynamic-symbol=pmemu_settle)

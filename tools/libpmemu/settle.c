@@ -1,24 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The module closes a thread's epoch and has it pay at any system call. This one
- * also answers whether the next is needed.
- */
-#include "pmemu.h"
-#include "tools/libpmemu/ledger.h"
+/* A signal handler that gets between two steps can only spoil an estimate. */
+#include "tools/libpmemu/settle.h"
 
-/* While the process is not delayed: when, and in which generation, to ask again. */
-static _Atomic u64 idle_until_tick;
-static atomic_uint idle_generation;
+#include <sys/syscall.h>
+
+#include "pmemu.h"
+#include "uapi/pmemu_settle.h"
+
+__thread struct backoff own_backoff __attribute__((tls_model("initial-exec")));
+
+static void ask(u64 since_tick, struct settlement *settlement)
+{
+	register u64 cost asm("r10") = 0;
+	register u64 missless asm("r8") = 0;
+	u64 key = PMEMU_SETTLE_KEY, debt = 0;
+	long result = SYS_getpid;
+
+	asm volatile("syscall; xor %%edi, %%edi"
+		     : "+a"(result), "+D"(key), "+d"(debt), "+r"(cost),
+		       "+r"(missless)
+		     : "S"(since_tick)
+		     : "rcx", "r11", "cc", "memory");
+	settlement->debt = debt;
+	settlement->cost = cost;
+	settlement->missless = missless;
+}
+
+/* Apart, so that a call which skips saves no register. */
+__attribute__((noinline)) static void settle(u64 start_tick)
+{
+	struct settlement settlement = { .start_tick = start_tick };
+
+	ask(start_tick - own_backoff.way_back, &settlement);
+	backoff_learn(&own_backoff, &settlement, __builtin_ia32_rdtsc());
+}
 
 void pmemu_settle(void)
 {
-	unsigned int generation = ledger_generation();
+	u64 now_tick;
 
-	if (idle_generation == generation &&
-	    __builtin_ia32_rdtsc() < idle_until_tick)
+	if (backoff_skips_blindly(&own_backoff))
 		return;
-	if (ledger_ask().flags == PMEMU_FLUSH_SLOWED)
-		return;
-	idle_until_tick = __builtin_ia32_rdtsc() + UNSLOWED_TICKS;
-	idle_generation = generation;
+	now_tick = __builtin_ia32_rdtsc();
+	if (!backoff_skips(&own_backoff, now_tick))
+		settle(now_tick);
 }

@@ -7,21 +7,33 @@
  * and hold others up, for misses that it had outside.
  */
 #include "pmemu.h"
+#include "tools/libpmemu/settle.h"
 #include "tools/libpmemu/symbols.h"
 
 /* Each of the calls takes at most four integers or pointers, and returns one. */
 typedef long call(long a, long b, long c, long d);
 
-#define SETTLE_BEFORE(name)                          \
-	call name;                                   \
-	long name(long a, long b, long c, long d)    \
-	{                                            \
-		static call *_Atomic next;           \
-                                                     \
-		if (!next)                           \
-			next = next_function(#name); \
-		pmemu_settle();                      \
-		return next(a, b, c, d);             \
+/* Apart, so that a call which skips saves no register. */
+__attribute__((noinline)) static long settle_and_call(long a, long b, long c,
+						      long d, const char *name,
+						      call *_Atomic *next)
+{
+	if (!*next)
+		*next = next_function(name);
+	pmemu_settle();
+	return (*next)(a, b, c, d);
+}
+
+#define SETTLE_BEFORE(name)                                       \
+	call name;                                                \
+	long name(long a, long b, long c, long d)                 \
+	{                                                         \
+		static call *_Atomic next;                        \
+		call *known = next;                               \
+                                                                  \
+		if (known && backoff_skips_blindly(&own_backoff)) \
+			return known(a, b, c, d);                 \
+		return settle_and_call(a, b, c, d, #name, &next); \
 	}
 
 SETTLE_BEFORE(clock_gettime)

@@ -183,6 +183,13 @@ static void print_accounts(FILE *out, const struct pmemu_target_info *target,
 			 accounts->epochs,
 			 pmemu_format_ns(findings->mean_epoch_ns).text,
 			 pmemu_format_ns(accounts->longest_epoch_ns).text);
+	if (accounts->lump_ns)
+		pmemu_print_line(
+			out,
+			"  lumps        %s of delay at a time, with %" PRIu64
+			" settlements; shorter operations are right only in their mean",
+			pmemu_format_ns(accounts->lump_ns).text,
+			accounts->settlements);
 }
 
 void pmemu_report_target(FILE *out, const struct pmemu_target_info *target)

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A made-up thread settles between stretches of work. A tick is a nanosecond here. */
+#include <sys/param.h>
+
+#include "tests/unit/unit.h"
+#include "tools/libpmemu/backoff.h"
+
+#define WAY_THERE 200
+#define WAY_BACK 100
+#define COST (WAY_THERE + WAY_BACK)
+#define MISSLESS 50
+#define ROUNDS 100000
+
+static struct backoff backoff;
+static u64 now, owed, truth;
+
+/* Returns whether the call after the work settled. */
+static bool work(u64 native, u64 debt)
+{
+	struct settlement settlement = { .start_tick = now += native,
+					 .debt = owed += debt,
+					 .cost = WAY_THERE + backoff.way_back,
+					 .missless = MISSLESS };
+
+	truth += native + debt;
+	if (backoff_skips_blindly(&backoff) || backoff_skips(&backoff, now))
+		return false;
+	now += MAX(settlement.cost, owed) - backoff.way_back + WAY_BACK;
+	owed = 0;
+	backoff_learn(&backoff, &settlement, now);
+	return true;
+}
+
+static double error_pct(void)
+{
+	return 100.0 * (now + owed) / truth - 100;
+}
+
+/* Returns how many of the operations ended unsettled. */
+static int operate(int rounds, u64 between, u64 native, u64 debt)
+{
+	int unsettled = 0;
+
+	while (rounds--) {
+		work(between, 0);
+		unsettled += !work(native, debt);
+	}
+	return unsettled;
+}
+
+static const u64 intervals[] = { 10, 100, 1000, 10000 };
+
+TEST_ROWS(a_thread_that_never_misses_loses_little, intervals)
+{
+	for (u64 i = 0; i < 1000000000 / intervals[_i] / 10; i++)
+		work(intervals[_i], 0);
+	ck_assert_double_le(error_pct(), 0.5);
+}
+
+static const struct {
+	u64 between, native, debt;
+} operations[] = {
+	{ 20, 100, 900 },      { 20, 300, 600 },	{ 20, 1000, 2000 },
+	{ 200, 1000, 2000 },   { 500, 3000, 27000 },	{ 10000, 2000, 4000 },
+};
+
+TEST_ROWS(an_operation_whose_debt_covers_the_cost_is_settled, operations)
+{
+	ck_assert_int_eq(operate(ROUNDS, operations[_i].between,
+				 operations[_i].native, operations[_i].debt),
+			 0);
+	ck_assert_double_le(error_pct(), 3.6);
+}
+
+static const u64 small_debts[] = { 1, 20, 100, 200, 299 };
+
+TEST_ROWS(smaller_debts_keep_the_mean_right, small_debts)
+{
+	operate(ROUNDS, 100, 100, small_debts[_i]);
+	ck_assert_double_le(error_pct(), 3.6);
+}
+
+TEST(settling_returns_soon_after_an_idle_phase)
+{
+	operate(ROUNDS, 100, 100, 0);
+	operate(200, 20, 1000, 2000);
+	ck_assert_int_eq(operate(1000, 20, 1000, 2000), 0);
+}
+
+TEST(the_way_back_is_credited)
+{
+	operate(ROUNDS, 20, 1000, 2000);
+	ck_assert_uint_eq(backoff.way_back, WAY_BACK);
+	ck_assert_double_eq_tol(error_pct(), 0, 0.01);
+}
