@@ -9,8 +9,11 @@ SETTLE_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
 		    symbols.c))
 SHARED_OBJECTS := $(sort $(LIBPMEMU_OBJECTS) $(NVMEMUL_OBJECTS) $(PMDK_OBJECTS) $(SETTLE_OBJECTS))
 
+# What glibc's loader makes of $PLATFORM in a 64-bit process.
+SETTLE_LINKS := $(patsubst %,$(BUILD)/settle/%.so,x86_64 haswell xeon_phi)
+
 LIBRARIES := $(addprefix $(BUILD)/,libpmemu.so libnvmemul.so libnvmemul.so.1 \
-	       libpmemu-pmdk.so libpmemu-settle.so)
+	       libpmemu-pmdk.so libpmemu-settle.so settle/i686.so) $(SETTLE_LINKS)
 
 .PHONY: libraries
 programs libraries: $(LIBRARIES)
@@ -59,3 +62,13 @@ $(BUILD)/libpmemu-pmdk.so: $(PMDK_OBJECTS) $(BUILD)/libpmemu.so.1 tools/libpmemu
 # Every process of a run loads it, so it goes without libpmemu.
 $(BUILD)/libpmemu-settle.so: $(SETTLE_OBJECTS) tools/libpmemu/libpmemu-settle.map
 	$(call link_library,-Xlinker --export-dynamic-symbol=pmemu_settle)
+
+$(SETTLE_LINKS): $(BUILD)/libpmemu-settle.so
+	@mkdir -p $(@D)
+	$(Q)ln -sf ../$(<F) $@
+
+# A 32-bit process preloads this empty library, or its loader would complain.
+$(BUILD)/settle/i686.so:
+	$(call say,LD,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CC) -m32 -nostdlib -shared -Wl,-z,relro,-z,now -o $@ -x c /dev/null

@@ -17,14 +17,15 @@ groups=(chase sharing shapes locks messages sort sqlite redis index user_time
 latencies=(300 1000)
 # Steps of computing that take about 10 us on the guest's clock.
 ten_us=$((2000 * ${SPEED:-20}))
-# Options of a row that settles: in its libraries' calls, or where the workload says.
-by_shim=(-s "$(realpath -e "$BUILD/libpmemu-settle.so")")
+# A row preloads what `pmemuctl run` does, unless it has one of these options.
+shim=$(realpath -e "$BUILD/libpmemu-settle.so")
+unsettled=(-s '')
 by_calls=(-s "$(realpath -e "$BUILD/libpmemu.so")")
 scratch=$(mktemp -d /dev/shm/accuracy.XXXXXX)
 
 # row NAME LATENCY_NS FIGURE[:LIMIT] [OPTION...] -- COMMAND...
 row() {
-	accuracy-row -n "$1" -l "$2" -f "$3" "${@:4}"
+	accuracy-row -n "$1" -l "$2" -f "$3" -s "$shim" "${@:4}"
 }
 
 # rows NAME FIGURE[:LIMIT] [OPTION...] -- COMMAND...
@@ -72,10 +73,10 @@ group_shapes() {
 }
 
 group_locks() {
-	rows "contended mutex" elapsed:5 -- workload mutex 100 200 "$ten_us"
+	rows "contended mutex" elapsed:5 "${unsettled[@]}" -- workload mutex 100 200 "$ten_us"
 	rows "spinlock" elapsed:5 -- static-workload spinlock 100 200 "$ten_us"
 	rows "ticket lock" elapsed:5 -- static-workload ticket-lock 100 200 "$ten_us"
-	rows "OpenMP barrier" elapsed:5 -- gcc-barrier 30 1000 "$ten_us"
+	rows "OpenMP barrier" elapsed:5 "${unsettled[@]}" -- gcc-barrier 30 1000 "$ten_us"
 }
 
 group_messages() {
@@ -84,15 +85,15 @@ group_messages() {
 }
 
 group_index() {
-	rows "index look-up" p50 -f p99 -f p99.9 -- workload index 5000 8 0
+	rows "index look-up" p50 -f p99 -f p99.9 "${unsettled[@]}" -- workload index 5000 8 0
 }
 
 group_settled_index() {
 	local misses tails=(-f p99:5 -f p99.9:15)
 
-	row "shim: no miss" 300 p50 "${by_shim[@]}" -- workload index 3000 0 0
+	row "shim: no miss" 300 p50 -- workload index 3000 0 0
 	for misses in 1 3 10 30; do
-		rows "shim: $misses misses" p50:5 "${tails[@]}" "${by_shim[@]}" -- \
+		rows "shim: $misses misses" p50:5 "${tails[@]}" -- \
 			workload index 3000 "$misses" 0
 		rows "RDTSC: $misses misses" p50:5 "${tails[@]}" "${by_calls[@]}" -- \
 			workload tsc-index 3000 "$misses" 0
@@ -100,18 +101,18 @@ group_settled_index() {
 }
 
 group_settled_locks() {
-	rows "shim: contended mutex" elapsed:3 "${by_shim[@]}" -- workload mutex 100 200 "$ten_us"
-	rows "shim: misses outside a mutex" elapsed:3 "${by_shim[@]}" -- workload outside 100 200 "$ten_us"
-	rows "shim: rwlock" elapsed:3 "${by_shim[@]}" -- workload rwlock 100 200 "$ten_us"
-	rows "shim: pthread spinlock" elapsed:3 "${by_shim[@]}" -- workload pthread-spinlock 100 200 "$ten_us"
-	rows "shim: pthread barrier" elapsed:3 "${by_shim[@]}" -- workload pthread-barrier 30 1000 "$ten_us"
+	rows "shim: contended mutex" elapsed:3 -- workload mutex 100 200 "$ten_us"
+	rows "shim: misses outside a mutex" elapsed:3 -- workload outside 100 200 "$ten_us"
+	rows "shim: rwlock" elapsed:3 -- workload rwlock 100 200 "$ten_us"
+	rows "shim: pthread spinlock" elapsed:3 -- workload pthread-spinlock 100 200 "$ten_us"
+	rows "shim: pthread barrier" elapsed:3 -- workload pthread-barrier 30 1000 "$ten_us"
 	rows "calls: spinlock" elapsed:3 "${by_calls[@]}" -- workload spinlock 100 200 "$ten_us"
 }
 
 group_settled_runtimes() {
-	rows "shim: libgomp's barrier" elapsed:3 "${by_shim[@]}" -- gcc-barrier 30 1000 "$ten_us"
-	rows "shim: libomp's barrier" elapsed:3 "${by_shim[@]}" -- llvm-barrier 30 1000 "$ten_us"
-	rows "shim: MPI ping-pong" elapsed:3 "${by_shim[@]}" -- \
+	rows "shim: libgomp's barrier" elapsed:3 -- gcc-barrier 30 1000 "$ten_us"
+	rows "shim: libomp's barrier" elapsed:3 -- llvm-barrier 30 1000 "$ten_us"
+	rows "shim: MPI ping-pong" elapsed:3 -- \
 		mpiexec.mpich -launcher fork -n 2 mpi-ping-pong 100 200 0
 }
 
@@ -145,6 +146,8 @@ group_redis() {
 
 # Starting a target waits for RCU, which takes twenty times as long in the lab.
 echo 1 >/sys/kernel/rcu_expedited
+# MPI's start would have the kernel run modprobe, whose misses are no target's.
+echo >/proc/sys/kernel/modprobe
 pmemuctl calibrate || pmemuctl calibrate
 echo
 echo "| workload                           |   ns | native ms | truth | stalls |   full | noise |  paid | rounds | limit | verdict |"

@@ -3,26 +3,36 @@
 # kernels: 6.1
 # needs: library-users
 #
-# A settlement closes an epoch. uses-settle makes 2,000 operations that miss.
+# uses-settle makes 2,000 operations of ten misses, or 100,000 of none.
 
 . tests/lab/lib/libraries.bash
 
-shim=$(realpath "$BUILD/libpmemu-settle.so")
-
-# check_closed NAME LOWEST HIGHEST COMMAND...: the epochs that the timer did not close.
-check_closed() {
-	run --latency 1us -- taskset -c 1 "${@:4}"
+# check_settlements NAME LOWEST HIGHEST [OPTION] CASE
+check_settlements() {
+	run --latency 1us "${@:4:$#-4}" -- taskset -c 1 uses-settle "${!#}"
 	check_eq "$1: the run is good" "$status$stderr" 0
-	check_range "$1" $(($(got epochs) - $(got interrupts))) "$2" "$3"
+	check_range "$1" "$(got settlements)" "$2" "$3"
 }
 
-check_closed "reading the clock alone settles nothing" -500 500 uses-settle clock
-check_closed "pmemu_settle() settles each operation" 1500 2500 uses-settle calls
-check_closed "so does the clock, behind the shim" 1500 2500 env LD_PRELOAD="$shim" uses-settle clock
+check_settlements "a run settles at each reading of the clock" 1900 2100 clock
+settled_lump_ns=$(got lump_ns)
+check_settlements "but not with --no-settle" 0 0 --no-settle clock
+check_range "the report shows that its lumps are then larger" "$(got lump_ns)" \
+	$((settled_lump_ns + 1)) 10000000
+check_settlements "pmemu_settle() needs no preloading" 1900 2100 --no-settle calls
+check_settlements "a program that never misses seldom settles" 1 2000 hits
 
-run --latency 1us -- env LD_PRELOAD="$shim" uses-locks
+run --latency 1us -- uses-locks
 check_eq "a slowed program's clocks and locks give the same results" "$status$stderr" 0
-run --latency 1us -- uses-settle resumes
-check_eq "the first settlement after pmemu_resume() is made" "$status$stderr" 0
+
+LD_PRELOAD=libjemalloc.so.2 run --latency 1us --flush-latency 1us --pmdk -- printenv LD_PRELOAD
+check_match "the user's libraries come first, and the shim last" "$stdout" \
+	'^libjemalloc.so.2:/[^:]*pmdk.so:/[^:]*/settle/[^:]*$'
+run --latency 1us --no-inject -- printenv LD_PRELOAD
+check_eq "with nothing to pay, nothing is preloaded" "$stdout" ''
+
+capture pmemuctl sweep --latency 1us --runs 1 --metric 'shim=shim ([0-9]+)' --csv "$tmp/sweep.csv" -- \
+	sh -c 'echo shim $(grep -c libpmemu-settle /proc/self/maps)'
+check_match "a sweep preloads it too" "$status $(tail -n 1 "$tmp/sweep.csv")" '^0 .*,shim,[1-9]'
 
 finish

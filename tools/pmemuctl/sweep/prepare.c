@@ -7,6 +7,7 @@
 #include "tools/lib/device/device.h"
 #include "tools/lib/quartz/quartz.h"
 #include "tools/pmemuctl/target/pmdk.h"
+#include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/sweep/sweep.h"
 #include "tools/pmemuctl/target/target.h"
 
@@ -160,7 +161,8 @@ int sweep_prepare_points(struct sweep *sweep, int cpu, const json_t *resumed,
 				       tuning->calibration.dram_latency_ps,
 				       err))
 			return -1;
-	if (pmdk_prepare(&sweep->points[last].device, err))
+	if (pmdk_prepare(&sweep->points[last].device, err) ||
+	    settle_prepare(&args, err))
 		return -1;
 	if (setenv(PMEMU_SWEEP_VARIABLE, "1", 1))
 		return pmemu_fail(err, ENOMEM, "out of memory");

@@ -8,6 +8,7 @@
 #include "tools/lib/base/text_file.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/pmdk.h"
+#include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/sweep/sweep.h"
 
 #define PLAIN \
@@ -87,6 +88,8 @@ static void put_options(FILE *out, const void *context)
 		put_word(out, "--paused");
 	if (*option_pmdk.own_flag)
 		put_word(out, "--pmdk");
+	if (*option_no_settle.own_flag)
+		put_word(out, "--no-settle");
 }
 
 /* The semicolons have the cell quoted, which shows whether a row is whole. */

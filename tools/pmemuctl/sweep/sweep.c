@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tools/pmemuctl/target/pmdk.h"
+#include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/target/target.h"
 
 #define DEFAULT_RUNS 5
@@ -266,7 +267,7 @@ static const struct cli_option *const options[] = {
 	&option_unit,	 &option_csv,	      &option_json_file,
 	&option_resume,	 &option_plot,	      &option_plot_only,
 	SCOPE_OPTIONS,	 CALIBRATION_OPTIONS, &option_model,
-	&option_paused,	 &option_pmdk,	      NULL,
+	&option_paused,	 &option_pmdk, &option_no_settle, NULL,
 };
 
 const struct command sweep_command = {

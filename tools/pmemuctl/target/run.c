@@ -11,6 +11,7 @@
 #include "tools/pmemuctl/target/place.h"
 #include "tools/pmemuctl/target/pmdk.h"
 #include "tools/pmemuctl/target/quartz.h"
+#include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/target/target.h"
 
 static int check_run(const struct arguments *args, struct pmemu_error *err)
@@ -94,7 +95,7 @@ static int run_into(struct outlet *outlet, const struct pmemu_host *host,
 			    err) ||
 	    place_command(host, args, miss_latency_ns(&args->device), &request,
 			  &trial, &placement, err) ||
-	    pmdk_prepare(&args->device, err) ||
+	    pmdk_prepare(&args->device, err) || settle_prepare(args, err) ||
 	    child_fork(&child, args->operands, NULL, err))
 		return -1;
 
@@ -136,7 +137,7 @@ static int run(const struct pmemu_host *host, const struct arguments *args,
 static const struct cli_option *const options[] = {
 	DEVICE_OPTIONS,	       &option_model,  &option_no_inject,
 	&option_paused,	       &option_output, &option_json,
-	&option_quartz_config, &option_pmdk,   NULL,
+	&option_quartz_config, &option_pmdk,   &option_no_settle, NULL,
 };
 
 const struct command run_command = {

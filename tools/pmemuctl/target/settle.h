@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A command settles at its clocks and locks, unless --no-settle is given. */
+#ifndef PMEMUCTL_TARGET_SETTLE_H
+#define PMEMUCTL_TARGET_SETTLE_H
+
+#include "tools/pmemuctl/cli/command.h"
+
+extern const struct cli_option option_no_settle;
+
+/* Sets the environment that the command will inherit. It comes after pmdk_prepare(). */
+int settle_prepare(const struct arguments *args, struct pmemu_error *err);
+
+#endif
