@@ -12,6 +12,11 @@
 	(PMEMU_SIGNAL(FAR_FILLS) | PMEMU_SIGNAL(REMOTE_FILLS) | \
 	 PMEMU_SIGNAL(EXPANDER_FILLS))
 
+/* Those that move only while a thread waits for memory, and so say where it should pay. */
+#define PMEMU_PACING_SIGNALS                                 \
+	(PMEMU_SIGNAL(L3_STALLS) | PMEMU_SIGNAL(L3_MISSES) | \
+	 PMEMU_SIGNAL(STORE_STALLS))
+
 /* A hybrid CPU has both. Any other has only the first, whatever its cores are. */
 enum pmemu_core_type {
 	PMEMU_CORE_MAIN,

@@ -6,6 +6,8 @@
 #include "kmod/netlink/count.h"
 #include "kmod/netlink/netlink.h"
 #include "kmod/pmu/engine.h"
+#include "kmod/pmu/overflow.h"
+#include "kmod/pmu/x86/pmi.h"
 #include "kmod/pmu/x86/pmu.h"
 #include "kmod/pmu/x86/uncore.h"
 #include "kmod/target/control.h"
@@ -22,9 +24,12 @@ static int __init pmemu_init(void)
 	pmemu_counters_init(&pmemu_meter_ops);
 	pmemu_engine_init();
 
-	err = pmemu_thread_init();
+	err = pmemu_pmi_init(pmemu_overflow_raise);
 	if (err)
 		return err;
+	err = pmemu_thread_init();
+	if (err)
+		goto err_pmi;
 	err = pmemu_uncore_init();
 	if (err)
 		goto err_threads;
@@ -42,6 +47,8 @@ err_uncore:
 	pmemu_uncore_exit();
 err_threads:
 	pmemu_thread_exit();
+err_pmi:
+	pmemu_pmi_exit();
 	return err;
 }
 
@@ -54,6 +61,7 @@ static void __exit pmemu_exit(void)
 	pmemu_control_exit();
 	pmemu_uncore_exit();
 	pmemu_thread_exit();
+	pmemu_pmi_exit();
 }
 
 module_init(pmemu_init);

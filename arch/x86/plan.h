@@ -102,6 +102,15 @@ struct pmemu_plan {
 	struct pmemu_reader reader[PMEMU_MAX_READERS];
 };
 
+/* The signal that a reader counts, or PMEMU_NR_SIGNALS for a clock or a raw event. */
+static inline enum pmemu_signal pmemu_plan_signal(const struct pmemu_plan *plan,
+						  unsigned int reader)
+{
+	if (reader < plan->nr_clocks || reader >= plan->nr_metered)
+		return PMEMU_NR_SIGNALS;
+	return plan->reader[reader].slot - PMEMU_SLOT_FIRST_SIGNAL;
+}
+
 /* A mask of BIT(enum pmemu_signal): what the PMU has events for. */
 u32 pmemu_core_pmu_signals(const struct pmemu_core_pmu *pmu);
 

@@ -106,7 +106,7 @@
 	/* Counted stalls on L3 misses, in the modes that are charged. */	\
 	X(13, LOAD_STALL_NS, load_stall_ns, SUM, UNSPEC, 0)			\
 	X(14, STORE_STALL_NS, store_stall_ns, SUM, UNSPEC, 0)			\
-	/* Of the timer. An epoch's length is in user time. */			\
+	/* The timer's and overflows. An epoch's length is in user time. */	\
 	X(9, INTERRUPTS, interrupts, SUM, UNSPEC, 0)				\
 	X(7, EPOCHS, epochs, SUM, UNSPEC, 0)					\
 	X(8, LONGEST_EPOCH_NS, longest_epoch_ns, MAX, UNSPEC, 0)		\

@@ -150,9 +150,19 @@ static u64 add_bandwidth_debt(struct pmemu_link *link,
 	return max(read_ns, write_ns);
 }
 
-u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
-			struct pmemu_counts *counts, u32 kernel_share,
-			struct pmemu_accounts *epoch)
+static enum pmemu_signal pacer_of(const struct pmemu_counts *counts,
+				  const struct pmemu_delay *delay)
+{
+	if (delay->term_ps[PMEMU_TERM_STORES] >
+	    delay->term_ps[PMEMU_TERM_LOADS])
+		return PMEMU_SIGNAL_STORE_STALLS;
+	return counts->signal[PMEMU_SIGNAL_L3_STALLS] ? PMEMU_SIGNAL_L3_STALLS :
+							PMEMU_SIGNAL_L3_MISSES;
+}
+
+void pmemu_debt_of_epoch(struct pmemu_thread *thread,
+			 struct pmemu_counts *counts, u32 kernel_share,
+			 struct pmemu_accounts *epoch, struct pmemu_tick *tick)
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	const struct pmemu_device *device = &setup->device;
@@ -160,13 +170,12 @@ u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	struct pmemu_calibration calibration;
 	struct pmemu_delay delay;
 	struct pmemu_blend blend;
-	u64 service_ns;
 
 	if (device->has_slow_node && epoch->user_ns &&
 	    thread->node_id == device->slow_node)
 		pmemu_domain_degrade(thread->domain, PMEMU_FAULT_SLOW_SOCKET);
 	if (!pmemu_model_may_delay(counts->signal))
-		return 0;
+		return;
 
 	blend = blend_of(thread, setup, counts);
 	calibration = pmemu_calibration_shift(pmemu_thread_calibration(thread),
@@ -188,11 +197,12 @@ u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	epoch->far_delay_ns = part_of(epoch->computed_ns, blend.far_share);
 	doubt_blend(thread, counts, &calibration, &blend, epoch);
 
-	service_ns = add_bandwidth_debt(setup->link, thread,
-					counts->busy_ps / PS_PER_NS, epoch);
+	tick->pacer = pacer_of(counts, &delay);
+	tick->pacer_count = counts->signal[tick->pacer];
+	tick->service_ns = add_bandwidth_debt(
+		setup->link, thread, counts->busy_ps / PS_PER_NS, epoch);
 	if (pmemu_budget_watches(&setup->budget))
 		pmemu_watch_epoch(thread, counts, &calibration, epoch);
-	return service_ns;
 }
 
 void pmemu_debt_of_flush(struct pmemu_thread *thread,

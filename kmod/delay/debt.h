@@ -6,13 +6,12 @@
 #include "kmod/delay/thread.h"
 
 /*
- * Fills in @epoch's debt, its shares and its traffic. Returns the time that the
- * epoch occupied a channel for which it must wait, or 0 if it need not wait.
+ * Fills in @epoch's debt, its shares and its traffic, and @tick's service and pacer.
  * @kernel_share is the ratio of the epoch that the kernel worked for the thread.
  */
-u64 pmemu_debt_of_epoch(struct pmemu_thread *thread,
-			struct pmemu_counts *counts, u32 kernel_share,
-			struct pmemu_accounts *epoch);
+void pmemu_debt_of_epoch(struct pmemu_thread *thread,
+			 struct pmemu_counts *counts, u32 kernel_share,
+			 struct pmemu_accounts *epoch, struct pmemu_tick *tick);
 
 /* The same for the lines that @flush says were flushed. */
 void pmemu_debt_of_flush(struct pmemu_thread *thread,

@@ -5,6 +5,7 @@
 #include "arch/arith.h"
 #include "kmod/delay/debt.h"
 #include "kmod/delay/epoch.h"
+#include "kmod/delay/pace.h"
 #include "kmod/delay/trace.h"
 #include "kmod/pmu/clock.h"
 #include "kmod/pmu/x86/pmu.h"
@@ -114,9 +115,10 @@ static bool called_on_kernel(struct pmemu_thread *thread)
  * stretches the clocks to match. Returns the kernel's share of the epoch, as a ratio.
  */
 static u32 add_kernel_time(struct pmemu_thread *thread,
-			   struct pmemu_counts *counts, u64 busy_ns)
+			   struct pmemu_counts *counts,
+			   const struct pmemu_tick *tick)
 {
-	u64 busy_ps = max(busy_ns * PS_PER_NS, counts->busy_ps);
+	u64 busy_ps = max(tick->busy_ns * PS_PER_NS, counts->busy_ps);
 	u64 kernel_ps = busy_ps - counts->busy_ps;
 
 	/* Few user cycles tell the clock's rate badly. */
@@ -128,7 +130,7 @@ static u32 add_kernel_time(struct pmemu_thread *thread,
 			pmemu_scale(busy_ps, thread->clock_cycles ?: tsc_khz,
 				    ps_of(thread->clock_ref_cycles ?: tsc_khz));
 	counts->busy_ps = busy_ps;
-	return called_on_kernel(thread) ?
+	return tick->called_on_kernel ?
 		       pmemu_scale(PMEMU_RATIO_ONE, kernel_ps, busy_ps) :
 		       0;
 }
@@ -159,7 +161,7 @@ static void book(struct pmemu_thread *thread, struct pmemu_accounts *epoch)
 	raw_write_seqcount_end(&thread->seq);
 }
 
-static void close_epoch(struct pmemu_thread *thread, struct pmemu_tick *tick)
+void pmemu_epoch_tick(struct pmemu_thread *thread, struct pmemu_tick *tick)
 {
 	struct pmemu_accounts epoch = { .run_ns = thread->pending_run_ns };
 	u64 own_ns = thread->accounts.paid_ns + thread->accounts.overhead_ns;
@@ -175,14 +177,17 @@ static void close_epoch(struct pmemu_thread *thread, struct pmemu_tick *tick)
 	epoch.user_ns = DIV_ROUND_CLOSEST(counts.busy_ps, PS_PER_NS);
 	epoch.longest_epoch_ns = epoch.user_ns;
 
-	tick->service_ns = 0;
+	*tick = (struct pmemu_tick){ .user_ns = epoch.user_ns,
+				     .busy_ns = busy_ns };
 	if (!is_past_user_mode(thread, &counts)) {
-		if (pmemu_domain_setup(domain)->device.kernel_time &&
-		    pmemu_model_may_delay(counts.signal))
-			kernel_share = add_kernel_time(thread, &counts,
-						       busy_ns);
-		tick->service_ns = pmemu_debt_of_epoch(thread, &counts,
-						       kernel_share, &epoch);
+		if (pmemu_model_may_delay(counts.signal)) {
+			tick->called_on_kernel = called_on_kernel(thread);
+			if (pmemu_domain_setup(domain)->device.kernel_time)
+				kernel_share = add_kernel_time(thread, &counts,
+							       tick);
+		}
+		pmemu_debt_of_epoch(thread, &counts, kernel_share, &epoch,
+				    tick);
 	}
 	if (unlikely(thread->core_type == PMEMU_CORE_EFFICIENT) &&
 	    is_at_home(thread) &&
@@ -192,7 +197,6 @@ static void close_epoch(struct pmemu_thread *thread, struct pmemu_tick *tick)
 	book(thread, &epoch);
 	trace_pmemu_epoch(thread, &counts, &epoch);
 
-	tick->user_ns = epoch.user_ns;
 	tick->debt_ns = epoch.computed_ns;
 	tick->owed_ns = pmemu_epoch_owed_ns(thread);
 }
@@ -201,7 +205,7 @@ void pmemu_epoch_close(struct pmemu_thread *thread)
 {
 	struct pmemu_tick unused;
 
-	close_epoch(thread, &unused);
+	pmemu_epoch_tick(thread, &unused);
 }
 
 void pmemu_epoch_settle(struct pmemu_thread *thread)
@@ -229,25 +233,16 @@ static void add_overhead(struct pmemu_thread *thread, u64 ns)
 	thread->accounts.credited_ns += min(ns, pmemu_epoch_owed_ns(thread));
 }
 
-bool pmemu_epoch_tick(struct pmemu_thread *thread)
+void pmemu_epoch_book_interrupt(struct pmemu_thread *thread, u64 cost_ns,
+				bool is_delay)
 {
-	u64 cost_ns = pmemu_thread_calibration(thread)->interrupt_cost_ns;
-	struct pmemu_accounts *accounts = &thread->accounts;
-	struct pmemu_tick tick;
-	bool pay;
-
-	close_epoch(thread, &tick);
-	pay = pmemu_pace_tick(thread, &tick);
-
 	raw_write_seqcount_begin(&thread->seq);
-	accounts->interrupts++;
-	/* Interrupting a thread that may only be waiting holds nobody up. */
-	if (pay || tick.debt_ns)
+	thread->accounts.interrupts++;
+	if (is_delay)
 		add_overhead(thread, cost_ns);
 	else
-		accounts->overhead_ns += cost_ns;
+		thread->accounts.overhead_ns += cost_ns;
 	raw_write_seqcount_end(&thread->seq);
-	return pay && pmemu_epoch_owed_ns(thread);
 }
 
 void pmemu_epoch_book_overhead(struct pmemu_thread *thread, u64 ns)

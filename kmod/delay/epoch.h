@@ -40,9 +40,12 @@ static inline void pmemu_epoch_move(struct pmemu_thread *thread,
 	thread->node_id = numa_node_id();
 }
 
-/* Closes the epoch from the timer. Returns whether the thread should pay now. */
-bool pmemu_epoch_tick(struct pmemu_thread *thread);
+/* Closes the epoch from an interrupt, and says what it held. */
+void pmemu_epoch_tick(struct pmemu_thread *thread, struct pmemu_tick *tick);
 
+/* Its cost is credited only if it @is_delay. */
+void pmemu_epoch_book_interrupt(struct pmemu_thread *thread, u64 cost_ns,
+				bool is_delay);
 void pmemu_epoch_book_overhead(struct pmemu_thread *thread, u64 ns);
 void pmemu_epoch_book_payment(struct pmemu_thread *thread, u64 ns);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The hot paths: context switch, timer and system-call entry. They read the
+ * The hot paths: context switch, timer, overflow and system-call entry. They read the
  * counters and touch this CPU's data and the current thread's, and nothing else:
- * no register write, no allocation, no shared lock.
+ * no allocation, no shared lock, and no register write but to ask for an overflow.
  *
  * The timer stays armed across switches, since arming it costs an MSR write, and
  * lapses when it finds no thread.
@@ -14,7 +14,9 @@
 #include <asm/irq_regs.h>
 
 #include "kmod/delay/epoch.h"
+#include "kmod/delay/lump.h"
 #include "kmod/delay/meter.h"
+#include "kmod/delay/pace.h"
 #include "kmod/delay/pay.h"
 #include "kmod/pmu/clock.h"
 
@@ -107,7 +109,9 @@ static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 	struct pt_regs *regs = get_irq_regs();
 	bool in_user = regs && user_mode(regs);
 	u64 now_ns = sched_clock();
+	struct pmemu_tick tick;
 	u64 wait_ns = 0;
+	bool pay;
 
 	if (!thread) {
 		timer->due_ns = 0;
@@ -119,7 +123,18 @@ static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 	collect(this_cpu_ptr(&pmemu_counters), thread, now_ns);
 	if (in_user)
 		check_progress(timer, thread);
-	if (pmemu_epoch_tick(thread) && in_user) {
+	pmemu_epoch_tick(thread, &tick);
+	pay = !pmemu_lump_can_wait(thread, &tick);
+	/* Interrupting a thread that may only be waiting holds nobody up. */
+	pmemu_epoch_book_interrupt(
+		thread, pmemu_thread_calibration(thread)->interrupt_cost_ns,
+		pay || tick.debt_ns);
+	if (pmemu_lump_keeps_pace())
+		pmemu_pace_rest(thread);
+	else
+		pmemu_pace_tick(thread, &tick);
+	if (pay && in_user && pmemu_epoch_owed_ns(thread)) {
+		pmemu_lump_arm(thread, &tick, now_ns);
 		pmemu_pay_on_return(now_ns);
 		wait_ns = pmemu_epoch_owed_ns(thread);
 	}
@@ -130,6 +145,37 @@ static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 	timer->due_ns = now_ns + wait_ns;
 	hrtimer_set_expires(hrtimer, ktime_add_ns(ktime_get(), wait_ns));
 	return HRTIMER_RESTART;
+}
+
+static void on_cpu_overflow(u64 raised_ns)
+{
+	struct pmemu_counters *cpu = this_cpu_ptr(&pmemu_counters);
+	struct pmemu_thread *thread = pmemu_current_thread();
+	u64 now_ns = sched_clock();
+	struct pmemu_tick tick;
+	bool in_user;
+
+	pmemu_lump_overflowed();
+	if (!thread || thread->domain->no_inject)
+		return;
+	/* Another interrupt may have come first, and even a switch. */
+	in_user = raised_ns > cpu->read_at_ns && pmemu_pay_is_outside_syscall();
+	/* The time since the NMI is overhead, which the next epoch is told of. */
+	collect(cpu, thread, in_user ? raised_ns : now_ns);
+	pmemu_epoch_tick(thread, &tick);
+	if (in_user && !tick.called_on_kernel)
+		pmemu_lump_measure(thread, &tick, sched_clock() - raised_ns);
+	pmemu_epoch_book_interrupt(thread, pmemu_lump_unseen_ns(thread), true);
+	pmemu_pace_follow(thread, &tick);
+
+	if (in_user) {
+		thread->made_syscall = false;
+		pmemu_pay_on_return(raised_ns);
+		if (pmemu_lump_arm(thread, &tick, now_ns))
+			return;
+	}
+	arm_timer(now_ns, pmemu_epoch_owed_ns(thread) +
+				  pmemu_pace_next_ns(thread, now_ns));
 }
 
 void pmemu_meter_switch_to(const struct task_struct *next)
@@ -248,6 +294,7 @@ static void on_cpu_start(void)
 	hrtimer_setup(&timer->hrtimer, on_timer, CLOCK_MONOTONIC,
 		      HRTIMER_MODE_REL_PINNED_HARD);
 	pmemu_pay_cpu_start();
+	pmemu_lump_cpu_start();
 }
 
 static void on_cpu_collect(void)
@@ -265,5 +312,6 @@ static void on_cpu_stop(void)
 const struct pmemu_meter_ops pmemu_meter_ops = {
 	.cpu_start = on_cpu_start,
 	.cpu_collect = on_cpu_collect,
+	.cpu_overflow = on_cpu_overflow,
 	.cpu_stop = on_cpu_stop,
 };

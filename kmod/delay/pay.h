@@ -16,7 +16,7 @@ void pmemu_pay_cpu_stop(void);
  * Has the current thread pay when it next returns to user space. If it has been
  * in the kernel for pmemu's sake alone, @since_ns says from when; else it is 0.
  *
- * Interrupts are off. Never call this from an interrupt of kernel code: KVM
+ * Interrupts are off. Never call this from an interrupt of a system call: KVM
  * changes the same list of notifiers with interrupts on.
  */
 void pmemu_pay_on_return(u64 since_ns);

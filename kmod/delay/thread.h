@@ -7,7 +7,6 @@
 #include <linux/seqlock.h>
 
 #include "kmod/delay/domain.h"
-#include "kmod/delay/pace.h"
 #include "kmod/pmu/counters.h"
 
 /**
@@ -18,7 +17,6 @@
  * @domain: outlives this
  * @index: in the target's threads
  * @seq: lets other CPUs read @accounts
- * @pace: when the timer interrupts it
  * @accounts: its totals
  * @pending: the counts of the open epoch
  * @pending_run_ns: the time on a CPU in which they were counted
@@ -28,9 +26,10 @@
  * @flushed_at_ns: when it last reported flushes, or else joined
  * @written_by_then: its accounts' written lines at that time
  * @tally: where it counts its flushes, or NULL
+ * @epoch_ns: the length that the timer gives its epochs
  * @faults_by_then: its task's page faults when the open epoch began; it wraps
  * @node_id: where the open epoch is being counted
- * @made_syscall: since the timer last found it in user mode
+ * @made_syscall: since an interrupt last found it in user mode
  * @core_type: an enum pmemu_core_type: the core that counts the open epoch
  * @paused: written under pmemu_members_lock; once it runs, under pmemu_mutex too
  * @leaver: on the list of those that have left and await the reaper
@@ -47,7 +46,6 @@ struct pmemu_thread {
 	u32 index;
 
 	seqcount_t seq;
-	struct pmemu_pace pace;
 	struct pmemu_accounts accounts;
 	struct pmemu_reading pending;
 	u64 pending_run_ns;
@@ -57,6 +55,7 @@ struct pmemu_thread {
 	u64 flushed_at_ns;
 	u64 written_by_then;
 	struct pmemu_flush_tally __user *tally;
+	u32 epoch_ns;
 	u16 faults_by_then;
 	u16 node_id;
 	bool made_syscall;
@@ -67,6 +66,28 @@ struct pmemu_thread {
 		struct llist_node leaver;
 		struct rcu_head rcu;
 	};
+};
+
+/**
+ * struct pmemu_tick - what an interrupt found in the epoch that it closed
+ * @user_ns: its time in user mode
+ * @busy_ns: its time on the CPU, less pmemu's own
+ * @debt_ns: what it added
+ * @owed_ns: with the earlier debt
+ * @service_ns: the time that it occupied a channel for which it must wait, or 0
+ * @pacer_count: its count of @pacer
+ * @pacer: of PMEMU_PACING_SIGNALS, the one behind most of its debt
+ * @called_on_kernel: whether it had a system call or a page fault
+ */
+struct pmemu_tick {
+	u64 user_ns;
+	u64 busy_ns;
+	u64 debt_ns;
+	u64 owed_ns;
+	u64 service_ns;
+	u64 pacer_count;
+	enum pmemu_signal pacer;
+	bool called_on_kernel;
 };
 
 /* The thread that this CPU is counting for, or NULL. Stable with interrupts off. */

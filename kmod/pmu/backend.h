@@ -36,6 +36,9 @@ struct pmemu_reading {
  *	the context-switch path, and writes no register.
  * @cpu_check: 0 if those readers are still being counted, -EIO if a control register
  *	has changed, -EBUSY if another user has taken a counter. It may look at more.
+ * @cpu_arm: call pmemu_overflow_raise() once, after @count more of @reader's, unless
+ *	it is armed already. No count is lost by that. False if it cannot.
+ * @cpu_resume: after that call, start what the interrupt has stopped. Optional.
  *
  * The cpu_ calls act on the calling CPU. @cpu_open and @cpu_close may sleep and
  * need the CPU hotplug lock; the others need interrupts off.
@@ -51,6 +54,8 @@ struct pmemu_backend {
 	void (*cpu_release)(void);
 	void (*cpu_read)(unsigned int first, unsigned int end, u64 *sum);
 	int (*cpu_check)(unsigned int first, unsigned int end);
+	bool (*cpu_arm)(unsigned int reader, u32 count);
+	void (*cpu_resume)(void);
 };
 
 extern const struct pmemu_backend pmemu_direct_backend;

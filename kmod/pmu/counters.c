@@ -3,6 +3,7 @@
 
 #include "kmod/pmu/clock.h"
 #include "kmod/pmu/counters.h"
+#include "kmod/pmu/overflow.h"
 
 #define READ_COST_TRIES 3
 
@@ -101,6 +102,7 @@ static int program(struct pmemu_counters *cpu,
 	cpu->nr_readers = plan->nr_readers;
 	cpu->has_both_modes = plan->nr_clocks < plan->nr_user &&
 			      plan->nr_user < plan->nr_metered;
+	pmemu_overflow_follow(plan);
 	err = backend->cpu_program(plan);
 	cpu->read_cost_ns = pmemu_pmu.is_guest && !err ? time_a_reading(cpu) :
 							 0;
@@ -144,6 +146,7 @@ int pmemu_counters_start(const struct pmemu_backend *backend,
 	int err = 0;
 
 	meter->cpu_start();
+	pmemu_overflow_cpu_start(meter->cpu_overflow);
 
 	local_irq_disable();
 	pmemu_clock_set(PMEMU_CLOCK_BOTH);
@@ -160,5 +163,6 @@ int pmemu_counters_start(const struct pmemu_backend *backend,
 void pmemu_counters_stop(void)
 {
 	stop_counting(this_cpu_ptr(&pmemu_counters));
+	pmemu_overflow_cpu_stop();
 	meter->cpu_stop();
 }

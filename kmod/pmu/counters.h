@@ -42,11 +42,13 @@ DECLARE_PER_CPU(struct pmemu_counters, pmemu_counters);
  * struct pmemu_meter_ops - whoever reads the targets' counts, on the calling CPU
  * @cpu_start: before its counters start; may sleep
  * @cpu_collect: take the counts so far, as the plan changes; interrupts are off
+ * @cpu_overflow: the handler of pmemu_overflow_cpu_start()
  * @cpu_stop: after they have stopped, or failed to start; may sleep
  */
 struct pmemu_meter_ops {
 	void (*cpu_start)(void);
 	void (*cpu_collect)(void);
+	void (*cpu_overflow)(u64 raised_ns);
 	void (*cpu_stop)(void);
 };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The back end that programs the PMU itself. Counters run freely and never
- * interrupt, so wrapping around costs nothing but a mask.
+ * The back end that programs the PMU itself. Counters run freely and interrupt only
+ * when armed, so wrapping around costs nothing but a mask.
  */
 #include <linux/bitops.h>
 #include <linux/percpu.h>
@@ -10,6 +10,7 @@
 #include <asm/perf_event.h>
 
 #include "kmod/pmu/backend.h"
+#include "kmod/pmu/x86/pmi.h"
 #include "kmod/pmu/x86/regs.h"
 
 #define FIXED_MSR(i) (MSR_ARCH_PERFMON_FIXED_CTR0 + (i))
@@ -24,7 +25,7 @@
 /* From here on perf uses other addresses, for which there is no reservation. */
 #define FIRST_UNRESERVABLE_VERSION 6
 
-/* A control register that a plan needs, of which it owns the bits of @mask. */
+/* A control register that a plan needs, and the bits of it that must stay as set. */
 struct control {
 	u32 msr;
 	u64 mask, value, found;
@@ -33,6 +34,8 @@ struct control {
 struct direct_reader {
 	u32 rdpmc, slot;
 	u64 mask, last;
+	/* Of a general counter, but for INT. */
+	u64 select;
 };
 
 /**
@@ -66,7 +69,7 @@ static u32 counter_msr(unsigned int counter)
 {
 	if (is_fixed(counter))
 		return FIXED_MSR(counter - PMEMU_FIRST_FIXED);
-	return pmemu_pmu.layout->counter + counter * pmemu_pmu.layout->stride;
+	return pmemu_pmu_counter_msr(counter);
 }
 
 /* From a mask of a plan's counters to one for the global registers. */
@@ -181,8 +184,26 @@ static void direct_cpu_read(unsigned int first, unsigned int end, u64 *sum)
 	}
 }
 
+static bool direct_cpu_arm(unsigned int index, u32 count)
+{
+	struct direct_cpu *cpu = this_cpu_ptr(&direct_cpu);
+	const struct direct_reader *reader = &cpu->reader[index];
+	u64 shift = 0;
+	unsigned int i;
+	bool armed;
+
+	if (index >= cpu->nr_readers || !reader->select)
+		return false;
+	armed = pmemu_pmi_arm(reader->rdpmc, reader->select, count, &shift);
+	for (i = 0; i < cpu->nr_readers; i++)
+		if (cpu->reader[i].rdpmc == reader->rdpmc)
+			cpu->reader[i].last += shift;
+	return armed;
+}
+
 static void restore_controls(struct direct_cpu *cpu)
 {
+	pmemu_pmi_forget();
 	while (cpu->nr_controls) {
 		const struct control *control =
 			&cpu->control[--cpu->nr_controls];
@@ -191,7 +212,9 @@ static void restore_controls(struct direct_cpu *cpu)
 	}
 }
 
-static int set_control(struct direct_cpu *cpu, u32 msr, u64 mask, u64 value)
+/* Sets the bits of @mask, of which those of @changing go unchecked afterwards. */
+static int set_control(struct direct_cpu *cpu, u32 msr, u64 mask, u64 value,
+		       u64 changing)
 {
 	struct control *control = &cpu->control[cpu->nr_controls];
 	unsigned int i;
@@ -200,7 +223,9 @@ static int set_control(struct direct_cpu *cpu, u32 msr, u64 mask, u64 value)
 	for (i = 0; i < cpu->nr_controls; i++)
 		if (cpu->control[i].msr == msr)
 			return 0;
-	*control = (struct control){ .msr = msr, .mask = mask, .value = value };
+	*control = (struct control){ .msr = msr,
+				     .mask = mask & ~changing,
+				     .value = value };
 	if (pmemu_regs_read(msr, &control->found))
 		return -EIO;
 	cpu->nr_controls++;
@@ -213,19 +238,24 @@ static u64 mode_bits(const struct pmemu_planned *planned, u64 user, u64 kernel)
 	       (planned->event.modes & PMEMU_MODE_KERNEL ? kernel : 0);
 }
 
+static u64 select_of(const struct pmemu_planned *planned)
+{
+	return planned->select | ARCH_PERFMON_EVENTSEL_ENABLE |
+	       mode_bits(planned, ARCH_PERFMON_EVENTSEL_USR,
+			 ARCH_PERFMON_EVENTSEL_OS);
+}
+
 static int set_general(struct direct_cpu *cpu,
 		       const struct pmemu_planned *planned)
 {
-	u64 select = planned->select | ARCH_PERFMON_EVENTSEL_ENABLE |
-		     mode_bits(planned, ARCH_PERFMON_EVENTSEL_USR,
-			       ARCH_PERFMON_EVENTSEL_OS);
 	u32 msr = pmemu_pmu_select_msr(planned->counter);
 	int err = 0;
 
 	if (planned->event.offcore)
 		err = set_control(cpu, OFFCORE_MSR(planned->offcore_msr),
-				  U64_MAX, planned->event.offcore);
-	return set_control(cpu, msr, U64_MAX, select) ?: err;
+				  U64_MAX, planned->event.offcore, 0);
+	return set_control(cpu, msr, U64_MAX, select_of(planned), ARCH_PERFMON_EVENTSEL_INT) ?:
+		       err;
 }
 
 /* Goes on after a fault, so that one bad event does not stop the others. */
@@ -253,17 +283,20 @@ static bool set_controls(struct direct_cpu *cpu, const struct pmemu_plan *plan)
 	cpu->touched |= counters;
 	if (fixed_mask)
 		err |= set_control(cpu, MSR_CORE_PERF_FIXED_CTR_CTRL,
-				   fixed_mask, fixed_ctrl);
+				   fixed_mask, fixed_ctrl, 0);
 	if (pmemu_pmu_has_global_control())
 		err |= set_control(cpu, pmemu_pmu.layout->global_ctrl,
-				   global_bits(counters),
-				   global_bits(counters));
+				   global_bits(counters), global_bits(counters),
+				   0);
 	return !err;
 }
 
-static void set_reader(struct direct_reader *reader, unsigned int counter,
-		       u8 slot)
+static void set_reader(struct direct_reader *reader,
+		       const struct pmemu_planned *planned, u8 slot)
 {
+	unsigned int counter = planned->counter;
+
+	reader->select = is_fixed(counter) ? 0 : select_of(planned);
 	if (is_fixed(counter)) {
 		reader->rdpmc = INTEL_PMC_FIXED_RDPMC_BASE |
 				(counter - PMEMU_FIRST_FIXED);
@@ -291,7 +324,7 @@ static int direct_cpu_program(const struct pmemu_plan *plan)
 
 	for (i = 0; i < plan->nr_readers; i++)
 		set_reader(&cpu->reader[i],
-			   plan->planned[plan->reader[i].planned].counter,
+			   &plan->planned[plan->reader[i].planned],
 			   plan->reader[i].slot);
 	cpu->nr_readers = plan->nr_readers;
 	return err;
@@ -339,4 +372,5 @@ const struct pmemu_backend pmemu_direct_backend = {
 	.cpu_release = direct_cpu_release,
 	.cpu_read = direct_cpu_read,
 	.cpu_check = direct_cpu_check,
+	.cpu_arm = direct_cpu_arm,
 };

@@ -8,13 +8,21 @@
  * tells nobody, so its state is what says whether the counts are whole. But that
  * stays active when the registers are wiped: perf does not program the boot CPU's
  * again after a suspend. So they are read back too.
+ *
+ * An event that may have to interrupt is a sampling one, whose period never ends.
+ * Arming it cuts the present period short.
  */
 #include <linux/cpu.h>
 #include <linux/percpu.h>
 #include <linux/perf_event.h>
 
 #include "kmod/pmu/backend.h"
+#include "kmod/pmu/overflow.h"
 #include "kmod/pmu/x86/regs.h"
+
+#define ENDLESS_PERIOD BIT_ULL(62)
+/* MAX_INTERRUPTS in kernel/events/core.c. */
+#define THROTTLED U64_MAX
 
 #define SELECT_CHECKED                                    \
 	(X86_RAW_EVENT_MASK | ARCH_PERFMON_EVENTSEL_USR | \
@@ -86,11 +94,17 @@ static bool is_whole(const struct open_event *open)
 	return is_counting(open->event) && is_on_allowed_counter(open);
 }
 
+static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
+			struct pt_regs *regs)
+{
+	pmemu_overflow_raise(regs);
+}
+
 static struct perf_event *create(struct perf_event_attr *attr)
 {
 	attr->size = sizeof(*attr);
 	return perf_event_create_kernel_counter(attr, raw_smp_processor_id(),
-						NULL, NULL, NULL);
+						NULL, on_overflow, NULL);
 }
 
 /* One that any PMU has, and that takes no counter. */
@@ -159,10 +173,11 @@ static const struct open_event *find_open(const struct perf_cpu *cpu,
 }
 
 static int open_event(struct perf_cpu *cpu, int type,
-		      const struct pmemu_raw_event *what)
+		      const struct pmemu_raw_event *what, bool paces)
 {
 	struct perf_event_attr attr = {
 		.type = type,
+		.sample_period = paces ? ENDLESS_PERIOD : 0,
 		.config = what->config,
 		.config1 = what->offcore,
 		.pinned = 1,
@@ -172,6 +187,9 @@ static int open_event(struct perf_cpu *cpu, int type,
 	struct perf_event *event = create(&attr);
 	struct open_event *open = cpu->open;
 
+	/* A PMU without an interrupt counts all the same. */
+	if (paces && event == ERR_PTR(-EOPNOTSUPP))
+		return open_event(cpu, type, what, false);
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	while (open->event)
@@ -188,9 +206,15 @@ static int open_plan(struct perf_cpu *cpu, const struct pmemu_plan *plan)
 	int err = min(type, 0);
 	unsigned int i;
 
-	for (i = 0; i < plan->nr_planned && !err; i++)
-		if (!find_open(cpu, &plan->planned[i].event))
-			err = open_event(cpu, type, &plan->planned[i].event);
+	for (i = 0; i < plan->nr_readers && !err; i++) {
+		const struct pmemu_raw_event *what =
+			&plan->planned[plan->reader[i].planned].event;
+
+		if (!find_open(cpu, what))
+			err = open_event(cpu, type, what,
+					 BIT(pmemu_plan_signal(plan, i)) &
+						 PMEMU_PACING_SIGNALS);
+	}
 	return err;
 }
 
@@ -286,6 +310,51 @@ static void perf_cpu_read(unsigned int first, unsigned int end, u64 *sum)
 	}
 }
 
+static bool is_throttled(const struct perf_event *event)
+{
+	return READ_ONCE(event->hw.interrupts) == THROTTLED;
+}
+
+/* What perf_event_period() does, which may sleep. */
+static bool perf_cpu_arm(unsigned int reader, u32 count)
+{
+	struct perf_event *event =
+		this_cpu_ptr(&perf_cpu)->reader[reader].event;
+
+	if (!is_sampling_event(event) || !is_counting(event))
+		return false;
+	/* An armed one could overflow, and be stopped by its NMI, in the midst of this. */
+	if (local64_read(&event->hw.period_left) <= S32_MAX)
+		return true;
+	if (is_throttled(event))
+		return false;
+	event->pmu->stop(event, PERF_EF_UPDATE);
+	local64_set(&event->hw.period_left, count);
+	event->pmu->start(event, PERF_EF_RELOAD);
+	return true;
+}
+
+/*
+ * Modules cannot read perf_event_max_sample_rate, and learn of it when perf stops a
+ * counter until the next tick. This starts it as that tick would, so that no stall is
+ * lost. It stays unarmed for as long as it would have stood.
+ */
+static void perf_cpu_resume(void)
+{
+	const struct perf_cpu *cpu = this_cpu_ptr(&perf_cpu);
+	unsigned int i;
+
+	for (i = 0; i < cpu->nr_readers; i++) {
+		struct perf_event *event = cpu->reader[i].event;
+
+		if (!is_counting(event) || !is_throttled(event))
+			continue;
+		event->hw.interrupts = 0;
+		event->pmu->start(event, 0);
+		pmemu_overflow_slow_down();
+	}
+}
+
 static int perf_cpu_program(const struct pmemu_plan *plan)
 {
 	struct perf_cpu *cpu = this_cpu_ptr(&perf_cpu);
@@ -347,7 +416,9 @@ static int perf_cpu_check(unsigned int first, unsigned int end)
 
 		if (!is_whole(open))
 			return -EBUSY;
-		if (!is_programmed(&open->event->hw))
+		/* A throttled one is about to be resumed. */
+		if (!is_programmed(&open->event->hw) &&
+		    !is_throttled(open->event))
 			return -EIO;
 	}
 	return 0;
@@ -363,4 +434,6 @@ const struct pmemu_backend pmemu_perf_backend = {
 	.cpu_release = perf_cpu_release,
 	.cpu_read = perf_cpu_read,
 	.cpu_check = perf_cpu_check,
+	.cpu_arm = perf_cpu_arm,
+	.cpu_resume = perf_cpu_resume,
 };

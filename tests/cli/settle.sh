@@ -59,14 +59,10 @@ done
 for_platform=$BUILD/settle/\${PLATFORM}.so
 check_match "the loader finds it by the platform's name" \
 	"$(LD_PRELOAD=$for_platform cat /proc/self/maps)" libpmemu-settle.so
-if [[ -x /lib/ld-linux.so.2 ]]; then
-	echo 'void _start(void) { asm("int $0x80" :: "a"(1), "b"(0)); }' >"$tmp/32.c"
-	must cc -m32 -nostdlib -pie -o "$tmp/32" "$tmp/32.c"
-	silent "a 32-bit child says nothing" "$for_platform" "$tmp/32"
-	check_match "as it would of the 64-bit library" "$(LD_PRELOAD=$shim "$tmp/32" 2>&1)" ELFCLASS64
-else
-	skip "a 32-bit child says nothing" "libc6-i386 is not installed"
-fi
+echo 'void _start(void) { asm("int $0x80" :: "a"(1), "b"(0)); }' >"$tmp/32.c"
+must cc -m32 -nostdlib -pie -o "$tmp/32" "$tmp/32.c"
+silent "a 32-bit child says nothing" "$for_platform" "$tmp/32"
+check_match "as it would of the 64-bit library" "$(LD_PRELOAD=$shim "$tmp/32" 2>&1)" ELFCLASS64
 
 check "with no target, pmemu_settle() seldom makes a system call" "$BUILD/lab/bin/uses-settle" idle
 

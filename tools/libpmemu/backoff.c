@@ -55,7 +55,8 @@ void backoff_learn(struct backoff *backoff, const struct settlement *settlement,
 	s64 excess;
 
 	/* Time asleep must not pay for a burst of waste. */
-	allowed = MIN((end_tick - backoff->settled_tick) / IDLE_SHARE, 2 * cost);
+	allowed = MIN((end_tick - backoff->settled_tick) / IDLE_SHARE,
+		      2 * cost);
 	if (debt >= cost) {
 		allowed += MIN((end_tick - backoff->covered_tick) / OWING_SHARE,
 			       debt);

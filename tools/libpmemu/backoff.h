@@ -49,8 +49,8 @@ static inline bool backoff_skips(struct backoff *backoff, u64 now_tick)
 	return true;
 }
 
-__attribute__((visibility("hidden"))) void
-backoff_learn(struct backoff *backoff, const struct settlement *settlement,
-	      u64 end_tick);
+__attribute__((visibility("hidden"))) void backoff_learn(
+	struct backoff *backoff, const struct settlement *settlement,
+	u64 end_tick);
 
 #endif

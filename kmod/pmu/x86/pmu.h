@@ -88,6 +88,11 @@ static inline u32 pmemu_pmu_select_msr(unsigned int counter)
 	return pmemu_pmu.layout->select + counter * pmemu_pmu.layout->stride;
 }
 
+static inline u32 pmemu_pmu_counter_msr(unsigned int counter)
+{
+	return pmemu_pmu.layout->counter + counter * pmemu_pmu.layout->stride;
+}
+
 void pmemu_pmu_detect(void);
 
 /* Asks the calling CPU for its type, and notes it. The caller is bound to it. */

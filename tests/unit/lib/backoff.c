@@ -60,8 +60,8 @@ TEST_ROWS(a_thread_that_never_misses_loses_little, intervals)
 static const struct {
 	u64 between, native, debt;
 } operations[] = {
-	{ 20, 100, 900 },      { 20, 300, 600 },	{ 20, 1000, 2000 },
-	{ 200, 1000, 2000 },   { 500, 3000, 27000 },	{ 10000, 2000, 4000 },
+	{ 20, 100, 900 },    { 20, 300, 600 },	   { 20, 1000, 2000 },
+	{ 200, 1000, 2000 }, { 500, 3000, 27000 }, { 10000, 2000, 4000 },
 };
 
 TEST_ROWS(an_operation_whose_debt_covers_the_cost_is_settled, operations)

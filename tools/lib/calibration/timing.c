@@ -21,7 +21,10 @@
 #define BYTES_PER_ROUND (512UL << 10)
 #define ROUNDS_MAX 128
 
-/* Both are long beside an interrupt, even in a guest whose counter reads trap. */
+/*
+ * Both are long beside an interrupt, even in a guest whose counter reads trap. Under
+ * a bound of 100 us or less, only the timer ends epochs.
+ */
 #define INTERRUPT_DEBT_NS 40000
 #define INTERRUPT_EPOCH_NS 60000
 #define INTERRUPTS 100

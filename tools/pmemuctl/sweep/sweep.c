@@ -262,12 +262,25 @@ static int run(const struct pmemu_host *host, const struct arguments *args,
 		&option_bandwidths PMEMU_DEVICE_BANDWIDTHS(LIST_OPTION)
 
 static const struct cli_option *const options[] = {
-	LIST_OPTIONS,	 &option_runs,	      &option_metric,
-	&option_prepare, &option_pid,	      &option_cgroup,
-	&option_unit,	 &option_csv,	      &option_json_file,
-	&option_resume,	 &option_plot,	      &option_plot_only,
-	SCOPE_OPTIONS,	 CALIBRATION_OPTIONS, &option_model,
-	&option_paused,	 &option_pmdk, &option_no_settle, NULL,
+	LIST_OPTIONS,
+	&option_runs,
+	&option_metric,
+	&option_prepare,
+	&option_pid,
+	&option_cgroup,
+	&option_unit,
+	&option_csv,
+	&option_json_file,
+	&option_resume,
+	&option_plot,
+	&option_plot_only,
+	SCOPE_OPTIONS,
+	CALIBRATION_OPTIONS,
+	&option_model,
+	&option_paused,
+	&option_pmdk,
+	&option_no_settle,
+	NULL,
 };
 
 const struct command sweep_command = {

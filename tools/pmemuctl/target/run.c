@@ -135,9 +135,9 @@ static int run(const struct pmemu_host *host, const struct arguments *args,
 }
 
 static const struct cli_option *const options[] = {
-	DEVICE_OPTIONS,	       &option_model,  &option_no_inject,
-	&option_paused,	       &option_output, &option_json,
-	&option_quartz_config, &option_pmdk,   &option_no_settle, NULL,
+	DEVICE_OPTIONS,	   &option_model, &option_no_inject,	 &option_paused,
+	&option_output,	   &option_json,  &option_quartz_config, &option_pmdk,
+	&option_no_settle, NULL,
 };
 
 const struct command run_command = {

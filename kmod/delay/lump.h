@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * When the overflow of a counter next interrupts a thread. Each call acts on the
+ * calling CPU, with interrupts off.
+ */
+#ifndef PMEMU_LUMP_H
+#define PMEMU_LUMP_H
+
+#include "kmod/delay/thread.h"
+
+/* From the CPU's hotplug thread, before it counts. */
+void pmemu_lump_cpu_start(void);
+
+/* Asks for an overflow after one more lump, if @tick shows that it is worth it. */
+bool pmemu_lump_arm(const struct pmemu_thread *thread,
+		    const struct pmemu_tick *tick, u64 now_ns);
+
+/* Whether what @tick found owed can wait for that overflow. */
+bool pmemu_lump_can_wait(const struct pmemu_thread *thread,
+			 const struct pmemu_tick *tick);
+
+/* The overflow has come, for whichever task. */
+void pmemu_lump_overflowed(void);
+
+/* Whether one has come since the last call, and the next is expected. */
+bool pmemu_lump_keeps_pace(void);
+
+/* What an overflow costs beyond the time that the module sees. */
+u64 pmemu_lump_unseen_ns(const struct pmemu_thread *thread);
+
+/* Learns that from @tick, whose epoch had only this overflow for time in the kernel. */
+void pmemu_lump_measure(const struct pmemu_thread *thread,
+			const struct pmemu_tick *tick, u64 seen_ns);
+
+#endif
