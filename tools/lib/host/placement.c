@@ -131,6 +131,16 @@ bool pmemu_nodes_are_alike(struct pmemu_nodes a, struct pmemu_nodes b)
 					 pmemu_node_has_cpus(b.memory)));
 }
 
+/* The thread's affinity before it was first moved here. A child keeps its parent's. */
+static __thread cpu_set_t given_cpus;
+
+static bool move_to(struct bitmask *cpus)
+{
+	if (!CPU_COUNT(&given_cpus))
+		sched_getaffinity(0, sizeof(given_cpus), &given_cpus);
+	return !numa_sched_setaffinity(0, cpus);
+}
+
 bool pmemu_bind_cpus(int node)
 {
 	struct bitmask *cpus = numa_bitmask_setall(numa_allocate_cpumask());
@@ -138,7 +148,7 @@ bool pmemu_bind_cpus(int node)
 
 	bound = (!has_numa() || (numa_bitmask_isbitset(numa_nodes_ptr, node) &&
 				 !numa_node_to_cpus(node, cpus))) &&
-		!numa_sched_setaffinity(0, cpus);
+		move_to(cpus);
 	numa_bitmask_free(cpus);
 	return bound;
 }
@@ -170,47 +180,57 @@ static void read_core_lists(struct pmemu_machine *machine)
 	pmemu_client_close(client);
 }
 
-/* Those of the caller's affinity. The caller frees them. */
-static struct bitmask *own_cores(int node, enum pmemu_core_type type)
+/* The caller frees them. */
+static struct bitmask *cores_of(int node, enum pmemu_core_type type)
 {
 	struct bitmask *cpus = numa_allocate_cpumask();
 	struct pmemu_machine machine;
 
+	for (int cpu = 0; cpu < numa_num_configured_cpus(); cpu++)
+		if ((int)pmemu_node_of_cpu(cpu) == node)
+			numa_bitmask_setbit(cpus, cpu);
 	read_core_lists(&machine);
-	numa_sched_getaffinity(0, cpus);
 	filter(cpus, machine.e_cores, type == PMEMU_CORE_EFFICIENT);
 	filter(cpus, machine.low_power_cores, false);
-	for (unsigned int cpu = 0; cpu < cpus->size; cpu++)
-		if (numa_bitmask_isbitset(cpus, cpu) &&
-		    (int)pmemu_node_of_cpu(cpu) != node)
-			numa_bitmask_clearbit(cpus, cpu);
 	return cpus;
+}
+
+/* Narrows @cpus to the caller's own, unless that would leave none. Says if it did. */
+static bool keep_to_given(struct bitmask *cpus)
+{
+	cpu_set_t given = given_cpus;
+	bool found = false;
+
+	if (!CPU_COUNT(&given))
+		sched_getaffinity(0, sizeof(given), &given);
+	for (unsigned int cpu = 0; cpu < cpus->size; cpu++)
+		found |= numa_bitmask_isbitset(cpus, cpu) &&
+			 CPU_ISSET(cpu, &given);
+	for (unsigned int cpu = 0; found && cpu < cpus->size; cpu++)
+		if (!CPU_ISSET(cpu, &given))
+			numa_bitmask_clearbit(cpus, cpu);
+	return found;
 }
 
 bool pmemu_pin_to_cpu(unsigned int cpu)
 {
 	struct bitmask *one = numa_bitmask_setbit(numa_allocate_cpumask(), cpu);
-	bool pinned = !numa_sched_setaffinity(0, one);
+	bool pinned = move_to(one);
 
 	numa_bitmask_free(one);
-	return pinned;
-}
-
-static bool pin_to_own_core(int node, enum pmemu_core_type type)
-{
-	struct bitmask *cpus = own_cores(node, type);
-	bool pinned = !numa_sched_setaffinity(0, cpus) &&
-		      pmemu_pin_to_cpu(sched_getcpu());
-
-	numa_bitmask_free(cpus);
 	return pinned;
 }
 
 /* The other CPUs may be running someone's benchmark, so they are the last resort. */
 bool pmemu_pin_to_core(int node, enum pmemu_core_type type)
 {
-	return pin_to_own_core(node, type) ||
-	       (pmemu_bind_cpus(node) && pin_to_own_core(node, type));
+	struct bitmask *cpus = cores_of(node, type);
+	bool pinned;
+
+	keep_to_given(cpus);
+	pinned = move_to(cpus) && pmemu_pin_to_cpu(sched_getcpu());
+	numa_bitmask_free(cpus);
+	return pinned;
 }
 
 bool pmemu_pin_to_node(int node)
@@ -221,8 +241,8 @@ bool pmemu_pin_to_node(int node)
 
 bool pmemu_may_run_on(int node, enum pmemu_core_type type)
 {
-	struct bitmask *cpus = own_cores(node, type);
-	bool found = numa_bitmask_weight(cpus);
+	struct bitmask *cpus = cores_of(node, type);
+	bool found = keep_to_given(cpus);
 
 	numa_bitmask_free(cpus);
 	return found;

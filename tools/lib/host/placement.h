@@ -54,9 +54,9 @@ bool pmemu_bind_cpus(int node);
 bool pmemu_pin_to_cpu(unsigned int cpu);
 
 /*
- * The scheduler picks one of the node's CPUs of that type, within the caller's
- * affinity if that has one, and the caller stays there. False if there is none
- * that it may use. A low-power core is of neither type.
+ * The scheduler picks one of the node's CPUs of that type, and the caller stays there.
+ * It is within the affinity that the caller had before any of these calls, if that has
+ * one. False if there is none that it may use. A low-power core is of neither type.
  */
 bool pmemu_pin_to_core(int node, enum pmemu_core_type type);
 

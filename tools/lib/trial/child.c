@@ -76,11 +76,12 @@ static void choose_nodes(struct bench *bench, u32 cpu_node)
 
 	if (device->has_slow_node && cpu_node == device->slow_node) {
 		pmemu_for_each_node(node, bench->survey.topology.cpu_nodes)
-			if (node != device->slow_node && pmemu_bind_cpus(node))
+			if (node != device->slow_node &&
+			    pmemu_pin_to_node(node))
 				break;
 		pmemu_avoid_node(device->slow_node, &no_other);
 		own_node = pmemu_node_of_cpu(sched_getcpu());
-	} else if (own_node != cpu_node && pmemu_bind_cpus(cpu_node)) {
+	} else if (own_node != cpu_node && pmemu_pin_to_node(cpu_node)) {
 		own_node = cpu_node;
 	}
 	bench->cpu_node = own_node;
