@@ -97,15 +97,17 @@ look_up(key);
 pmemu_settle(); ticks = __rdtsc() - start;
 ```
 
-It is one call of *getpid*(2), and keeps *errno*. A process that has no target, is
-paused or runs under *--no-inject* makes that call about once a millisecond.
+It is one call of *getpid*(2), and keeps *errno*. The call's own time counts as part of
+the delay, so it lengthens nothing as long as the debt is the greater. A thread whose
+settlements find less skips more and more of them, until they waste at most 3.4% of its
+time, or 0.4% if it owes nothing or is not slowed.
 
 These limit it:
 
-- The call's own time is credited only in part, so it lengthens a short operation
-  or critical section. _accuracy.md_ gives the shortest that is right.
-- In a virtual machine, where reading the counters is slow, a debt of less than
-  four readings is left for a later call.
+- An operation whose delay is less than a settlement costs is timed right only in the
+  mean. _accuracy.md_ gives that cost. In a virtual machine, where reading the counters
+  is slow, it is far higher. The report's _lumps_ show how finely a run was settled.
+- After a phase with no misses, up to about a hundred operations are settled late.
 - Flushes wait for the write bandwidth in their batches, not here.
 - Under a *seccomp*(2) filter that fails *getpid*(2), it does nothing.
 
@@ -182,23 +184,24 @@ _libpmemu-settle.so_ calls *pmemu_settle*() before each of these:
   start and end of a parallel region, in GCC's and LLVM's runtimes
 - every call of MPI
 
-It is in _PREFIX/lib/pmemu_, and *pmemuctl* does not preload it:
+*pmemuctl run* and *sweep* preload it, unless they have *--no-settle*. A program that
+*pmemuctl start* or *pmemud* will slow can be started with it:
 
 ```
-pmemuctl run --latency 300ns -- \\
-    env LD_PRELOAD=/usr/lib/pmemu/libpmemu-settle.so ./program
+LD_PRELOAD=/usr/lib/pmemu/libpmemu-settle.so ./server
 ```
 
 It works beside other preloaded libraries, such as jemalloc, and with GCC's address
 and thread sanitizers. Put it last in *LD_PRELOAD*. It does not see:
 
-- static programs, Go and inline locks;
+- static programs, 32-bit programs, Go and inline locks;
 - calls of OpenMP and MPI from code that *dlopen*(3) loads, such as Python's modules;
 - the end of an OpenMP task. What a thread owes for tasks that it ran while it
   waited is paid at its next call.
 
-Every such call becomes a system call, whether or not anything is owed. So do not
-use it where locks are held for less time than a system call takes.
+Give *--no-settle* if a *seccomp*(2) filter kills the program for *getpid*(2). The
+loader of a child that cannot reach the library, as in a container, prints a warning
+and goes on without it.
 
 # NOTES
 

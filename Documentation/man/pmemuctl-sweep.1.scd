@@ -132,8 +132,9 @@ standard error.
 
 *--device*, *--best-effort*, *--share*, *--slow-node*, *--kernel-time*,
 *--no-kernel-time*,
-*--dram-latency*, *--stall-per-miss*, *--parallelism*, *--model*, *--paused* and
-*--pmdk* are as in *pmemuctl*(1).
+*--dram-latency*, *--stall-per-miss*, *--parallelism*, *--model*, *--paused*,
+*--pmdk* and *--no-settle* are as in *pmemuctl*(1). The native runs preload what the
+slowed ones do.
 
 # FILES
 

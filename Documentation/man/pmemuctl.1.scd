@@ -55,7 +55,7 @@ With *--slow-node* it keeps the command on the other socket's CPUs, and leaves i
 memory policy alone.
 
 Other options: *--model*, *--no-inject*, *--paused*, *--quartz-config*, *--pmdk*,
-*--output*, *--json*.
+*--no-settle*, *--output*, *--json*.
 
 ## start
 
@@ -236,6 +236,11 @@ An option that takes a value may be given only once.
 	Charge the persists of programs that use libpmem or libpmemobj, and set
 	*PMEM_IS_PMEM_FORCE*. See *libpmemu*(3).
 
+*--no-settle*
+	Preload nothing into the command to pay its delay before it reads a clock or
+	uses a lock. Its own percentiles are then not valid for operations shorter than
+	a lump. See *libpmemu*(3).
+
 *--threads*
 	List each thread too.
 
@@ -266,6 +271,11 @@ All the delay that the model computes is accounted for:
 
 _paid_ was spent spinning. _credited_ is the cost of pmemu's own interruptions,
 which counts as delay. _owed_ is not yet paid, and _dropped_ never will be.
+
+A thread pays in _lumps_, and the report gives their mean length, weighted by length.
+Hold that against the operations that the program times. Those that are much longer are
+right. So are those that end in a _settlement_, if they are no shorter than a lump. Of
+shorter ones only the mean is right.
 
 The report splits the computed delay among the device's settings. The delay of
 flushes is paid by the program itself, and shown apart.
@@ -303,6 +313,8 @@ With *--json*, a target is one object; *status* and *stop --all* print
 :  As above; devices.md names each setting's share
 |  threads, epochs, mean_epoch_ns, longest_epoch_ns
 :  What was slowed, and how long its epochs were
+|  lump_ns, settlements
+:  How finely the delay was paid, and how often the program asked to pay
 |  model, backend, epoch_min_ns, epoch_max_ns, calibration, machine, kernel, version
 :  How and where the figures were made
 |  placement

@@ -10,7 +10,7 @@ $(BUILD)/lab/bin/cost-count: $(COST_OBJECTS) $(STRESS_RIG) $(LAB_SETUP_OBJECTS) 
 	$(call link,-pthread $(TOOL_LIBS) -lm)
 
 .PHONY: bench-cost
-bench-cost: $(BUILD)/lab/bin/cost-count
+bench-cost: $(BUILD)/lab/bin/cost-count libraries
 	$(Q)BUILD='$(BUILD)' tests/bench/cost
 
 # tests/lab/delay/cost.sh runs it too.

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/bench/cost_shim.h"
 #include "tests/bench/cost_symbols.h"
 #include "tests/bench/cost_team.h"
 #include "tools/lab/labctl/setup.h"
@@ -341,6 +342,7 @@ int main(int argc, char **argv)
 		{ "threads", 1, "on_sched_switch", count_threads },
 		{ "targets", 0, "on_sched_switch", count_targets },
 		{ "idle", 0, "on_sched_switch", count_idle },
+		{ "shim", 0, "on_sys_enter", count_shim },
 		{ "loop", 0, "on_sys_enter", count_bystander_loop },
 		{ "bystander", 1, "on_sys_enter", count_bystander },
 	};
@@ -356,5 +358,5 @@ int main(int argc, char **argv)
 		subjects[i].count(argv + optind + 1);
 		return EXIT_SUCCESS;
 	}
-	die("usage: cost-count [DEVICE-OPTIONS] threads N | targets | idle | loop | bystander COMMAND...");
+	die("usage: cost-count [DEVICE-OPTIONS] threads N | targets | idle | shim | loop | bystander COMMAND...");
 }

@@ -26,13 +26,21 @@ static const struct storm {
 	const char *name;
 	void (*round)(void);
 } storms[] = {
-	{ "audit", storm_audit },	  { "lineage", storm_lineage },
-	{ "stress-ng", storm_stress_ng }, { "pids", storm_pids },
-	{ "cgroups", storm_cgroups },	  { "migration", storm_migration },
-	{ "signals", storm_signals },	  { "freezer", storm_freezer },
-	{ "debugger", storm_debugger },	  { "realtime", storm_realtime },
-	{ "hotplug", storm_hotplug },	  { "sessions", storm_sessions },
-	{ "clients", storm_clients },	  { "daemon", storm_daemon },
+	{ "audit", storm_audit },
+	{ "lineage", storm_lineage },
+	{ "stress-ng", storm_stress_ng },
+	{ "pids", storm_pids },
+	{ "cgroups", storm_cgroups },
+	{ "migration", storm_migration },
+	{ "signals", storm_signals },
+	{ "freezer", storm_freezer },
+	{ "debugger", storm_debugger },
+	{ "realtime", storm_realtime },
+	{ "settlements", storm_settlements },
+	{ "hotplug", storm_hotplug },
+	{ "sessions", storm_sessions },
+	{ "clients", storm_clients },
+	{ "daemon", storm_daemon },
 	{ "unload", storm_unload },
 };
 

@@ -24,6 +24,9 @@ void storm_freezer(void);
 void storm_debugger(void);
 void storm_realtime(void);
 
+/* storm_settle.c */
+void storm_settlements(void);
+
 /* storm_machine.c */
 void storm_audit(void);
 void storm_hotplug(void);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The processes that storms slow, and their targets. */
+#include <immintrin.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,12 +10,27 @@
 
 #define OWED_MAX_NS 10000000000ULL
 
-/* It pays both ways: after the timer, and on entering a system call. */
+/* Twice the lab's cache. */
+static char lines[8192][64];
+
+/* Only a real miss raises a counter's interrupt, and only beside a flush is one real. */
+static void miss_really(unsigned int number)
+{
+	char *line = lines[number % ARRAY_SIZE(lines)];
+
+	_mm_clflush(line);
+	(void)*(volatile char *)line;
+}
+
+/* It pays each way: after the timer or an overflow, and on entering a system call. */
 void miss_forever(void)
 {
-	for (;;) {
-		for (int i = 0; i < 3000; i++)
+	for (unsigned int next = 0;;) {
+		for (int i = 0; i < 3000; i++) {
 			feign_misses(4);
+			if (i % 100 == 0)
+				miss_really(next++);
+		}
 		usleep(1000);
 	}
 }
@@ -27,9 +43,13 @@ static void *victim_thread(void *unused __attribute__((unused)))
 /* Its threads start while the caller goes on. */
 pid_t start_victim(unsigned int nr_threads)
 {
-	pid_t pid = fork_child();
 	pthread_t thread;
+	pid_t pid;
 
+	/* Or they would all be the one page of zeros. */
+	if (!**lines)
+		memset(lines, 1, sizeof(lines));
+	pid = fork_child();
 	if (pid)
 		return pid;
 	while (--nr_threads)

@@ -1,0 +1,46 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# kernels: 6.12
+#
+# A thread pays when its stall counter overflows, and that is its user time.
+
+. tests/lab/lib/overflow.bash
+
+found=$(registers)
+check_overflows load
+check_overflows store
+check_eq "the registers are as they were" "$(registers)" "$found"
+
+sleeper
+idle=$pid
+slow "$idle" 1000
+before=$(nmis)
+taskset -c 1 workload load 30000
+check_eq "an untargeted program gets no interrupt" $(($(nmis) - before)) 0
+finish_off "$idle"
+
+# check_user_time NAME STEP...: the delay is a hundred times the rest.
+check_user_time() {
+	local stat
+
+	hold gate "$tmp/ready" "${@:2}" gate "$tmp/done"
+	release "$held"
+	slow "$pid" 100000
+	release ready
+	reach "done"
+	read -ra stat <"/proc/$pid/stat"
+	check_range "$1, in % of the ticks" $((stat[13] * 100 / (stat[13] + stat[14]))) 75 100
+	look "$pid"
+	check_eq "$1: it is not taken for a guest's" "$(got degraded)" null
+	finish_off "$pid"
+	rm "$tmp/ready" "$tmp/done"
+}
+
+check_user_time "a delay that is paid in slices is user time" load 3000
+calls=()
+for _ in {1..1500}; do
+	calls+=(store 1 syscalls 1)
+done
+check_user_time "so is one that is paid at system calls" "${calls[@]}"
+
+finish
