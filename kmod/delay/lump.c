@@ -8,30 +8,45 @@
  * themselves when the stalls end, when another task runs, and when the thread settles
  * its debts before they make a lump.
  */
+#include <linux/sched/clock.h>
+
 #include "kmod/delay/lump.h"
 #include "kmod/delay/pace.h"
-#include "kmod/pmu/clock.h"
 #include "kmod/pmu/overflow.h"
 
 /* An interrupt's cost is credited, and this keeps the error of that small. */
 #define LUMP_PER_COST 8
 /* The timer's own lumps are no longer. */
 #define LUMP_MAX_NS (100 * NSEC_PER_USEC)
+/* A thread whose stalls are over pays in the end all the same. */
+#define WAIT_MAX_NS (10 * NSEC_PER_MSEC)
 #define COST_MAX_NS (20 * NSEC_PER_USEC)
 #define COST_STEP_MIN_NS 16
 
 /**
- * struct lump_cpu - touched only on its CPU
- * @expected: an overflow has been asked for, and has not come
- * @has_come: one has, since the timer last looked
- * @seen_ns: the median time from an NMI until its epoch is closed
- * @unseen_ns: the median of the rest of its time in the kernel
+ * struct overflow_cost - medians, for one target so that none can sway another's
+ * @target: its number
+ * @seen_ns: from an NMI until its epoch is closed
+ * @unseen_ns: the rest of its time in the kernel
  */
-struct lump_cpu {
-	bool expected;
-	bool has_come;
+struct overflow_cost {
+	u32 target;
 	u32 seen_ns;
 	u32 unseen_ns;
+};
+
+/**
+ * struct lump_cpu - touched only on its CPU
+ * @expected_until_ns: 0 unless an overflow has been asked for, and has not come
+ * @has_come: one has, since the timer last looked
+ * @raised_ns: when the last one came in user mode
+ * @cost: of those for the latest target
+ */
+struct lump_cpu {
+	u64 expected_until_ns;
+	bool has_come;
+	u64 raised_ns;
+	struct overflow_cost cost;
 };
 
 static DEFINE_PER_CPU(struct lump_cpu, lump_cpu);
@@ -42,30 +57,42 @@ void pmemu_lump_cpu_start(void)
 }
 
 /* The calibration is of the timer's interrupt, which has the shorter way in. */
-u64 pmemu_lump_unseen_ns(const struct pmemu_thread *thread)
+static struct overflow_cost *cost_for(const struct pmemu_thread *thread)
 {
-	return max(__this_cpu_read(lump_cpu.unseen_ns),
-		   pmemu_thread_calibration(thread)->interrupt_cost_ns);
+	struct overflow_cost *cost = this_cpu_ptr(&lump_cpu.cost);
+
+	if (cost->target != thread->domain->id)
+		*cost = (struct overflow_cost){ .target = thread->domain->id };
+	cost->unseen_ns =
+		max(cost->unseen_ns,
+		    pmemu_thread_calibration(thread)->interrupt_cost_ns);
+	return cost;
 }
 
-static u32 step_toward(u32 ns, bool up)
+static void step(u32 *ns, bool up)
 {
-	u32 step_ns = max_t(u32, ns / 16, COST_STEP_MIN_NS);
+	u32 step_ns = max_t(u32, *ns / 16, COST_STEP_MIN_NS);
 
-	return up ? min_t(u32, ns + step_ns, COST_MAX_NS) :
-		    ns - min(ns, step_ns);
+	*ns = up ? min_t(u32, *ns + step_ns, COST_MAX_NS) :
+		   *ns - min(*ns, step_ns);
 }
 
-void pmemu_lump_measure(const struct pmemu_thread *thread,
-			const struct pmemu_tick *tick, u64 seen_ns)
+u64 pmemu_lump_measure(const struct pmemu_thread *thread,
+		       const struct pmemu_tick *tick, u64 since_ns,
+		       u64 raised_ns)
 {
-	struct lump_cpu *cpu = this_cpu_ptr(&lump_cpu);
+	struct overflow_cost *cost = cost_for(thread);
 
-	cpu->seen_ns = step_toward(cpu->seen_ns, seen_ns > cpu->seen_ns);
-	/* The last interrupt's cost is already out of the busy time. */
-	if (pmemu_clock_is_exact())
-		cpu->unseen_ns = step_toward(pmemu_lump_unseen_ns(thread),
-					     tick->busy_ns > tick->user_ns);
+	step(&cost->seen_ns, sched_clock() - raised_ns > cost->seen_ns);
+	/*
+	 * From one overflow to the next, with its estimate taken out, a thread that did not
+	 * call on the kernel should have been busy in user mode alone.
+	 */
+	if (since_ns == __this_cpu_read(lump_cpu.raised_ns) &&
+	    !tick->called_on_kernel)
+		step(&cost->unseen_ns, tick->busy_ns > tick->user_ns);
+	__this_cpu_write(lump_cpu.raised_ns, raised_ns);
+	return cost_for(thread)->unseen_ns;
 }
 
 /* 0 if the timer is to end all its epochs. */
@@ -73,8 +100,8 @@ static u64 lump_ns(const struct pmemu_thread *thread)
 {
 	u64 least_ns = max_t(u64, pmemu_overflow_interval_ns(),
 			     READ_ONCE(thread->domain->epochs.min_ns));
-	u64 cost_ns = __this_cpu_read(lump_cpu.seen_ns) +
-		      pmemu_lump_unseen_ns(thread);
+	const struct overflow_cost *cost = cost_for(thread);
+	u64 cost_ns = cost->seen_ns + cost->unseen_ns;
 
 	if (least_ns > LUMP_MAX_NS || !pmemu_pace_spans(thread, LUMP_MAX_NS))
 		return 0;
@@ -96,25 +123,26 @@ bool pmemu_lump_arm(const struct pmemu_thread *thread,
 			    tick->debt_ns);
 	if (!pmemu_overflow_arm(tick->pacer, with_kernel, count, now_ns))
 		return false;
-	__this_cpu_write(lump_cpu.expected, true);
+	__this_cpu_write(lump_cpu.expected_until_ns, now_ns + WAIT_MAX_NS);
 	return true;
 }
 
 bool pmemu_lump_can_wait(const struct pmemu_thread *thread,
-			 const struct pmemu_tick *tick)
+			 const struct pmemu_tick *tick, u64 now_ns)
 {
-	return __this_cpu_read(lump_cpu.expected) && !tick->service_ns &&
-	       tick->owed_ns && tick->owed_ns < lump_ns(thread) * 5 / 4;
+	return now_ns < __this_cpu_read(lump_cpu.expected_until_ns) &&
+	       !tick->service_ns && tick->owed_ns &&
+	       tick->owed_ns < lump_ns(thread) * 5 / 4;
 }
 
 void pmemu_lump_overflowed(void)
 {
-	__this_cpu_write(lump_cpu.expected, false);
+	__this_cpu_write(lump_cpu.expected_until_ns, 0);
 	__this_cpu_write(lump_cpu.has_come, true);
 }
 
 bool pmemu_lump_keeps_pace(void)
 {
 	return this_cpu_xchg(lump_cpu.has_come, false) &&
-	       __this_cpu_read(lump_cpu.expected);
+	       __this_cpu_read(lump_cpu.expected_until_ns);
 }

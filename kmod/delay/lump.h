@@ -17,7 +17,7 @@ bool pmemu_lump_arm(const struct pmemu_thread *thread,
 
 /* Whether what @tick found owed can wait for that overflow. */
 bool pmemu_lump_can_wait(const struct pmemu_thread *thread,
-			 const struct pmemu_tick *tick);
+			 const struct pmemu_tick *tick, u64 now_ns);
 
 /* The overflow has come, for whichever task. */
 void pmemu_lump_overflowed(void);
@@ -25,11 +25,12 @@ void pmemu_lump_overflowed(void);
 /* Whether one has come since the last call, and the next is expected. */
 bool pmemu_lump_keeps_pace(void);
 
-/* What an overflow costs beyond the time that the module sees. */
-u64 pmemu_lump_unseen_ns(const struct pmemu_thread *thread);
-
-/* Learns that from @tick, whose epoch had only this overflow for time in the kernel. */
-void pmemu_lump_measure(const struct pmemu_thread *thread,
-			const struct pmemu_tick *tick, u64 seen_ns);
+/*
+ * Returns what the overflow at @raised_ns cost beyond the time that the module sees.
+ * It came in user mode, and @tick is of the counts since @since_ns.
+ */
+u64 pmemu_lump_measure(const struct pmemu_thread *thread,
+		       const struct pmemu_tick *tick, u64 since_ns,
+		       u64 raised_ns);
 
 #endif

@@ -124,7 +124,7 @@ static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 	if (in_user)
 		check_progress(timer, thread);
 	pmemu_epoch_tick(thread, &tick);
-	pay = !pmemu_lump_can_wait(thread, &tick);
+	pay = !pmemu_lump_can_wait(thread, &tick, now_ns);
 	/* Interrupting a thread that may only be waiting holds nobody up. */
 	pmemu_epoch_book_interrupt(
 		thread, pmemu_thread_calibration(thread)->interrupt_cost_ns,
@@ -151,7 +151,7 @@ static void on_cpu_overflow(u64 raised_ns)
 {
 	struct pmemu_counters *cpu = this_cpu_ptr(&pmemu_counters);
 	struct pmemu_thread *thread = pmemu_current_thread();
-	u64 now_ns = sched_clock();
+	u64 since_ns = cpu->read_at_ns, now_ns = sched_clock(), cost_ns;
 	struct pmemu_tick tick;
 	bool in_user;
 
@@ -159,13 +159,14 @@ static void on_cpu_overflow(u64 raised_ns)
 	if (!thread || thread->domain->no_inject)
 		return;
 	/* Another interrupt may have come first, and even a switch. */
-	in_user = raised_ns > cpu->read_at_ns && pmemu_pay_is_outside_syscall();
-	/* The time since the NMI is overhead, which the next epoch is told of. */
+	in_user = raised_ns > since_ns && pmemu_pay_is_outside_syscall();
+	/* The time since the NMI is booked later, and so belongs to the next epoch. */
 	collect(cpu, thread, in_user ? raised_ns : now_ns);
 	pmemu_epoch_tick(thread, &tick);
-	if (in_user && !tick.called_on_kernel)
-		pmemu_lump_measure(thread, &tick, sched_clock() - raised_ns);
-	pmemu_epoch_book_interrupt(thread, pmemu_lump_unseen_ns(thread), true);
+	cost_ns = in_user ? pmemu_lump_measure(thread, &tick, since_ns,
+					       raised_ns) :
+			    pmemu_thread_calibration(thread)->interrupt_cost_ns;
+	pmemu_epoch_book_interrupt(thread, cost_ns, true);
 	pmemu_pace_follow(thread, &tick);
 
 	if (in_user) {

@@ -17,13 +17,14 @@ static u64 ticks_in(u64 ns)
 }
 
 /* A longer way here was spent on something else, such as another task. */
-static u64 claimed_ns(u64 since_tick)
+static u64 claimed_ns(u64 since_tick, u64 now_ns)
 {
 	u64 ticks = rdtsc() - since_tick;
 
 	if (ticks > ticks_in(PMEMU_SETTLE_CREDIT_MAX_NS))
 		return 0;
-	return ticks * NSEC_PER_MSEC / tsc_khz;
+	return min(ticks * NSEC_PER_MSEC / tsc_khz,
+		   now_ns - __this_cpu_read(pmemu_counters.read_at_ns));
 }
 
 void pmemu_settle_request(struct pt_regs *regs)
@@ -38,7 +39,7 @@ void pmemu_settle_request(struct pt_regs *regs)
 		return;
 	}
 	now_ns = sched_clock();
-	outside_ns = claimed_ns(regs->si);
+	outside_ns = claimed_ns(regs->si, now_ns);
 	pmemu_meter_collect(now_ns);
 	pmemu_epoch_settle(thread);
 	debt_ns = pmemu_epoch_owed_ns(thread);

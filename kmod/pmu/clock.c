@@ -129,12 +129,6 @@ void pmemu_clock_set(enum pmemu_clock counted)
 		update_ratio(ratio);
 }
 
-bool pmemu_clock_is_exact(void)
-{
-	return pmemu_pmu.has_aperf ||
-	       __this_cpu_read(clock_ratio.counted) != PMEMU_CLOCK_CYCLES;
-}
-
 bool pmemu_clock_has_advanced(const struct pmemu_reading *reading)
 {
 	enum pmemu_clock counted = __this_cpu_read(clock_ratio.counted);

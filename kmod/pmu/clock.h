@@ -12,9 +12,6 @@
 /* Says which kind this CPU counts from now on. */
 void pmemu_clock_set(enum pmemu_clock counted);
 
-/* Whether time in user mode is counted, or derived from a rate that is no guess. */
-bool pmemu_clock_is_exact(void);
-
 /* Whether @reading has some of each kind that is counted. */
 bool pmemu_clock_has_advanced(const struct pmemu_reading *reading);
 

@@ -203,7 +203,7 @@ static bool direct_cpu_arm(unsigned int index, u32 count)
 
 static void restore_controls(struct direct_cpu *cpu)
 {
-	pmemu_pmi_forget();
+	pmemu_pmi_disarm();
 	while (cpu->nr_controls) {
 		const struct control *control =
 			&cpu->control[--cpu->nr_controls];
@@ -254,8 +254,8 @@ static int set_general(struct direct_cpu *cpu,
 	if (planned->event.offcore)
 		err = set_control(cpu, OFFCORE_MSR(planned->offcore_msr),
 				  U64_MAX, planned->event.offcore, 0);
-	return set_control(cpu, msr, U64_MAX, select_of(planned), ARCH_PERFMON_EVENTSEL_INT) ?:
-		       err;
+	return err | set_control(cpu, msr, U64_MAX, select_of(planned),
+				 ARCH_PERFMON_EVENTSEL_INT);
 }
 
 /* Goes on after a fault, so that one bad event does not stop the others. */

@@ -82,6 +82,13 @@ bool pmemu_overflow_arm(enum pmemu_signal signal, bool with_kernel, u64 count,
 				clamp_t(u64, count, LEAST_COUNT, S32_MAX));
 }
 
+/* Under a hypervisor an overflow takes tens of exits, and costs more than can be hidden. */
+bool pmemu_overflow_may_use(const struct pmemu_plan *plan, unsigned int reader)
+{
+	return !pmemu_pmu.is_guest &&
+	       BIT(pmemu_plan_signal(plan, reader)) & PMEMU_PACING_SIGNALS;
+}
+
 /* A signal that is the sum of several events goes by the first. */
 void pmemu_overflow_follow(const struct pmemu_plan *plan)
 {
@@ -89,8 +96,10 @@ void pmemu_overflow_follow(const struct pmemu_plan *plan)
 	unsigned int i = plan->nr_metered;
 
 	memset(cpu->reader, 0, sizeof(cpu->reader));
-	while (i-- > plan->nr_clocks)
-		cpu->reader[i >= plan->nr_user][pmemu_plan_signal(plan, i)] = i;
+	while (i--)
+		if (pmemu_overflow_may_use(plan, i))
+			cpu->reader[i >= plan->nr_user]
+				   [pmemu_plan_signal(plan, i)] = i;
 }
 
 void pmemu_overflow_cpu_start(void (*handler)(u64 raised_ns))

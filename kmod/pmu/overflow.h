@@ -18,6 +18,9 @@
 void pmemu_overflow_cpu_start(void (*handler)(u64 raised_ns));
 void pmemu_overflow_cpu_stop(void);
 
+/* Whether @plan's @reader may be armed. From any context. */
+bool pmemu_overflow_may_use(const struct pmemu_plan *plan, unsigned int reader);
+
 /* As @plan is programmed. */
 void pmemu_overflow_follow(const struct pmemu_plan *plan);
 

@@ -48,12 +48,14 @@ struct perf_reader {
  * struct perf_cpu - one CPU's events, touched only there
  * @reader: the programmed plan's readers; changed with interrupts off
  * @nr_readers: the entries in use
+ * @armed_jiffies: when one was last armed
  * @open: the events of that plan and of the next; pmemu_mutex and the hotplug
  *	lock keep their writers apart, and none changes while a reader is on it
  */
 struct perf_cpu {
 	struct perf_reader reader[PMEMU_MAX_READERS];
 	unsigned int nr_readers;
+	unsigned long armed_jiffies;
 	struct open_event open[2 * PMEMU_MAX_PLANNED];
 };
 
@@ -187,7 +189,7 @@ static int open_event(struct perf_cpu *cpu, int type,
 	struct perf_event *event = create(&attr);
 	struct open_event *open = cpu->open;
 
-	/* A PMU without an interrupt counts all the same. */
+	/* A driver that cannot sample the event may still count it. */
 	if (paces && event == ERR_PTR(-EOPNOTSUPP))
 		return open_event(cpu, type, what, false);
 	if (IS_ERR(event))
@@ -212,8 +214,7 @@ static int open_plan(struct perf_cpu *cpu, const struct pmemu_plan *plan)
 
 		if (!find_open(cpu, what))
 			err = open_event(cpu, type, what,
-					 BIT(pmemu_plan_signal(plan, i)) &
-						 PMEMU_PACING_SIGNALS);
+					 pmemu_overflow_may_use(plan, i));
 	}
 	return err;
 }
@@ -328,6 +329,11 @@ static bool perf_cpu_arm(unsigned int reader, u32 count)
 		return true;
 	if (is_throttled(event))
 		return false;
+	/* Perf counts interrupts from one tick to the next, and this CPU may have none. */
+	if (__this_cpu_read(perf_cpu.armed_jiffies) != jiffies)
+		event->hw.interrupts = 0;
+	__this_cpu_write(perf_cpu.armed_jiffies, jiffies);
+
 	event->pmu->stop(event, PERF_EF_UPDATE);
 	local64_set(&event->hw.period_left, count);
 	event->pmu->start(event, PERF_EF_RELOAD);

@@ -19,7 +19,7 @@
 
 /**
  * struct pmi_cpu - touched only on its CPU, with interrupts off or in the NMI
- * @armed: a mask of counters; changed atomically
+ * @armed: the bit of the one counter that is, or 0
  * @late_until: the jiffies until which an NMI that finds no overflow may be ours
  */
 struct pmi_cpu {
@@ -30,10 +30,10 @@ struct pmi_cpu {
 static DEFINE_PER_CPU(struct pmi_cpu, pmi_cpu);
 static void (*report)(struct pt_regs *regs) __ro_after_init;
 
-static void expect_late_nmi(struct pmi_cpu *cpu)
+static void expect_late_nmi(void)
 {
-	WRITE_ONCE(cpu->late_until,
-		   get_jiffies_64() + msecs_to_jiffies(LATE_MS));
+	this_cpu_write(pmi_cpu.late_until,
+		       get_jiffies_64() + msecs_to_jiffies(LATE_MS));
 }
 
 /* Intel's cores mask it at each interrupt. Since Linux 6.6 modules lack apic_write(). */
@@ -47,52 +47,56 @@ static bool has_overflowed(unsigned int counter)
 	return pmemu_regs_read_counter(counter) <= pmemu_pmu.counter_mask / 2;
 }
 
-/* It keeps the other bits as it finds them, so that a stranger's write still shows. */
-static void turn_interrupt_off(unsigned int counter)
+/* It keeps the select's other bits as found, so that a stranger's write still shows. */
+static void turn_off(void)
 {
-	u32 msr = pmemu_pmu_select_msr(counter);
+	unsigned long armed = this_cpu_xchg(pmi_cpu.armed, 0);
 	u64 select;
+	u32 msr;
 
+	if (!armed)
+		return;
+	msr = pmemu_pmu_select_msr(__ffs(armed));
 	if (!pmemu_regs_read(msr, &select))
 		pmemu_regs_write(msr, select & ~ARCH_PERFMON_EVENTSEL_INT);
+	if (pmemu_pmu_has_global_control())
+		pmemu_regs_write(pmemu_pmu.layout->global_clear, armed);
 }
 
 static int on_nmi(unsigned int type, struct pt_regs *regs)
 {
-	struct pmi_cpu *cpu = this_cpu_ptr(&pmi_cpu);
-	unsigned long overflowed = 0;
-	unsigned int counter;
+	unsigned long armed = this_cpu_read(pmi_cpu.armed);
 
-	for_each_set_bit(counter, &cpu->armed, PMEMU_MAX_COUNTERS) {
-		if (!has_overflowed(counter))
-			continue;
-		turn_interrupt_off(counter);
-		clear_bit(counter, &cpu->armed);
-		overflowed |= BIT(counter);
+	if (armed && has_overflowed(__ffs(armed))) {
+		report(regs);
+		turn_off();
+		/* There, this may be another source's NMI, with ours still to come. */
+		if (pmemu_pmu_is_amd())
+			expect_late_nmi();
+	} else if (get_jiffies_64() >= this_cpu_read(pmi_cpu.late_until)) {
+		return NMI_DONE;
 	}
-	if (!overflowed)
-		return get_jiffies_64() < READ_ONCE(cpu->late_until);
+	unmask_interrupt();
+	return NMI_HANDLED;
+}
 
-	if (pmemu_pmu_has_global_control())
-		pmemu_regs_write(pmemu_pmu.layout->global_clear, overflowed);
-	/* There, this may be another source's NMI, with ours still to come. */
-	if (pmemu_pmu_is_amd())
-		expect_late_nmi(cpu);
-	if (cpu->armed)
-		unmask_interrupt();
-	report(regs);
-	/* After more than one, Linux lets the next NMI find nothing. */
-	return hweight_long(overflowed);
+void pmemu_pmi_disarm(void)
+{
+	if (!this_cpu_read(pmi_cpu.armed))
+		return;
+	expect_late_nmi();
+	turn_off();
 }
 
 bool pmemu_pmi_arm(unsigned int counter, u64 select, u32 count, u64 *shift)
 {
-	struct pmi_cpu *cpu = this_cpu_ptr(&pmi_cpu);
 	u64 start = -(u64)count & pmemu_pmu.counter_mask, found;
 	u32 msr = pmemu_pmu_select_msr(counter);
 
-	if (test_bit(counter, &cpu->armed))
+	if (this_cpu_read(pmi_cpu.armed) == BIT(counter) &&
+	    !has_overflowed(counter))
 		return true;
+	pmemu_pmi_disarm();
 	if (!pmemu_regs_hold(msr, ~ARCH_PERFMON_EVENTSEL_INT, select))
 		return false;
 
@@ -102,27 +106,17 @@ bool pmemu_pmi_arm(unsigned int counter, u64 select, u32 count, u64 *shift)
 		return false;
 	*shift += start - found;
 
+	/* A CPU on which perf has never counted may have it masked. */
 	unmask_interrupt();
-	set_bit(counter, &cpu->armed);
+	this_cpu_write(pmi_cpu.armed, BIT(counter));
 	if (!pmemu_regs_write(msr, select | ARCH_PERFMON_EVENTSEL_INT) &&
 	    !has_overflowed(counter))
 		return true;
 
-	/* It counts the kernel too, and has overflowed: with INT on, or too soon. */
-	expect_late_nmi(cpu);
-	clear_bit(counter, &cpu->armed);
-	turn_interrupt_off(counter);
+	/* The kernel's own stalls were enough. An NMI may have come before INT was on. */
+	this_cpu_write(pmi_cpu.armed, BIT(counter));
+	pmemu_pmi_disarm();
 	return false;
-}
-
-void pmemu_pmi_forget(void)
-{
-	struct pmi_cpu *cpu = this_cpu_ptr(&pmi_cpu);
-
-	if (!READ_ONCE(cpu->armed))
-		return;
-	expect_late_nmi(cpu);
-	xchg(&cpu->armed, 0);
 }
 
 int __init pmemu_pmi_init(void (*on_overflow)(struct pt_regs *regs))

@@ -12,13 +12,12 @@ void pmemu_pmi_exit(void);
 /* The rest act on the calling CPU, with interrupts off. */
 
 /*
- * Has @counter interrupt after @count more, unless it is armed already. Returns
- * whether it is now: not if its select register no longer holds @select. Adds to
- * *@shift what it has added to the counter.
+ * Has @counter, and no other, interrupt after @count more, unless it is armed already.
+ * Returns whether it is now: not if its select register no longer holds @select. Adds
+ * to *@shift what it has added to the counter.
  */
 bool pmemu_pmi_arm(unsigned int counter, u64 select, u32 count, u64 *shift);
 
-/* Before the select registers are rewritten, which disarms them. */
-void pmemu_pmi_forget(void);
+void pmemu_pmi_disarm(void);
 
 #endif

@@ -11,6 +11,11 @@
 
 . tests/lab/lib/overflow.bash
 
-check_overflows load
+if [[ $PMEMU_LAB_MACHINE == cloud ]]; then
+	chase load
+	check_eq "a guest gets no overflow" "$nr_nmis" 0
+else
+	check_overflows load
+fi
 
 finish
