@@ -36,6 +36,9 @@ fail() {
 # skip NAME REASON
 skip() { echo "ok $((++tests_run)) - $1 # SKIP $2"; }
 
+# copy_pmemuctl DIRECTORY: with what it preloads, for a user who cannot reach the build.
+copy_pmemuctl() { must cp -rL "$BUILD/pmemuctl" "$BUILD/settle" "$1"; }
+
 finish() {
 	echo "1..$tests_run"
 	exit $((tests_failed > 0))

@@ -99,7 +99,7 @@ pmemu_settle(); ticks = __rdtsc() - start;
 
 It is one call of *getpid*(2), and keeps *errno*. The call's own time counts as part of
 the delay, so it lengthens nothing as long as the debt is the greater. A thread whose
-settlements find less skips more and more of them, until they waste at most 3.4% of its
+settlements find less skips more and more of them, until they waste at most 3.5% of its
 time, or 0.4% if it owes nothing or is not slowed.
 
 These limit it:
@@ -108,6 +108,8 @@ These limit it:
   mean. _accuracy.md_ gives that cost. In a virtual machine, where reading the counters
   is slow, it is far higher. The report's _lumps_ show how finely a run was settled.
 - After a phase with no misses, up to about a hundred operations are settled late.
+  After *pmemu_resume*(), other threads and the shim may skip their calls for 256 times
+  a settlement's cost.
 - Flushes wait for the write bandwidth in their batches, not here.
 - Under a *seccomp*(2) filter that fails *getpid*(2), it does nothing.
 
@@ -184,8 +186,9 @@ _libpmemu-settle.so_ calls *pmemu_settle*() before each of these:
   start and end of a parallel region, in GCC's and LLVM's runtimes
 - every call of MPI
 
-*pmemuctl run* and *sweep* preload it, unless they have *--no-settle*. A program that
-*pmemuctl start* or *pmemud* will slow can be started with it:
+*pmemuctl run* and *sweep* preload it, unless they have *--no-settle* or *--no-inject*,
+or the sweep slows a server. A program that *pmemuctl start*, *pmemud* or such a sweep
+will slow can be started with it:
 
 ```
 LD_PRELOAD=/usr/lib/pmemu/libpmemu-settle.so ./server

@@ -111,7 +111,7 @@
 	X(7, EPOCHS, epochs, SUM, UNSPEC, 0)					\
 	X(8, LONGEST_EPOCH_NS, longest_epoch_ns, MAX, UNSPEC, 0)		\
 	/* The mean of what was owed at one time, weighted by itself. */	\
-	X(25, LUMP_NS, lump_ns, DERIVED, UNSPEC, 0)				\
+	X(25, LUMP_NS, lump_ns, DERIVED, UNSPEC, 34)				\
 	/* Requests as in pmemu_settle.h. */					\
 	X(26, SETTLEMENTS, settlements, SUM, UNSPEC, 0)				\
 	X(15, WRITE_LATENCY_NS, write_latency_delay_ns, SUM, WRITE_LATENCY_NS, 0) \

@@ -104,16 +104,21 @@ function target(kind, title) {
 	     worst_slowdown(kind, 100000))
 }
 
-# The back-off keeps settlements to a share of the time. Of the calls between two, the
-# first per_look read the TSC, and then one in per_look. A settlement is weighed as only
-# the hook of a system call, so this counts too many of those first calls.
-function settling(calls,    blind, look, settlements, looks) {
-	blind = get("shim.fewest") * INSTRUCTION
-	look = blind + per_look * (get("shim.mean") * INSTRUCTION - blind) + CLOCK_READ
+# Of so many cycles a second in calls that skip. The back-off keeps the others to a
+# share of the time.
+function settling(skipping) {
+	return slowdown("compute", 0, 0) + 100 / idle_share + skipping / (GHZ * 1e9) * 100
+}
+
+# Of the calls between two settlements, the first per_look read the TSC, and then one in
+# per_look. A settlement is weighed as the hook of a system call alone, which makes too
+# many of them.
+function lock_cycles(calls,    blind, look, settlements, looks) {
+	blind = get("shim.lock.fewest") * INSTRUCTION
+	look = blind + per_look * (get("shim.lock.mean") * INSTRUCTION - blind) + CLOCK_READ
 	settlements = GHZ * 1e9 / idle_share / cycles("compute.syscall")
 	looks = calls / per_look + settlements * (per_look - 1)
-	return slowdown("compute", 0, 0) + 100 / idle_share + \
-	       ((calls - looks) * blind + looks * look) / (GHZ * 1e9) * 100
+	return (calls - looks) * blind + looks * look
 }
 
 # The module's own instructions, and the kernel's slower way into each system call.
@@ -180,9 +185,12 @@ END {
 	target("no_inject", "A pointer chase with --no-inject")
 
 	heading("A target that settles and never misses")
-	show("instructions added to a call that skips", "%.1f", get("shim.mean"))
-	judge("slowdown, a million clock reads a second", "%.2f%%", settling(1e6), 3)
-	judge("slowdown, a million locks and unlocks a second", "%.2f%%", settling(2e6), 3)
+	show("instructions added to a clock read", "%.1f", get("shim.clock.mean"))
+	show("instructions added to a lock or an unlock", "%.1f", get("shim.lock.mean"))
+	judge("slowdown, a million clock reads a second", "%.2f%%",
+	      settling(1e6 * (get("shim.clock.mean") * INSTRUCTION + CLOCK_READ)), 3)
+	judge("slowdown, a million locks and unlocks a second", "%.2f%%",
+	      settling(lock_cycles(2e6)), 3)
 
 	heading("An untargeted program while a target runs: instructions added")
 	judge("sort", "%.2f%%", share("sort"), 1)

@@ -85,6 +85,9 @@ test_libraries() {
 		env LD_LIBRARY_PATH="$prefix/lib" NVMEMUL_INI=/absent "$tmp/libnvmemul"
 	check_match "the shim finds libpmemu" "$(ldd "$prefix/lib/pmemu/libpmemu-pmdk.so")" \
 		'libpmemu.so.1 => [^(]*opt/pmemu-1'
+	check_eq "the one that settles is there for each platform, and needs only libc" \
+		"$(readelf -d "$prefix"/lib/pmemu/settle/{x86_64,haswell,xeon_phi,i686}.so |
+			grep -oP 'NEEDED.*\[\K(?!ld-linux)[^]]*' | xargs)" 'libc.so.6 libc.so.6 libc.so.6'
 	must staged install DESTDIR="$tmp/lib64" LIBDIR=/opt/pmemu-1/lib64 >/dev/null
 	check_match "whatever LIBDIR is" "$(ldd "$tmp/lib64/opt/pmemu-1/lib/pmemu/libpmemu-pmdk.so")" \
 		'libpmemu.so.1 => [^(]*opt/pmemu-1'

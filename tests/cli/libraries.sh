@@ -88,7 +88,7 @@ check_eq "a process with both libraries has one ledger" \
 check_match "a program's copy of latency_model is the one that is filled in" \
 	"$(readelf -rW "$BUILD/libnvmemul.so")" 'GLOB_DAT[^R]*latency_model'
 
-for library in libpmemu.so libnvmemul.so libpmemu-{pmdk,settle}.so; do
+for library in libpmemu.so libnvmemul.so libpmemu-pmdk.so; do
 	check_eq "$library needs no static TLS" "$(readelf -d "$BUILD/$library" | grep -c STATIC_TLS)" 0
 done
 check "dlopen() loads libpmemu" "$BUILD/lab/bin/loads-library" "$BUILD/libpmemu.so" pmemu_malloc

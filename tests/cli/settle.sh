@@ -56,9 +56,10 @@ for sanitizer in address thread; do
 done
 
 # As pmemuctl names it.
-for_platform=$BUILD/settle/\${PLATFORM}.so
+for_platform="$BUILD/settle/\${PLATFORM}.so"
 check_match "the loader finds it by the platform's name" \
 	"$(LD_PRELOAD=$for_platform cat /proc/self/maps)" libpmemu-settle.so
+# shellcheck disable=SC2016
 echo 'void _start(void) { asm("int $0x80" :: "a"(1), "b"(0)); }' >"$tmp/32.c"
 must cc -m32 -nostdlib -pie -o "$tmp/32" "$tmp/32.c"
 silent "a 32-bit child says nothing" "$for_platform" "$tmp/32"

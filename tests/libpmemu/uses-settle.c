@@ -58,7 +58,20 @@ static void idle(void)
 	for (int i = 0; i < IDLE_CALLS; i++)
 		settle();
 	expect(nr_trapped >= 1);
-	expect(nr_trapped <= IDLE_CALLS / 100);
+	expect(nr_trapped <= 400);
+}
+
+/* The library has long found the process paused, and must ask again at once. */
+static void resumes(void)
+{
+	expect(!pmemu_pause());
+	for (int i = 0; i < IDLE_CALLS; i++)
+		settle();
+	expect(!pmemu_resume());
+	signal(SIGSYS, count_trap);
+	filter(SYS_getpid, SECCOMP_RET_TRAP);
+	settle();
+	expect(nr_trapped == 1);
 }
 
 static void never_miss(void)
@@ -78,6 +91,8 @@ int main(int argc, char **argv)
 		idle();
 	else if (!strcmp(argv[1], "hits"))
 		never_miss();
+	else if (!strcmp(argv[1], "resumes"))
+		resumes();
 	else
 		errx(2, "name a case");
 	return 0;

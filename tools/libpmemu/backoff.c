@@ -24,6 +24,9 @@
 	((FREE_SETTLEMENTS + MOST_DOUBLINGS * SETTLEMENTS_PER_DOUBLING) * \
 	 ONE_SETTLEMENT)
 
+/* In missless times, and so some microseconds: a longer one is a debugger's. */
+#define WAY_BACK_MOST 32
+
 /* For a thread that is not slowed. */
 #define SHORTEST_GAP 128
 
@@ -38,12 +41,13 @@ static u64 gap_for(u32 excess, u64 shortest)
 }
 
 /* It keeps to the least of recent ones, as a delay that is credited twice is lost. */
-static void learn_way_back(struct backoff *backoff, u64 taken, u64 booked)
+static void learn_way_back(struct backoff *backoff, u64 taken, u64 booked,
+			   u64 most)
 {
 	u64 seen = backoff->way_back + taken;
 
-	backoff->way_back = MIN(seen - MIN(seen, booked),
-				backoff->way_back + backoff->way_back / 16 + 8);
+	most = MIN(most, backoff->way_back + backoff->way_back / 16 + 8);
+	backoff->way_back = MIN(seen - MIN(seen, booked), most);
 }
 
 void backoff_learn(struct backoff *backoff, const struct settlement *settlement,
@@ -53,6 +57,11 @@ void backoff_learn(struct backoff *backoff, const struct settlement *settlement,
 	u64 cost = MAX(settlement->cost ?: taken, 1);
 	u64 debt = settlement->debt, allowed;
 	s64 excess;
+
+	/* A thread that was paused, or has only now got a target, begins afresh. */
+	if (settlement->missless && !backoff->is_slowed)
+		backoff->excess = 0;
+	backoff->is_slowed = settlement->missless;
 
 	/* Time asleep must not pay for a burst of waste. */
 	allowed = MIN((end_tick - backoff->settled_tick) / IDLE_SHARE,
@@ -66,10 +75,12 @@ void backoff_learn(struct backoff *backoff, const struct settlement *settlement,
 					   ONE_SETTLEMENT / (s64)cost;
 
 	if (settlement->missless)
-		learn_way_back(backoff, taken, MAX(cost, debt));
+		learn_way_back(backoff, taken, MAX(cost, debt),
+			       settlement->missless * WAY_BACK_MOST);
 	backoff->excess = MIN(MAX(excess, 0), MOST_EXCESS);
 	backoff->gap = gap_for(backoff->excess,
 			       settlement->missless ?: SHORTEST_GAP);
 	backoff->nr_looks = 0;
+	backoff->blind_calls = 0;
 	backoff->settled_tick = end_tick;
 }

@@ -5,11 +5,11 @@
 
 #include "types.h"
 
-/* Once a gap has held this many calls, only every such call reads the TSC. */
+/* Once a gap has held this many calls, only every such call of a lock reads the TSC. */
 #define BACKOFF_CALLS_PER_LOOK 8
 
 struct backoff {
-	/* Calls to skip before the next look at the TSC. */
+	/* Calls of locks to skip before the next look at the TSC. */
 	u32 blind_calls;
 	/* Looks that have skipped since the last settlement. */
 	u32 nr_looks;
@@ -22,6 +22,8 @@ struct backoff {
 	u64 way_back;
 	/* Waste beyond what is allowed, in 256ths of a settlement. */
 	u32 excess;
+	/* The module answered the last one. */
+	bool is_slowed;
 };
 
 /* The last three are the module's answer: see uapi/pmemu_settle.h. With none they are 0. */

@@ -2,6 +2,7 @@
 #include "pmemu.h"
 #include "tools/libpmemu/ask.h"
 #include "tools/libpmemu/ledger.h"
+#include "tools/libpmemu/settle.h"
 
 static int ask(enum pmemu_cmd command, struct pmemu_target_info *target)
 {
@@ -16,6 +17,11 @@ static int ask(enum pmemu_cmd command, struct pmemu_target_info *target)
 	return -1;
 }
 
+void pmemu_settle(void)
+{
+	settle(&ledger_own()->backoff);
+}
+
 int pmemu_pause(void)
 {
 	struct pmemu_target_info target;
@@ -27,6 +33,7 @@ int pmemu_resume(void)
 {
 	struct pmemu_target_info target;
 
+	ledger_own()->backoff = (struct backoff){};
 	return ask(PMEMU_CMD_RESUME, &target);
 }
 

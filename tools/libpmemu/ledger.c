@@ -194,7 +194,7 @@ static struct ledger *claim_ledger(void)
 	_exit(125);
 }
 
-static struct ledger *own_ledger(void)
+struct ledger *ledger_own(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct ledger *own;
@@ -210,13 +210,14 @@ static struct ledger *own_ledger(void)
 	own->undrained = false;
 	own->is_known = false;
 	own->flush_ticks = 0;
+	own->backoff = (struct backoff){};
 	pthread_setspecific(own_key, own);
 	return own;
 }
 
 struct ledger *ledger_get(void)
 {
-	struct ledger *own = own_ledger();
+	struct ledger *own = ledger_own();
 
 	if (__builtin_ia32_rdtsc() >= own->due_tick ||
 	    own->generation != generation)
@@ -233,7 +234,7 @@ void ledger_put(struct ledger *ledger)
 
 void ledger_report_all(void)
 {
-	report(own_ledger(), FOR_ALL);
+	report(ledger_own(), FOR_ALL);
 }
 
 void ledger_invalidate(void)
@@ -245,14 +246,14 @@ int ledger_slow_node(void)
 {
 	union pmemu_flush_answer answer;
 
-	report(own_ledger(), FOR_OWN);
+	report(ledger_own(), FOR_OWN);
 	answer.word = last_answer;
 	return answer.flags & PMEMU_FLUSH_SLOWED ? answer.slow_node : -1;
 }
 
 static void introduce_thread(void)
 {
-	report(own_ledger(), FOR_OWN);
+	report(ledger_own(), FOR_OWN);
 }
 
 /* Under an inherited filter: a slowed program must not flush for free. */
@@ -274,7 +275,7 @@ static void ask_if_slowed(void)
 __attribute__((constructor(101))) static void report_at_start(void)
 {
 	introduce_thread();
-	if (!own_ledger()->is_known)
+	if (!ledger_own()->is_known)
 		ask_if_slowed();
 	pthread_atfork(NULL, NULL, introduce_thread);
 	/* A later constructor may start a target. */

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "tools/libpmemu/backoff.h"
 #include "tools/libpmemu/private.h"
 #include "types.h"
 #include "uapi/pmemu_flush.h"
@@ -30,9 +31,14 @@ struct ledger {
 	/* Whether the module has been told where the tally is. */
 	bool is_known;
 	u64 flush_ticks;
+
+	struct backoff backoff;
 };
 
-/* The calling thread's, after a report if one was due. */
+/* The calling thread's. */
+struct ledger *ledger_own(void);
+
+/* The same, after a report if one was due. */
 struct ledger *ledger_get(void);
 
 /* Reports if the batch is full, or if no later report can be counted on. */

@@ -10,7 +10,8 @@ SETTLE_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
 SHARED_OBJECTS := $(sort $(LIBPMEMU_OBJECTS) $(NVMEMUL_OBJECTS) $(PMDK_OBJECTS) $(SETTLE_OBJECTS))
 
 # What glibc's loader makes of $PLATFORM in a 64-bit process.
-SETTLE_LINKS := $(patsubst %,$(BUILD)/settle/%.so,x86_64 haswell xeon_phi)
+export SETTLE_PLATFORMS := x86_64 haswell xeon_phi
+SETTLE_LINKS := $(SETTLE_PLATFORMS:%=$(BUILD)/settle/%.so)
 
 LIBRARIES := $(addprefix $(BUILD)/,libpmemu.so libnvmemul.so libnvmemul.so.1 \
 	       libpmemu-pmdk.so libpmemu-settle.so settle/i686.so) $(SETTLE_LINKS)
@@ -21,6 +22,8 @@ programs libraries: $(LIBRARIES)
 $(SHARED_OBJECTS): ALL_CFLAGS += -fno-plt
 $(SHARED_OBJECTS) $(call objects,$(LIBRARY_SOURCES)): ALL_CFLAGS += -fPIC -fno-semantic-interposition
 $(SHARED_OBJECTS) $(call objects,$(LIBRARY_SOURCES)): tools/libpmemu/libpmemu.mk
+# A program's own pmemu_settle() stands in for the shim's.
+$(call objects,tools/libpmemu/settle_shim.c): ALL_CFLAGS += -fsemantic-interposition
 # The shim knows libpmem's own calls by their return addresses.
 $(PMDK_OBJECTS): ALL_CFLAGS += -fno-optimize-sibling-calls
 

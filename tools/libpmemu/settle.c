@@ -4,10 +4,7 @@
 
 #include <sys/syscall.h>
 
-#include "pmemu.h"
 #include "uapi/pmemu_settle.h"
-
-__thread struct backoff own_backoff __attribute__((tls_model("initial-exec")));
 
 static void ask(u64 since_tick, struct settlement *settlement)
 {
@@ -26,22 +23,12 @@ static void ask(u64 since_tick, struct settlement *settlement)
 	settlement->missless = missless;
 }
 
-/* Apart, so that a call which skips saves no register. */
-__attribute__((noinline)) static void settle(u64 start_tick)
+void settle(struct backoff *backoff)
 {
-	struct settlement settlement = { .start_tick = start_tick };
+	struct settlement settlement = { .start_tick = __builtin_ia32_rdtsc() };
 
-	ask(start_tick - own_backoff.way_back, &settlement);
-	backoff_learn(&own_backoff, &settlement, __builtin_ia32_rdtsc());
-}
-
-void pmemu_settle(void)
-{
-	u64 now_tick;
-
-	if (backoff_skips_blindly(&own_backoff))
+	if (backoff_skips(backoff, settlement.start_tick))
 		return;
-	now_tick = __builtin_ia32_rdtsc();
-	if (!backoff_skips(&own_backoff, now_tick))
-		settle(now_tick);
+	ask(settlement.start_tick - backoff->way_back, &settlement);
+	backoff_learn(backoff, &settlement, __builtin_ia32_rdtsc());
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* libpmemu and the shim each have a pmemu_settle(), with its own place for the state. */
 #ifndef LIBPMEMU_SETTLE_H
 #define LIBPMEMU_SETTLE_H
 
 #include "tools/libpmemu/backoff.h"
 
-/* The other models of thread-local storage may allocate at its first use. */
-extern __thread struct backoff own_backoff
-	__attribute__((tls_model("initial-exec"), visibility("hidden")));
+/* @backoff is the calling thread's. */
+__attribute__((visibility("hidden"))) void settle(struct backoff *backoff);
 
 #endif

@@ -13,6 +13,15 @@
 /* Each of the calls takes at most four integers or pointers, and returns one. */
 typedef long call(long a, long b, long c, long d);
 
+/* The other models may allocate. This one needs the library to be preloaded. */
+static __thread struct backoff backoff
+	__attribute__((tls_model("initial-exec")));
+
+void pmemu_settle(void)
+{
+	settle(&backoff);
+}
+
 /* Apart, so that a call which skips saves no register. */
 __attribute__((noinline)) static long settle_and_call(long a, long b, long c,
 						      long d, const char *name,
@@ -24,21 +33,26 @@ __attribute__((noinline)) static long settle_and_call(long a, long b, long c,
 	return (*next)(a, b, c, d);
 }
 
-#define SETTLE_BEFORE(name)                                       \
+#define SETTLE_UNLESS(skips, name)                                \
 	call name;                                                \
 	long name(long a, long b, long c, long d)                 \
 	{                                                         \
 		static call *_Atomic next;                        \
 		call *known = next;                               \
                                                                   \
-		if (known && backoff_skips_blindly(&own_backoff)) \
+		if (known && (skips))                             \
 			return known(a, b, c, d);                 \
 		return settle_and_call(a, b, c, d, #name, &next); \
 	}
 
-SETTLE_BEFORE(clock_gettime)
-SETTLE_BEFORE(gettimeofday)
-SETTLE_BEFORE(timespec_get)
+/* A clock ends an operation, which may be long whatever came before it. */
+#define SETTLE_BEFORE_CLOCK(name) \
+	SETTLE_UNLESS(backoff_skips(&backoff, __builtin_ia32_rdtsc()), name)
+#define SETTLE_BEFORE(name) SETTLE_UNLESS(backoff_skips_blindly(&backoff), name)
+
+SETTLE_BEFORE_CLOCK(clock_gettime)
+SETTLE_BEFORE_CLOCK(gettimeofday)
+SETTLE_BEFORE_CLOCK(timespec_get)
 
 SETTLE_BEFORE(pthread_mutex_lock)
 SETTLE_BEFORE(pthread_mutex_trylock)

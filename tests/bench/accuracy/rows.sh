@@ -138,7 +138,7 @@ group_redis() {
 
 	start_redis "$socket"
 	for latency in "${latencies[@]}"; do
-		row Redis "$latency" whole:5 -f p99:10 -p "$server:$latency" -- \
+		row Redis "$latency" whole:5 -f p99:10 -p "$server:$latency" "${unsettled[@]}" -- \
 			taskset -c 1 "$here/redis-client.sh" "$socket"
 	done
 	kill "$server"

@@ -15,7 +15,8 @@ check_calibrates "beside a node without CPUs, the first run measures its own pai
 	0,0 67000 "${run[@]}" -- true
 
 must chmod 755 "$tmp"
-must cp "$(command -v pmemuctl)" "$BUILD/devices.conf" "$tmp"
+copy_pmemuctl "$tmp"
+must cp "$BUILD/devices.conf" "$tmp"
 must ask-module set-group 60000
 capture taskset -c 1 "${member[@]}" run --json --latency 1us -- true
 check_eq "a member on a like node takes that pair" "$status $(grep -c calibrating <<<"$stderr")" "0 0" ||

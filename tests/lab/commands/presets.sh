@@ -21,7 +21,7 @@ refused "a figure that is spelled out is still refused" 1 'write-backs.*--best-e
 finish_off "$pid"
 
 # Presets this slow make the verdicts the same on a busy host.
-must cp "$(command -v pmemuctl)" "$tmp"
+copy_pmemuctl "$tmp"
 cat >"$tmp/devices.conf" <<-END
 	devices = {
 		narrow = { latency = "200ns"; write_bandwidth = "$limit"; };

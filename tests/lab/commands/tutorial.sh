@@ -16,6 +16,7 @@ work=$tmp/home/pmemu-tutorial
 must taskset -pc 0,1 $$ >/dev/null
 must install -D -t /usr/local/bin "$BUILD/pmemuctl"
 must install -D -t /usr/local/lib/pmemu "$BUILD/libpmemu-pmdk.so" "$BUILD/libpmemu.so.1"
+must cp -rL "$BUILD/settle" /usr/local/lib/pmemu
 must install -D -t /usr/local/share/pmemu daemon/devices.conf
 must install -D -t /usr/share/doc/pmemu/examples Documentation/examples/*
 must chmod -R a+rX "$tmp"

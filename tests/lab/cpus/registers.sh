@@ -14,7 +14,9 @@ check_every_model
 # The counters start 2 ms short of wrapping.
 hold load 60000 switches 100 gate "$tmp/busy"
 before=$(misses) wraps=$(pmu_stat wraps)
-slow "$pid" 300 --model stalls
+# Within these bounds the timer ends every epoch. overflow.sh has the other kind.
+echo 'epoch = { min = "100us"; max = "1ms"; };' >"$tmp/timer.conf"
+PMEMU_CONFIG=$tmp/timer.conf slow "$pid" 300 --model stalls
 writes=$(pmu_stat msr_writes) reads=$(pmu_stat counter_reads)
 release "$held"
 reach busy

@@ -125,7 +125,7 @@ test_module() {
 	must insmod "$PMEMU_KO"
 	eventually "it applies the last good file when it is back" has_both_rules
 	set_rules 500ns /a /c
-	must cp "$BUILD/pmemuctl" /run
+	copy_pmemuctl /run
 	check "the group too: a member can use a device" \
 		"${as_member[@]}" /run/pmemuctl run --device far -- true
 	check_match "with the file's calibration" "$stderr" '500ns.*DRAM 100ns.*\(pmemu.conf\)'

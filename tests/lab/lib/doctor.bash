@@ -7,7 +7,7 @@
 
 # Where a plain user can run it, and with no pmemu.ko beside it.
 must chmod 755 "$tmp"
-must cp "$(command -v pmemuctl)" "$tmp"
+copy_pmemuctl "$tmp"
 export PMEMU_CONFIG=$tmp/pmemu.conf
 : >"$PMEMU_CONFIG"
 

@@ -18,6 +18,8 @@ programming() {
 	while read -r cpu msr value; do
 		case $cpu:$msr in
 		"cpu$1":0x18[6-d] | "cpu$1":0xc001020[02468a])
+			# INT is on only until the next overflow.
+			printf -v value %#x $((value & ~(1 << 20)))
 			((!(value >> 22 & 1))) || enabled[value]=$value
 			;;
 		"cpu$1":0x1a[67]) offcore[msr - 0x1a6]=$value ;;

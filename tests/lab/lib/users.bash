@@ -14,7 +14,8 @@ share_programs() {
 	[[ $PATH != "$tmp"/bin:* ]] || return 0
 	must chmod 755 "$tmp"
 	must mkdir -p "$tmp/bin"
-	for program in pmemuctl ask-module occupant send-request; do
+	copy_pmemuctl "$tmp/bin"
+	for program in ask-module occupant send-request; do
 		must cp "$(command -v $program)" "$tmp/bin"
 	done
 	PATH=$tmp/bin:$PATH

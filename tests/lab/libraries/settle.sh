@@ -24,6 +24,8 @@ check_settlements "a program that never misses seldom settles" 1 2000 hits
 
 run --latency 1us -- uses-locks
 check_eq "a slowed program's clocks and locks give the same results" "$status$stderr" 0
+run --latency 1us --no-settle -- uses-settle resumes
+check_eq "the first settlement after pmemu_resume() is made" "$status$stderr" 0
 
 LD_PRELOAD=libjemalloc.so.2 run --latency 1us --flush-latency 1us --pmdk -- printenv LD_PRELOAD
 check_match "the user's libraries come first, and the shim last" "$stdout" \
@@ -31,8 +33,13 @@ check_match "the user's libraries come first, and the shim last" "$stdout" \
 run --latency 1us --no-inject -- printenv LD_PRELOAD
 check_eq "with nothing to pay, nothing is preloaded" "$stdout" ''
 
+must cp "$BUILD/pmemuctl" "$tmp"
+refused "without the library a run is refused" 125 'no .*settle/x86_64.so.*--no-settle' \
+	"$tmp/pmemuctl" run --latency 1us -- true
+
+# shellcheck disable=SC2016
 capture pmemuctl sweep --latency 1us --runs 1 --metric 'shim=shim ([0-9]+)' --csv "$tmp/sweep.csv" -- \
 	sh -c 'echo shim $(grep -c libpmemu-settle /proc/self/maps)'
-check_match "a sweep preloads it too" "$status $(tail -n 1 "$tmp/sweep.csv")" '^0 .*,shim,[1-9]'
+check_match "a sweep preloads it too" "$status $(tail -n 1 "$tmp/sweep.csv" | cut -d, -f10)" '^0 [1-9]'
 
 finish

@@ -10,11 +10,13 @@
 #define COST (WAY_THERE + WAY_BACK)
 #define MISSLESS 50
 #define ROUNDS 100000
+/* The waste is 1/32 + 1/256 of the time taken, and this is of the true time. */
+#define MOST_ERROR_PCT (100.0 * 9 / (256 - 9) + 0.05)
 
 static struct backoff backoff;
 static u64 now, owed, truth;
 
-/* Returns whether the call after the work settled. */
+/* Returns whether the reading of a clock after the work settled. */
 static bool work(u64 native, u64 debt)
 {
 	struct settlement settlement = { .start_tick = now += native,
@@ -23,7 +25,7 @@ static bool work(u64 native, u64 debt)
 					 .missless = MISSLESS };
 
 	truth += native + debt;
-	if (backoff_skips_blindly(&backoff) || backoff_skips(&backoff, now))
+	if (backoff_skips(&backoff, now))
 		return false;
 	now += MAX(settlement.cost, owed) - backoff.way_back + WAY_BACK;
 	owed = 0;
@@ -69,7 +71,7 @@ TEST_ROWS(an_operation_whose_debt_covers_the_cost_is_settled, operations)
 	ck_assert_int_eq(operate(ROUNDS, operations[_i].between,
 				 operations[_i].native, operations[_i].debt),
 			 0);
-	ck_assert_double_le(error_pct(), 3.6);
+	ck_assert_double_le(error_pct(), MOST_ERROR_PCT);
 }
 
 static const u64 small_debts[] = { 1, 20, 100, 200, 299 };
@@ -77,7 +79,7 @@ static const u64 small_debts[] = { 1, 20, 100, 200, 299 };
 TEST_ROWS(smaller_debts_keep_the_mean_right, small_debts)
 {
 	operate(ROUNDS, 100, 100, small_debts[_i]);
-	ck_assert_double_le(error_pct(), 3.6);
+	ck_assert_double_le(error_pct(), MOST_ERROR_PCT);
 }
 
 TEST(settling_returns_soon_after_an_idle_phase)
@@ -85,6 +87,15 @@ TEST(settling_returns_soon_after_an_idle_phase)
 	operate(ROUNDS, 100, 100, 0);
 	operate(200, 20, 1000, 2000);
 	ck_assert_int_eq(operate(1000, 20, 1000, 2000), 0);
+}
+
+TEST(a_burst_of_calls_does_not_hide_the_operation_after_it)
+{
+	for (int round = 0; round < 1000; round++) {
+		for (int i = 0; i < 20; i++)
+			work(10, 0);
+		ck_assert(work(1700, 3400));
+	}
 }
 
 TEST(the_way_back_is_credited)

@@ -10,6 +10,7 @@
 #include "tools/lib/report/findings.h"
 #include "tools/pmemuctl/doctor/doctor.h"
 #include "tools/pmemuctl/target/place.h"
+#include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/target/target.h"
 
 #define CHASE_SIZE (2 << 20)
@@ -89,6 +90,7 @@ static bool start_self(struct doctor *doctor, struct pmemu_target_info *target,
 		.overrides.stall_per_miss_ps = figures->stall_per_miss_ps,
 	};
 	struct placement placement;
+	char directory[PATH_MAX];
 	struct pmemu_error err;
 
 	*latency_ns = MAX(*latency_ns,
@@ -96,6 +98,7 @@ static bool start_self(struct doctor *doctor, struct pmemu_target_info *target,
 			      PMEMU_LATENCY_MAX_NS));
 	if (place_command(&doctor->host, &args, *latency_ns, target, trial,
 			  &placement, &err) ||
+	    settle_find(directory, &err) ||
 	    chase_slowed(doctor, target, &err)) {
 		record(doctor, "run", VERDICT_OBSTACLE, "%s", err.message);
 		return false;

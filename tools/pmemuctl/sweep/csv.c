@@ -29,6 +29,7 @@ struct column {
 /* The metrics follow the time, and are not numbered. */
 #define TIME_COLUMN 9
 #define LAST_COLUMN_OF_0_1_0 29
+#define FIRST_IDENTITY_COLUMN 35
 
 /* Figures and accounts have their numbers in their rows. A new column goes last. */
 static const struct column own_columns[] = {
@@ -59,7 +60,7 @@ static const struct column own_columns[] = {
 	{ "placement", TEXT },
 	{ "epoch_min_ns", COUNT },
 	{ "epoch_max_ns", COUNT },
-	{ "sweep_command", TEXT },
+	[FIRST_IDENTITY_COLUMN] = { "sweep_command", TEXT },
 	{ "sweep_options", TEXT },
 	{ "sweep_lists", TEXT },
 };

@@ -6,6 +6,8 @@
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/preload.h"
 
+#define SHIM "libpmemu-pmdk.so"
+
 static bool wanted;
 
 const struct cli_option option_pmdk = {
@@ -16,9 +18,12 @@ const struct cli_option option_pmdk = {
 
 int pmdk_prepare(const struct pmemu_device *device, struct pmemu_error *err)
 {
+	char directory[PATH_MAX];
+
 	if (!wanted)
 		return 0;
-	if (preload("libpmemu-pmdk.so", "", err))
+	if (preload_find(SHIM, directory, err) ||
+	    preload_add(directory, SHIM, err))
 		return pmemu_error_prefix(err, "--pmdk: ");
 	if (setenv("PMEM_IS_PMEM_FORCE", "1", 1))
 		return pmemu_fail(err, ENOMEM, "out of memory");

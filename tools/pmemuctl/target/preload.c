@@ -2,7 +2,6 @@
 #include "tools/pmemuctl/target/preload.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,19 +10,29 @@
 #include "tools/lib/sys/process.h"
 #include "types.h"
 
-static int find(const char *name, char *found, struct pmemu_error *err)
+int preload_find(const char *library, char directory[PATH_MAX],
+		 struct pmemu_error *err)
 {
 	/* From pmemuctl's directory: as it is built, and as it is installed. */
-	static const char *const places[] = { "", "../lib/pmemu/" };
-	char directory[PATH_MAX], path[2 * PATH_MAX];
+	static const char *const places[] = { "", "/../lib/pmemu" };
+	char own[PATH_MAX], path[2 * PATH_MAX];
 
-	if (pmemu_program_directory(directory, err))
+	if (pmemu_program_directory(own, err))
 		return -1;
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
-		snprintf(path, sizeof(path), "%s/%s%s", directory, places[i],
-			 name);
-		if (realpath(path, found) && !access(found, R_OK))
+		int length = snprintf(path, sizeof(path), "%s%s", own,
+				      places[i]);
+		bool exists = realpath(path, directory);
+
+		snprintf(path + length, sizeof(path) - length, "/%s", library);
+		if (!exists || access(path, R_OK))
+			continue;
+		if (!strpbrk(directory, ": $"))
 			return 0;
+		return pmemu_fail(
+			err, EINVAL,
+			"the loader cannot preload %s; move pmemu to a path without a space, colon or dollar sign",
+			path);
 	}
 	return pmemu_fail(
 		err, ENOENT,
@@ -32,21 +41,15 @@ static int find(const char *name, char *found, struct pmemu_error *err)
 }
 
 /* The user's own come first, as a sanitizer's must. */
-int preload(const char *name, const char *suffix, struct pmemu_error *err)
+int preload_add(const char *directory, const char *library,
+		struct pmemu_error *err)
 {
 	const char *others = getenv("LD_PRELOAD") ?: "";
-	char path[PATH_MAX], *list;
+	char *list;
 	int status;
 
-	if (find(name, path, err))
-		return -1;
-	if (strpbrk(path, ": $"))
-		return pmemu_fail(
-			err, EINVAL,
-			"the loader cannot preload %s; move pmemu to a path without a space, colon or dollar sign",
-			path);
-	if (asprintf(&list, "%s%s%s%s", others, *others ? ":" : "", path,
-		     suffix) < 0)
+	if (asprintf(&list, "%s%s%s/%s", others, *others ? ":" : "", directory,
+		     library) < 0)
 		return pmemu_fail(err, ENOMEM, "out of memory");
 	status = setenv("LD_PRELOAD", list, 1);
 	free(list);

@@ -2,9 +2,16 @@
 #ifndef PMEMUCTL_TARGET_PRELOAD_H
 #define PMEMUCTL_TARGET_PRELOAD_H
 
+#include <limits.h>
+
 #include "tools/lib/base/error.h"
 
-/* Adds to LD_PRELOAD the path of pmemu's file or directory @name, with @suffix. */
-int preload(const char *name, const char *suffix, struct pmemu_error *err);
+/* Finds the directory of pmemu's that holds @library, if the loader can preload from it. */
+int preload_find(const char *library, char directory[PATH_MAX],
+		 struct pmemu_error *err);
+
+/* Adds to the LD_PRELOAD that a command will inherit. */
+int preload_add(const char *directory, const char *library,
+		struct pmemu_error *err);
 
 #endif

@@ -88,14 +88,14 @@ static int run_into(struct outlet *outlet, const struct pmemu_host *host,
 	int exec_error, status;
 	struct child child;
 
-	if (quartz_prepare(args, &request, err) || check_can_start(host, err))
+	if (quartz_prepare(args, &request, err) || check_can_start(host, err) ||
+	    pmdk_prepare(&args->device, err) || settle_prepare(args, err))
 		return -1;
 	if (leave_slow_node(&args->device, err) ||
 	    prepare_request(host, args, sched_getcpu(), &request, &trial,
 			    err) ||
 	    place_command(host, args, miss_latency_ns(&args->device), &request,
 			  &trial, &placement, err) ||
-	    pmdk_prepare(&args->device, err) || settle_prepare(args, err) ||
 	    child_fork(&child, args->operands, NULL, err))
 		return -1;
 

@@ -3,9 +3,14 @@
 #ifndef PMEMUCTL_TARGET_SETTLE_H
 #define PMEMUCTL_TARGET_SETTLE_H
 
+#include <limits.h>
+
 #include "tools/pmemuctl/cli/command.h"
 
 extern const struct cli_option option_no_settle;
+
+/* The directory that has the library. */
+int settle_find(char directory[PATH_MAX], struct pmemu_error *err);
 
 /* Sets the environment that the command will inherit. It comes after pmdk_prepare(). */
 int settle_prepare(const struct arguments *args, struct pmemu_error *err);
