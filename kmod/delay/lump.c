@@ -5,10 +5,11 @@
  * stalls are, and in proportion to them.
  *
  * Each interrupt asks for the next, and the timer for the first. So they lapse by
- * themselves when the stalls end, when another task runs, and when the thread settles
- * its debts before they make a lump.
+ * themselves when another task runs, and when the thread settles its debts before
+ * they make a lump.
  */
 #include <linux/sched/clock.h>
+#include <asm/tsc.h>
 
 #include "kmod/delay/lump.h"
 #include "kmod/delay/pace.h"
@@ -39,12 +40,14 @@ struct overflow_cost {
  * struct lump_cpu - touched only on its CPU
  * @expected_until_ns: 0 unless an overflow has been asked for, and has not come
  * @has_come: one has, since the timer last looked
+ * @has_settled: likewise, a thread has settled a debt
  * @raised_ns: when the last one came in user mode
  * @cost: of those for the latest target
  */
 struct lump_cpu {
 	u64 expected_until_ns;
 	bool has_come;
+	bool has_settled;
 	u64 raised_ns;
 	struct overflow_cost cost;
 };
@@ -56,16 +59,17 @@ void pmemu_lump_cpu_start(void)
 	*this_cpu_ptr(&lump_cpu) = (struct lump_cpu){};
 }
 
-/* The calibration is of the timer's interrupt, which has the shorter way in. */
+/* The timer's interrupt, which is calibrated, is the first guess. */
 static struct overflow_cost *cost_for(const struct pmemu_thread *thread)
 {
 	struct overflow_cost *cost = this_cpu_ptr(&lump_cpu.cost);
 
 	if (cost->target != thread->domain->id)
-		*cost = (struct overflow_cost){ .target = thread->domain->id };
-	cost->unseen_ns =
-		max(cost->unseen_ns,
-		    pmemu_thread_calibration(thread)->interrupt_cost_ns);
+		*cost = (struct overflow_cost){
+			.target = thread->domain->id,
+			.unseen_ns = pmemu_thread_calibration(thread)
+					     ->interrupt_cost_ns,
+		};
 	return cost;
 }
 
@@ -92,7 +96,7 @@ u64 pmemu_lump_measure(const struct pmemu_thread *thread,
 	    !tick->called_on_kernel)
 		step(&cost->unseen_ns, tick->busy_ns > tick->user_ns);
 	__this_cpu_write(lump_cpu.raised_ns, raised_ns);
-	return cost_for(thread)->unseen_ns;
+	return cost->unseen_ns;
 }
 
 /* 0 if the timer is to end all its epochs. */
@@ -108,23 +112,70 @@ static u64 lump_ns(const struct pmemu_thread *thread)
 	return clamp_t(u64, LUMP_PER_COST * cost_ns, least_ns, LUMP_MAX_NS);
 }
 
-bool pmemu_lump_arm(const struct pmemu_thread *thread,
-		    const struct pmemu_tick *tick, u64 now_ns)
+bool pmemu_lump_is_near(const struct pmemu_thread *thread,
+			const struct pmemu_tick *tick)
 {
-	bool with_kernel =
-		pmemu_domain_setup(thread->domain)->device.kernel_time;
-	u64 goal_ns = lump_ns(thread), count;
+	return tick->owed_ns >= lump_ns(thread) / 2;
+}
 
-	/* A wait for bandwidth does not follow the stalls. */
-	if (!goal_ns || tick->service_ns || !tick->debt_ns ||
-	    !tick->pacer_count || tick->owed_ns < goal_ns / 2)
-		return false;
-	count = pmemu_scale(tick->pacer_count, pmemu_pace_vary(goal_ns, now_ns),
-			    tick->debt_ns);
-	if (!pmemu_overflow_arm(tick->pacer, with_kernel, count, now_ns))
+static bool expect(const struct pmemu_thread *thread, enum pmemu_signal signal,
+		   u64 count, u64 now_ns)
+{
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+
+	if (!pmemu_overflow_arm(signal, setup->device.kernel_time, count,
+				now_ns))
 		return false;
 	__this_cpu_write(lump_cpu.expected_until_ns, now_ns + WAIT_MAX_NS);
 	return true;
+}
+
+bool pmemu_lump_arm(const struct pmemu_thread *thread,
+		    const struct pmemu_tick *tick, u64 now_ns)
+{
+	u64 goal_ns = lump_ns(thread);
+
+	/* A wait for bandwidth does not follow the stalls. */
+	if (!goal_ns || tick->service_ns || !tick->debt_ns ||
+	    !tick->pacer_count || !pmemu_lump_is_near(thread, tick))
+		return false;
+	return expect(thread, tick->pacer,
+		      pmemu_scale(tick->pacer_count,
+				  pmemu_pace_vary(goal_ns, now_ns),
+				  tick->debt_ns),
+		      now_ns);
+}
+
+void pmemu_lump_watch(const struct pmemu_thread *thread, u64 now_ns)
+{
+	const struct pmemu_calibration *calibration;
+	const struct pmemu_setup *setup;
+	u64 misses;
+
+	if (now_ns < __this_cpu_read(lump_cpu.expected_until_ns) ||
+	    this_cpu_xchg(lump_cpu.has_settled, false) ||
+	    thread->domain->no_inject)
+		return;
+
+	setup = pmemu_domain_setup(thread->domain);
+	calibration = pmemu_thread_calibration(thread);
+	misses = pmemu_scale(lump_ns(thread), PS_PER_NS,
+			     pmemu_extra_ps(setup->device.read_latency_ns,
+					    calibration));
+	if (!misses)
+		return;
+	if (setup->budget.signals & PMEMU_SIGNAL(L3_STALLS))
+		expect(thread, PMEMU_SIGNAL_L3_STALLS,
+		       pmemu_scale(misses * calibration->stall_per_miss_ps,
+				   tsc_khz, PS_PER_NS * NSEC_PER_MSEC),
+		       now_ns);
+	else
+		expect(thread, PMEMU_SIGNAL_L3_MISSES, misses, now_ns);
+}
+
+void pmemu_lump_settled(void)
+{
+	__this_cpu_write(lump_cpu.has_settled, true);
 }
 
 bool pmemu_lump_can_wait(const struct pmemu_thread *thread,

@@ -11,9 +11,22 @@
 /* From the CPU's hotplug thread, before it counts. */
 void pmemu_lump_cpu_start(void);
 
+/* Whether @tick found half a lump owed. */
+bool pmemu_lump_is_near(const struct pmemu_thread *thread,
+			const struct pmemu_tick *tick);
+
 /* Asks for an overflow after one more lump, if @tick shows that it is worth it. */
 bool pmemu_lump_arm(const struct pmemu_thread *thread,
 		    const struct pmemu_tick *tick, u64 now_ns);
+
+/*
+ * From the timer, if it has asked for none: one for when the stalls begin, which a long
+ * epoch would otherwise meet with a huge lump. A thread that settles is spared it.
+ */
+void pmemu_lump_watch(const struct pmemu_thread *thread, u64 now_ns);
+
+/* The current thread has settled a debt. */
+void pmemu_lump_settled(void);
 
 /* Whether what @tick found owed can wait for that overflow. */
 bool pmemu_lump_can_wait(const struct pmemu_thread *thread,

@@ -139,6 +139,9 @@ static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 		wait_ns = pmemu_epoch_owed_ns(thread);
 	}
 
+	if (!tick.service_ns)
+		pmemu_lump_watch(thread, now_ns);
+
 	if (in_user)
 		thread->made_syscall = false;
 	wait_ns += pmemu_pace_next_ns(thread, now_ns);
@@ -162,19 +165,25 @@ static void on_cpu_overflow(u64 raised_ns)
 	in_user = raised_ns > since_ns && pmemu_pay_is_outside_syscall();
 	/* The time since the NMI is booked later, and so belongs to the next epoch. */
 	collect(cpu, thread, in_user ? raised_ns : now_ns);
+	/* The timer may then find nothing but payments. */
+	if (in_user)
+		check_progress(this_cpu_ptr(&epoch_timer), thread);
 	pmemu_epoch_tick(thread, &tick);
 	cost_ns = in_user ? pmemu_lump_measure(thread, &tick, since_ns,
 					       raised_ns) :
 			    pmemu_thread_calibration(thread)->interrupt_cost_ns;
 	pmemu_epoch_book_interrupt(thread, cost_ns, true);
-	pmemu_pace_follow(thread, &tick);
-
 	if (in_user) {
 		thread->made_syscall = false;
 		pmemu_pay_on_return(raised_ns);
-		if (pmemu_lump_arm(thread, &tick, now_ns))
-			return;
 	}
+
+	/* Its system calls have been collecting the debt, and can go on. */
+	if (tick.called_on_kernel && !pmemu_lump_is_near(thread, &tick))
+		return;
+	pmemu_pace_follow(thread, &tick);
+	if (in_user && pmemu_lump_arm(thread, &tick, now_ns))
+		return;
 	arm_timer(now_ns, pmemu_epoch_owed_ns(thread) +
 				  pmemu_pace_next_ns(thread, now_ns));
 }

@@ -7,6 +7,7 @@
 #include <asm/tsc.h>
 
 #include "kmod/delay/epoch.h"
+#include "kmod/delay/lump.h"
 #include "kmod/delay/meter.h"
 #include "kmod/delay/pay.h"
 #include "kmod/delay/settle.h"
@@ -42,7 +43,10 @@ void pmemu_settle_request(struct pt_regs *regs)
 	outside_ns = claimed_ns(regs->si, now_ns);
 	pmemu_meter_collect(now_ns);
 	pmemu_epoch_settle(thread);
+	thread->made_syscall = true;
 	debt_ns = pmemu_epoch_owed_ns(thread);
+	if (debt_ns)
+		pmemu_lump_settled();
 	miss_ns = pmemu_thread_calibration(thread)->dram_latency_ps / PS_PER_NS;
 	cost_ns = pmemu_pay_before_syscall(thread, now_ns - outside_ns, false);
 

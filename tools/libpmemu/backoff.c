@@ -40,18 +40,8 @@ static u64 gap_for(u32 excess, u64 shortest)
 	return (shortest + part) << steps / SETTLEMENTS_PER_DOUBLING;
 }
 
-/* It keeps to the least of recent ones, as a delay that is credited twice is lost. */
-static void learn_way_back(struct backoff *backoff, u64 taken, u64 booked,
-			   u64 most)
-{
-	u64 seen = backoff->way_back + taken;
-
-	most = MIN(most, backoff->way_back + backoff->way_back / 16 + 8);
-	backoff->way_back = MIN(seen - MIN(seen, booked), most);
-}
-
-void backoff_learn(struct backoff *backoff, const struct settlement *settlement,
-		   u64 end_tick)
+void backoff_set_gap(struct backoff *backoff,
+		     const struct settlement *settlement, u64 end_tick)
 {
 	u64 taken = end_tick - settlement->start_tick;
 	u64 cost = MAX(settlement->cost ?: taken, 1);
@@ -74,13 +64,24 @@ void backoff_learn(struct backoff *backoff, const struct settlement *settlement,
 	excess = backoff->excess + (s64)(cost - MIN(cost, debt) - allowed) *
 					   ONE_SETTLEMENT / (s64)cost;
 
-	if (settlement->missless)
-		learn_way_back(backoff, taken, MAX(cost, debt),
-			       settlement->missless * WAY_BACK_MOST);
 	backoff->excess = MIN(MAX(excess, 0), MOST_EXCESS);
 	backoff->gap = gap_for(backoff->excess,
 			       settlement->missless ?: SHORTEST_GAP);
 	backoff->nr_looks = 0;
 	backoff->blind_calls = 0;
+}
+
+/* The way back steps toward its median, which an interrupt on the way does not move. */
+void backoff_finish(struct backoff *backoff,
+		    const struct settlement *settlement, u64 end_tick)
+{
+	u64 booked = MAX(settlement->cost, settlement->debt);
+	u64 step = backoff->way_back / 16 + 4;
+
+	if (end_tick - settlement->start_tick > booked)
+		backoff->way_back = MIN(backoff->way_back + step,
+					settlement->missless * WAY_BACK_MOST);
+	else
+		backoff->way_back -= MIN(step, backoff->way_back);
 	backoff->settled_tick = end_tick;
 }

@@ -51,8 +51,14 @@ static inline bool backoff_skips(struct backoff *backoff, u64 now_tick)
 	return true;
 }
 
-__attribute__((visibility("hidden"))) void backoff_learn(
-	struct backoff *backoff, const struct settlement *settlement,
-	u64 end_tick);
+#pragma GCC visibility push(hidden)
+
+/* After a settlement, in this order. The first is part of the way back. */
+void backoff_set_gap(struct backoff *backoff,
+		     const struct settlement *settlement, u64 end_tick);
+void backoff_finish(struct backoff *backoff,
+		    const struct settlement *settlement, u64 end_tick);
+
+#pragma GCC visibility pop
 
 #endif

@@ -30,5 +30,6 @@ void settle(struct backoff *backoff)
 	if (backoff_skips(backoff, settlement.start_tick))
 		return;
 	ask(settlement.start_tick - backoff->way_back, &settlement);
-	backoff_learn(backoff, &settlement, __builtin_ia32_rdtsc());
+	backoff_set_gap(backoff, &settlement, __builtin_ia32_rdtsc());
+	backoff_finish(backoff, &settlement, __builtin_ia32_rdtsc());
 }

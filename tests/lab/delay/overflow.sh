@@ -19,13 +19,13 @@ taskset -c 1 workload load 30000
 check_eq "an untargeted program gets no interrupt" $(($(nmis) - before)) 0
 finish_off "$idle"
 
-# check_user_time NAME STEP...: the delay is a hundred times the rest.
+# check_user_time NAME LATENCY_NS STEP...
 check_user_time() {
 	local stat
 
-	hold gate "$tmp/ready" "${@:2}" gate "$tmp/done"
+	hold gate "$tmp/ready" "${@:3}" gate "$tmp/done"
 	release "$held"
-	slow "$pid" 100000
+	slow "$pid" "$2"
 	release ready
 	reach "done"
 	read -ra stat <"/proc/$pid/stat"
@@ -36,11 +36,13 @@ check_user_time() {
 	rm "$tmp/ready" "$tmp/done"
 }
 
-check_user_time "a delay that is paid in slices is user time" load 3000
+check_user_time "a delay that is paid in slices is user time" 100000 load 3000
 calls=()
-for _ in {1..1500}; do
-	calls+=(store 1 syscalls 1)
+for _ in {1..60}; do
+	calls+=(load 8000 syscalls 1)
 done
-check_user_time "so is one that is paid at system calls" "${calls[@]}"
+# With such epochs no interrupt collects it first.
+echo 'epoch = { min = "100ms"; max = "100ms"; };' >"$tmp/long.conf"
+PMEMU_CONFIG=$tmp/long.conf check_user_time "so is one that is paid at system calls" 220 "${calls[@]}"
 
 finish
