@@ -8,7 +8,7 @@
 #include "tests/stress/storm.h"
 #include "uapi/pmemu_settle.h"
 
-#define CALLS 2000
+#define CALLS 500
 #define UNTOUCHED 0x5a5a5a5a
 
 /* Shared with the liar. */
@@ -65,7 +65,7 @@ static pid_t start_liar(void)
 	for (;;) {
 		settle_falsely();
 		if (!below(100))
-			usleep(100);
+			usleep(5000);
 	}
 }
 

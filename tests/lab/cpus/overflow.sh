@@ -11,6 +11,8 @@
 
 . tests/lab/lib/overflow.bash
 
+[[ $PMEMU_LAB_CPU != hsx ]] || calibrated=(--dram-latency 100ns --stall-per-miss 93ns)
+
 if [[ $PMEMU_LAB_MACHINE == cloud ]]; then
 	chase load
 	check_eq "a guest gets no overflow" "$nr_nmis" 0

@@ -11,9 +11,9 @@ seed=1 backend=direct
 
 if [[ $PMEMU_LAB_KERNEL == debug ]]; then
 	# There the tools' trial of the counters would take minutes amid all the others.
+	# stress-tools.sh has them.
 	mapfile -t others < <(storm list | grep -vxE 'clients|daemon')
 	trial "all storms but the tools'" storm 0 1 "${others[@]}"
-	trial "the tools' storms" storm 0 1 clients daemon hotplug unload
 else
 	all_storms 0 1
 fi
