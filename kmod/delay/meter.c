@@ -90,15 +90,27 @@ static void check_progress(struct epoch_timer *timer,
 		pmemu_domain_degrade(thread->domain, PMEMU_FAULT_COUNTS);
 }
 
+static void start_timer(u64 now_ns, u64 wait_ns)
+{
+	__this_cpu_write(epoch_timer.due_ns, now_ns + wait_ns);
+	hrtimer_start(this_cpu_ptr(&epoch_timer.hrtimer), ns_to_ktime(wait_ns),
+		      HRTIMER_MODE_REL_PINNED_HARD);
+}
+
 static void arm_timer(u64 now_ns, u64 wait_ns)
 {
 	u64 due_ns = __this_cpu_read(epoch_timer.due_ns);
 
-	if (due_ns && due_ns <= now_ns + 2 * wait_ns)
-		return;
-	__this_cpu_write(epoch_timer.due_ns, now_ns + wait_ns);
-	hrtimer_start(this_cpu_ptr(&epoch_timer.hrtimer), ns_to_ktime(wait_ns),
-		      HRTIMER_MODE_REL_PINNED_HARD);
+	if (!due_ns || due_ns > now_ns + 2 * wait_ns)
+		start_timer(now_ns, wait_ns);
+}
+
+/* That takes a register write, so it waits until the timer is near. */
+void pmemu_meter_put_off_timer(const struct pmemu_thread *thread, u64 now_ns)
+{
+	if (pmemu_pace_is_resting(thread) &&
+	    __this_cpu_read(epoch_timer.due_ns) < now_ns + thread->epoch_ns / 4)
+		start_timer(now_ns, pmemu_pace_next_ns(thread, now_ns));
 }
 
 static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)

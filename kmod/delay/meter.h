@@ -3,7 +3,7 @@
 #ifndef PMEMU_DELAY_METER_H
 #define PMEMU_DELAY_METER_H
 
-#include "kmod/pmu/counters.h"
+#include "kmod/delay/thread.h"
 
 extern const struct pmemu_meter_ops pmemu_meter_ops;
 
@@ -21,6 +21,9 @@ void pmemu_meter_resync_all(void);
 
 /* Adds the counts so far to the open epoch. The CPU counts, and interrupts are off. */
 void pmemu_meter_collect(u64 now_ns);
+
+/* Spares @thread, which has just closed an epoch, a timer that is only its bound. */
+void pmemu_meter_put_off_timer(const struct pmemu_thread *thread, u64 now_ns);
 
 /* Closes the current task's epoch, if it has one. Interrupts are on. */
 void pmemu_meter_close_epoch(void);

@@ -78,6 +78,11 @@ void pmemu_pace_rest(struct pmemu_thread *thread)
 	set_length(thread, U64_MAX);
 }
 
+bool pmemu_pace_is_resting(const struct pmemu_thread *thread)
+{
+	return thread->epoch_ns >= longest_ns(thread->domain);
+}
+
 bool pmemu_pace_spans(const struct pmemu_thread *thread, u64 ns)
 {
 	return READ_ONCE(thread->domain->epochs.min_ns) < ns &&

@@ -17,6 +17,7 @@ void pmemu_pace_follow(struct pmemu_thread *thread,
 
 /* While overflows end the epochs, the timer is only their bound. */
 void pmemu_pace_rest(struct pmemu_thread *thread);
+bool pmemu_pace_is_resting(const struct pmemu_thread *thread);
 
 /* Whether the bounds on its epochs lie either side of @ns. */
 bool pmemu_pace_spans(const struct pmemu_thread *thread, u64 ns);

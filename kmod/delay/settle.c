@@ -45,8 +45,10 @@ void pmemu_settle_request(struct pt_regs *regs)
 	pmemu_epoch_settle(thread);
 	thread->made_syscall = true;
 	debt_ns = pmemu_epoch_owed_ns(thread);
-	if (debt_ns)
+	if (debt_ns) {
 		pmemu_lump_settled();
+		pmemu_meter_put_off_timer(thread, now_ns);
+	}
 	miss_ns = pmemu_thread_calibration(thread)->dram_latency_ps / PS_PER_NS;
 	cost_ns = pmemu_pay_before_syscall(thread, now_ns - outside_ns, false);
 
