@@ -45,7 +45,7 @@ bench-accuracy: bench-programs libraries
 	$(Q)BUILD='$(BUILD)' tools/lab/pmemu-lab run --speed $(SPEED) --timeout 3600 -- \
 		env SPEED=$(SPEED) $(ACCURACY)/rows.sh $(ROWS)
 
-BENCHMARKS := bench-model bench-accuracy 'bench-accuracy ROWS=locks SPEED=40' \
+BENCHMARKS := bench-model bench-accuracy \
 	      bench-cpus bench-machines bench-device 'bench-device ROWS=streams SPAN_MS=16' \
 	      bench-cost bench-alloc
 
