@@ -405,7 +405,7 @@ static void adopt_kernel_time(struct sweep *sweep, const json_t *records)
 		sweep->points[i].device.kernel_time = false;
 }
 
-/* Such a file is from 0.1.0, which had no settling. */
+/* A file that names no options is from 0.1.0, which had no settling. */
 static void adopt_no_settle(struct sweep *sweep)
 {
 	char *options;
@@ -426,12 +426,12 @@ static json_t *take_records(struct sweep *sweep, const struct source *source)
 	json_t *record = json_array_get(source->records, 0);
 	size_t i;
 
-	if (record && !*sweep_record_text(record, "sweep_command")) {
+	if (record && !*sweep_record_text(record, "sweep_command"))
 		complain(
 			"warning: %s does not name its command, so that is taken to be the same",
 			source->path);
+	if (record && !*sweep_record_text(record, "sweep_options"))
 		adopt_no_settle(sweep);
-	}
 	json_array_foreach(source->records, i, record) {
 		json_object_del(record, "sweep_command");
 		json_object_del(record, "sweep_options");
