@@ -58,7 +58,10 @@ pid_t start_victim(unsigned int nr_threads)
 	miss_forever();
 }
 
-/* Storms kill debtors, measure no routes and leave cgroups empty. Nothing else may degrade. */
+/*
+ * Storms kill debtors, leave cgroups empty, and spread a victim over nodes whose routes
+ * are unmeasured, or measured by the tools amid the storm. Nothing else may degrade.
+ */
 void expect_sound(const struct pmemu_target_info *target)
 {
 	const char *reason = target->degraded;
@@ -69,6 +72,7 @@ void expect_sound(const struct pmemu_target_info *target)
 		    target->selector.id);
 	if (*reason && !strstr(reason, "delay was dropped") &&
 	    !strstr(reason, "another node") &&
+	    !strstr(reason, "spread over nodes") &&
 	    !strstr(reason, "no thread was ever"))
 		die("target %u is degraded: %s", target->selector.id, reason);
 }
