@@ -8,6 +8,9 @@
 
 #include "model.h"
 
+/* Undisturbed trials of like nodes differ by less than this share of their latency. */
+#define PMEMU_ROUTE_NOISE_PCT 5
+
 /**
  * struct pmemu_path - from one node's CPUs to one node's memory
  * @offset_ps: how much slower than the calibrated memory it is

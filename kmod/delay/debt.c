@@ -8,9 +8,6 @@
 #include "kmod/delay/watch.h"
 #include "kmod/delay/writeback.h"
 
-/* Trials of like nodes differ by less than this share of their latency. */
-#define ROUTE_NOISE_PCT 5
-
 static u64 stall_ns(const struct pmemu_counts *counts, u64 cycles)
 {
 	return DIV_ROUND_CLOSEST(pmemu_scale(cycles, counts->busy_ps,
@@ -29,7 +26,7 @@ static struct pmemu_blend blend_of(const struct pmemu_thread *thread,
 		.pages = pages,
 		.signals = setup->budget.signals,
 		.noise_ps = pmemu_thread_calibration(thread)->dram_latency_ps /
-			    100 * ROUTE_NOISE_PCT,
+			    100 * PMEMU_ROUTE_NOISE_PCT,
 	};
 	unsigned int node;
 

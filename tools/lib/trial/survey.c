@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/trial/survey.h"
 
+#include "arch/blend.h"
 #include "tools/lib/host/placement.h"
 
 /* Up to this many, every pair is chased. */
 #define FEW_PAIRS 16
-/* Undisturbed chases of like pairs differ by less. */
-#define NOISE_PCT 5
 
 static bool same_socket(const struct pmemu_topology *topology, u32 a, u32 b)
 {
@@ -74,7 +73,8 @@ static bool is_borne_out(const struct pmemu_survey *survey,
 			    !are_alike(topology, pair,
 				       (struct pmemu_nodes){ cpu, memory }))
 				continue;
-			if (own_ps * 100 > step_ps * (100 + NOISE_PCT))
+			if (own_ps * 100 >
+			    step_ps * (100 + PMEMU_ROUTE_NOISE_PCT))
 				return false;
 			nr_alike++;
 		}
