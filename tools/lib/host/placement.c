@@ -225,10 +225,15 @@ bool pmemu_pin_to_cpu(unsigned int cpu)
 bool pmemu_pin_to_core(int node, enum pmemu_core_type type)
 {
 	struct bitmask *cpus = cores_of(node, type);
+	struct bitmask *own = numa_allocate_cpumask();
 	bool pinned;
 
-	keep_to_given(cpus);
-	pinned = move_to(cpus) && pmemu_pin_to_cpu(sched_getcpu());
+	copy_bitmask_to_bitmask(cpus, own);
+	keep_to_given(own);
+	/* Those may have gone offline since. */
+	pinned = (move_to(own) || move_to(cpus)) &&
+		 pmemu_pin_to_cpu(sched_getcpu());
+	numa_bitmask_free(own);
 	numa_bitmask_free(cpus);
 	return pinned;
 }
