@@ -62,19 +62,26 @@ static void hear_of_flushes(struct pt_regs *regs, long id)
 	}
 }
 
-static void on_sys_enter(void *data, struct pt_regs *regs, long id)
+/* Out of line, so that other processes save no registers for it. */
+static noinline void pay_for_syscall(struct pt_regs *regs, long id)
 {
 	/* First, so that this very call pays for them. */
 	hear_of_flushes(regs, id);
-	/* Every process on the machine comes this far. */
-	if (!pmemu_current_thread())
-		return;
 	preempt_disable();
 	if (is_settlement(regs, id))
 		pmemu_settle_request(regs);
 	else
 		pmemu_meter_syscall(is_exit(id));
 	preempt_enable();
+}
+
+static void on_sys_enter(void *data, struct pt_regs *regs, long id)
+{
+	/* Every process on the machine comes this far, and a paused thread too. */
+	if (pmemu_current_thread())
+		pay_for_syscall(regs, id);
+	else
+		hear_of_flushes(regs, id);
 }
 
 /* Unlike sched_process_fork, this sees io_uring's threads too. */
