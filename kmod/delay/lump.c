@@ -13,15 +13,13 @@
 
 #include "kmod/delay/lump.h"
 #include "kmod/delay/pace.h"
+#include "kmod/delay/pay.h"
 #include "kmod/pmu/overflow.h"
 
 /* An interrupt's cost is credited, and this keeps the error of that small. */
 #define LUMP_PER_COST 8
-/* The timer's own lumps are no longer. */
-#define LUMP_MAX_NS (100 * NSEC_PER_USEC)
 /* A thread whose stalls are over pays in the end all the same. */
 #define WAIT_MAX_NS (10 * NSEC_PER_MSEC)
-#define COST_MAX_NS (20 * NSEC_PER_USEC)
 #define COST_STEP_MIN_NS 16
 
 /**
@@ -77,7 +75,7 @@ static void step(u32 *ns, bool up)
 {
 	u32 step_ns = max_t(u32, *ns / 16, COST_STEP_MIN_NS);
 
-	*ns = up ? min_t(u32, *ns + step_ns, COST_MAX_NS) :
+	*ns = up ? min_t(u32, *ns + step_ns, PMEMU_PAY_OVERHEAD_MAX_NS) :
 		   *ns - min(*ns, step_ns);
 }
 
@@ -107,9 +105,11 @@ static u64 lump_ns(const struct pmemu_thread *thread)
 	const struct overflow_cost *cost = cost_for(thread);
 	u64 cost_ns = cost->seen_ns + cost->unseen_ns;
 
-	if (least_ns > LUMP_MAX_NS || !pmemu_pace_spans(thread, LUMP_MAX_NS))
+	if (least_ns > PMEMU_LUMP_MAX_NS ||
+	    !pmemu_pace_spans(thread, PMEMU_LUMP_MAX_NS))
 		return 0;
-	return clamp_t(u64, LUMP_PER_COST * cost_ns, least_ns, LUMP_MAX_NS);
+	return clamp_t(u64, LUMP_PER_COST * cost_ns, least_ns,
+		       PMEMU_LUMP_MAX_NS);
 }
 
 bool pmemu_lump_is_near(const struct pmemu_thread *thread,
@@ -118,16 +118,18 @@ bool pmemu_lump_is_near(const struct pmemu_thread *thread,
 	return tick->owed_ns >= lump_ns(thread) / 2;
 }
 
-static bool expect(const struct pmemu_thread *thread, enum pmemu_signal signal,
-		   u64 count, u64 now_ns)
+static bool ask(const struct pmemu_thread *thread, enum pmemu_signal signal,
+		u64 count, u64 now_ns)
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 
-	if (!pmemu_overflow_arm(signal, setup->device.kernel_time, count,
-				now_ns))
-		return false;
+	return pmemu_overflow_arm(signal, setup->device.kernel_time, count,
+				  now_ns);
+}
+
+static void expect(u64 now_ns)
+{
 	__this_cpu_write(lump_cpu.expected_until_ns, now_ns + WAIT_MAX_NS);
-	return true;
 }
 
 bool pmemu_lump_arm(const struct pmemu_thread *thread,
@@ -139,38 +141,54 @@ bool pmemu_lump_arm(const struct pmemu_thread *thread,
 	if (!goal_ns || tick->service_ns || !tick->debt_ns ||
 	    !tick->pacer_count || !pmemu_lump_is_near(thread, tick))
 		return false;
-	return expect(thread, tick->pacer,
-		      pmemu_scale(tick->pacer_count,
-				  pmemu_pace_vary(goal_ns, now_ns),
-				  tick->debt_ns),
-		      now_ns);
+	if (!ask(thread, tick->pacer,
+		 pmemu_scale(tick->pacer_count,
+			     pmemu_pace_vary(goal_ns, now_ns), tick->debt_ns),
+		 now_ns))
+		return false;
+	expect(now_ns);
+	return true;
+}
+
+/* With no stalls to go by yet, they are taken to be like the calibration's. */
+static bool ask_after_debt(const struct pmemu_thread *thread, u64 debt_ns,
+			   u64 now_ns)
+{
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+	const struct pmemu_calibration *calibration =
+		pmemu_thread_calibration(thread);
+	u64 misses = pmemu_scale(debt_ns, PS_PER_NS,
+				 pmemu_extra_ps(setup->device.read_latency_ns,
+						calibration));
+
+	if (!misses)
+		return false;
+	if (!(setup->budget.signals & PMEMU_SIGNAL(L3_STALLS)))
+		return ask(thread, PMEMU_SIGNAL_L3_MISSES, misses, now_ns);
+	return ask(thread, PMEMU_SIGNAL_L3_STALLS,
+		   pmemu_scale(misses * calibration->stall_per_miss_ps, tsc_khz,
+			       PS_PER_NS * NSEC_PER_MSEC),
+		   now_ns);
 }
 
 void pmemu_lump_watch(const struct pmemu_thread *thread, u64 now_ns)
 {
-	const struct pmemu_calibration *calibration;
-	const struct pmemu_setup *setup;
-	u64 misses;
+	u64 goal_ns;
 
 	if (now_ns < __this_cpu_read(lump_cpu.expected_until_ns) ||
 	    this_cpu_xchg(lump_cpu.has_settled, false) ||
 	    thread->domain->no_inject)
 		return;
+	goal_ns = lump_ns(thread);
+	if (goal_ns && ask_after_debt(thread, goal_ns, now_ns))
+		expect(now_ns);
+}
 
-	setup = pmemu_domain_setup(thread->domain);
-	calibration = pmemu_thread_calibration(thread);
-	misses = pmemu_scale(lump_ns(thread), PS_PER_NS,
-			     pmemu_extra_ps(setup->device.read_latency_ns,
-					    calibration));
-	if (!misses)
-		return;
-	if (setup->budget.signals & PMEMU_SIGNAL(L3_STALLS))
-		expect(thread, PMEMU_SIGNAL_L3_STALLS,
-		       pmemu_scale(misses * calibration->stall_per_miss_ps,
-				   tsc_khz, PS_PER_NS * NSEC_PER_MSEC),
-		       now_ns);
-	else
-		expect(thread, PMEMU_SIGNAL_L3_MISSES, misses, now_ns);
+/* It is not expected, so the timer may still ask for a nearer one. */
+void pmemu_lump_guard(const struct pmemu_thread *thread, u64 now_ns)
+{
+	if (!__this_cpu_read(lump_cpu.has_settled) && lump_ns(thread))
+		ask_after_debt(thread, PMEMU_PAY_SYSCALL_NS / 2, now_ns);
 }
 
 void pmemu_lump_settled(void)

@@ -25,6 +25,12 @@ bool pmemu_lump_arm(const struct pmemu_thread *thread,
  */
 void pmemu_lump_watch(const struct pmemu_thread *thread, u64 now_ns);
 
+/*
+ * From an overflow that was not worth its cost: a distant one, so that stalls which
+ * begin before the timer fires earn no more debt than an exit is sure to pay.
+ */
+void pmemu_lump_guard(const struct pmemu_thread *thread, u64 now_ns);
+
 /* The current thread has settled a debt. */
 void pmemu_lump_settled(void);
 

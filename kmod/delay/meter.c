@@ -191,8 +191,10 @@ static void on_cpu_overflow(u64 raised_ns)
 	}
 
 	/* Its system calls have been collecting the debt, and can go on. */
-	if (tick.called_on_kernel && !pmemu_lump_is_near(thread, &tick))
+	if (tick.called_on_kernel && !pmemu_lump_is_near(thread, &tick)) {
+		pmemu_lump_guard(thread, now_ns);
 		return;
+	}
 	pmemu_pace_follow(thread, &tick);
 	if (in_user && pmemu_lump_arm(thread, &tick, now_ns))
 		return;

@@ -30,12 +30,8 @@
 #include "kmod/delay/pay.h"
 
 #define SLICE_NS (40 * NSEC_PER_USEC)
-/* Several epochs' debt, as a payment may have been put off. */
-#define SYSCALL_NS (1 * NSEC_PER_MSEC)
 /* An exit is the last chance, so it spins on for as long as nobody waits. */
 #define EXIT_NS (100 * NSEC_PER_MSEC)
-/* A longer way to the notifier was spent on something else, such as a softirq. */
-#define OVERHEAD_MAX_NS (20 * NSEC_PER_USEC)
 
 /**
  * struct payer - one CPU's means to pay; touched only there, interrupts off
@@ -97,7 +93,7 @@ static u64 pay_slice(struct pmemu_thread *thread, u64 overhead_since_ns)
 	u64 slice_ns;
 
 	if (overhead_since_ns &&
-	    start_ns - overhead_since_ns <= OVERHEAD_MAX_NS)
+	    start_ns - overhead_since_ns <= PMEMU_PAY_OVERHEAD_MAX_NS)
 		pmemu_epoch_book_overhead(thread, start_ns - overhead_since_ns);
 
 	slice_ns = min_t(u64, pmemu_epoch_owed_ns(thread), SLICE_NS);
@@ -171,7 +167,7 @@ static bool must_stop(u64 spun_ns, bool is_exit)
 {
 	if (signal_pending(current) && !is_exit)
 		return true;
-	if (spun_ns < SYSCALL_NS)
+	if (spun_ns < PMEMU_PAY_SYSCALL_NS)
 		return need_resched() && !is_exit;
 	return !is_exit || need_resched() || spun_ns >= EXIT_NS;
 }

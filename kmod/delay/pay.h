@@ -8,6 +8,11 @@
 
 #include "kmod/delay/thread.h"
 
+/* The longest spin of a system call: several epochs' debt, as some may be put off. */
+#define PMEMU_PAY_SYSCALL_NS (1 * NSEC_PER_MSEC)
+/* A longer way to a payment was spent on something else, such as a softirq. */
+#define PMEMU_PAY_OVERHEAD_MAX_NS (20 * NSEC_PER_USEC)
+
 /* From the CPU's hotplug thread, while no thread is current there. */
 void pmemu_pay_cpu_start(void);
 void pmemu_pay_cpu_stop(void);

@@ -12,6 +12,7 @@
 #include "kmod/delay/pay.h"
 #include "kmod/delay/settle.h"
 
+/* These times are short, which spares the division of pmemu_scale(). */
 static u64 ticks_in(u64 ns)
 {
 	return ns * tsc_khz / NSEC_PER_MSEC;

@@ -11,6 +11,24 @@ check_overflows load
 check_overflows store
 check_eq "the registers are as they were" "$(registers)" "$found"
 
+# The timer comes to rest, an overflow finds that system calls have collected the debt,
+# and then 2.7 ms of it come at once.
+phases=()
+for _ in {1..8}; do
+	phases+=(syscalls 5000)
+	for _ in {1..12}; do
+		phases+=(load 4 syscalls 1)
+	done
+	phases+=(load 3000)
+done
+hold "${phases[@]}"
+slow "$pid" 1000
+release "$held"
+wait "$pid"
+collect "$pid"
+check_range "stalls that begin after an idle overflow come in lumps that an exit can pay" \
+	"$(got lump_ns)" 10000 400000
+
 sleeper
 idle=$pid
 slow "$idle" 1000

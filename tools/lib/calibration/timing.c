@@ -21,12 +21,11 @@
 #define BYTES_PER_ROUND (512UL << 10)
 #define ROUNDS_MAX 128
 
-/*
- * Both are long beside an interrupt, even in a guest whose counter reads trap. Under
- * a bound of 100 us or less, only the timer ends epochs.
- */
+/* Both are long beside an interrupt, even in a guest whose counter reads trap. */
 #define INTERRUPT_DEBT_NS 40000
 #define INTERRUPT_EPOCH_NS 60000
+_Static_assert(INTERRUPT_EPOCH_NS <= PMEMU_LUMP_MAX_NS,
+	       "it is the timer's interrupt that is measured");
 #define INTERRUPTS 100
 #define INTERRUPTS_LEAST 32
 #define STRIDE_STEPS 4
