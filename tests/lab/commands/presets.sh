@@ -31,8 +31,9 @@ END
 PATH=$tmp:$PATH
 
 # The stores of a busy host's many ticks would be enough for figures like these.
+# So would the 1,600 of the program's own start and exit, 10 ms at that limit, in a short run.
 for device in narrow late; do
-	measure "--device $device --no-kernel-time" scan 300000
+	measure "--device $device --no-kernel-time" scan 1000000
 	check_eq "$device: a program that only reads is sound" "$(got degraded)" null
 done
 measure "--device late" dirty 10000
