@@ -28,18 +28,22 @@ struct core {
 	struct stream streams[NR_STREAMS];
 } __attribute__((aligned(128)));
 
-/* For every access in user mode. It has no branch that a hit could mispredict. */
-static inline void core_retire(struct core *core, volatile __u64 *count,
+/*
+ * For every access in user mode. It has no branch that a hit could mispredict.
+ * Returns whether the store buffer has filled.
+ */
+static inline bool core_retire(struct core *core, volatile __u64 *count,
 			       bool store)
 {
 	uint64_t stores = count[LAB_STORES_RETIRED] + store;
 
 	count[LAB_STORES_RETIRED] = stores;
 	if (__builtin_expect(stores != core->backlog.full_at, 1))
-		return;
+		return false;
 	if (count[LAB_INSTRUCTIONS] <= core->backlog.window_end)
 		count[LAB_BACKLOG_STALL_NS] += core->backlog.stall_ns;
 	core->backlog.full_at = UINT64_MAX;
+	return true;
 }
 
 /* Both count what happens, and return when the line is there. */

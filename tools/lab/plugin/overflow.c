@@ -27,17 +27,15 @@ static bool has_rung(const volatile struct lab_alarm *alarm,
 	return total >= alarm->total;
 }
 
-void overflow_check(struct core *core, const struct access *access)
+void overflow_check(struct core *core, unsigned int cpu, bool in_kernel)
 {
-	volatile struct lab_cpu_alarms *alarms =
-		&machine.panel->alarms[access->cpu];
+	volatile struct lab_cpu_alarms *alarms = &machine.panel->alarms[cpu];
 
 	for (uint64_t left = alarms->armed; left; left &= left - 1) {
 		unsigned int i = __builtin_ctzll(left);
 		uint64_t now;
 
-		if (!has_rung(&alarms->alarm[i],
-			      &machine.panel->cpu[access->cpu]))
+		if (!has_rung(&alarms->alarm[i], &machine.panel->cpu[cpu]))
 			continue;
 		alarms->armed &= ~(1ULL << i);
 		now = __rdtsc();
@@ -46,9 +44,8 @@ void overflow_check(struct core *core, const struct access *access)
 				now + ticks(SKID_MIN_NS + now % SKID_SPREAD_NS);
 	}
 	/* Only watched user code has a callback for each block, to skid through. */
-	if (core->interrupt_at &&
-	    (access->kernel || !machine.panel->watches_user))
-		overflow_deliver(core, access->cpu);
+	if (core->interrupt_at && (in_kernel || !machine.panel->watches_user))
+		overflow_deliver(core, cpu);
 }
 
 /*

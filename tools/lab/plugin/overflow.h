@@ -5,8 +5,8 @@
 
 #include "tools/lab/plugin/core.h"
 
-/* After a stall, if the CPU has an alarm armed or an interrupt on its way. */
-void overflow_check(struct core *core, const struct access *access);
+/* After a stall. */
+void overflow_check(struct core *core, unsigned int cpu, bool in_kernel);
 
 /* Delivers the interrupt that is on its way, unless the guest holds it back. */
 void overflow_deliver(struct core *core, unsigned int cpu);

@@ -57,7 +57,7 @@ static __attribute__((noinline)) void look_up(unsigned int cpu, uint32_t info,
 		return;
 	}
 	if (machine.panel->alarms[cpu].armed | core->interrupt_at)
-		overflow_check(core, &access);
+		overflow_check(core, cpu, kernel);
 }
 
 static void on_user_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
@@ -69,7 +69,8 @@ static void on_user_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
 	/* Delivering an interrupt touches kernel memory from a user block. */
 	if (in_kernel_half(vaddr))
 		return;
-	core_retire(core, machine.panel->cpu[cpu].count, store);
+	if (core_retire(core, machine.panel->cpu[cpu].count, store))
+		overflow_check(core, cpu, false);
 	if (!cache_filter_hit(&core->cache, vaddr, store))
 		look_up(cpu, info, vaddr, false);
 }

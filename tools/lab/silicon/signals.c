@@ -108,8 +108,7 @@ u64 lab_signal_read(unsigned int cpu, u64 signal, unsigned int rings,
 bool lab_signal_has_alarm(u64 signal)
 {
 	return !(signal & ~COUNTS) &&
-	       !(signal &
-		 (LAB_RETIRED | LAB_RETIRED_STORES | LAB_BACKLOG_STALLS));
+	       !(signal & (LAB_RETIRED | LAB_RETIRED_STORES));
 }
 
 /* The least time that lab_cycles() makes so many cycles of. */

@@ -80,7 +80,7 @@ u64 lab_signal_read(unsigned int cpu, u64 signal, unsigned int rings,
 		    unsigned int rate);
 u64 lab_socket_signal_read(unsigned int socket, u64 signal, unsigned int rate);
 
-/* Whether only misses move it, so that the plugin sees when it reaches a total. */
+/* Whether only misses and their stalls move it, so that the plugin sees when it reaches a total. */
 bool lab_signal_has_alarm(u64 signal);
 
 /* @cpu gets an interrupt once lab_signal_read() would give @total. */
