@@ -14,7 +14,8 @@ share_programs() {
 	[[ $PATH != "$tmp"/bin:* ]] || return 0
 	must chmod 755 "$tmp"
 	must mkdir -p "$tmp/bin"
-	copy_pmemuctl "$tmp/bin"
+	# An installed one is within everybody's reach.
+	[[ ! -e $BUILD/pmemuctl ]] || copy_pmemuctl "$tmp/bin"
 	for program in ask-module occupant send-request; do
 		must cp "$(command -v $program)" "$tmp/bin"
 	done
