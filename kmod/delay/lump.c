@@ -23,31 +23,24 @@
 #define COST_STEP_MIN_NS 16
 
 /**
- * struct overflow_cost - medians, for one target so that none can sway another's
- * @target: its number
- * @seen_ns: from an NMI until its epoch is closed
- * @unseen_ns: the rest of its time in the kernel
+ * struct lump_cpu - touched only on its CPU
+ * @target: the number of the one target that the rest is about, so that none can
+ *	sway another's
+ * @seen_ns: the median time from an NMI until its epoch is closed
+ * @unseen_ns: that of the rest of its time in the kernel
+ * @expected_until_ns: 0 unless an overflow has been asked for, and has not come
+ * @raised_ns: when the last one came in user mode
+ * @has_come: one has, since the timer last looked
+ * @has_settled: likewise, a thread has settled a debt
  */
-struct overflow_cost {
+struct lump_cpu {
 	u32 target;
 	u32 seen_ns;
 	u32 unseen_ns;
-};
-
-/**
- * struct lump_cpu - touched only on its CPU
- * @expected_until_ns: 0 unless an overflow has been asked for, and has not come
- * @has_come: one has, since the timer last looked
- * @has_settled: likewise, a thread has settled a debt
- * @raised_ns: when the last one came in user mode
- * @cost: of those for the latest target
- */
-struct lump_cpu {
 	u64 expected_until_ns;
+	u64 raised_ns;
 	bool has_come;
 	bool has_settled;
-	u64 raised_ns;
-	struct overflow_cost cost;
 };
 
 static DEFINE_PER_CPU(struct lump_cpu, lump_cpu);
@@ -57,18 +50,18 @@ void pmemu_lump_cpu_start(void)
 	*this_cpu_ptr(&lump_cpu) = (struct lump_cpu){};
 }
 
-/* The timer's interrupt, which is calibrated, is the first guess. */
-static struct overflow_cost *cost_for(const struct pmemu_thread *thread)
+/* The timer's interrupt, which is calibrated, is the first guess of the cost. */
+static struct lump_cpu *cpu_for(const struct pmemu_thread *thread)
 {
-	struct overflow_cost *cost = this_cpu_ptr(&lump_cpu.cost);
+	struct lump_cpu *cpu = this_cpu_ptr(&lump_cpu);
 
-	if (cost->target != thread->domain->id)
-		*cost = (struct overflow_cost){
+	if (unlikely(cpu->target != thread->domain->id))
+		*cpu = (struct lump_cpu){
 			.target = thread->domain->id,
 			.unseen_ns = pmemu_thread_calibration(thread)
 					     ->interrupt_cost_ns,
 		};
-	return cost;
+	return cpu;
 }
 
 static void step(u32 *ns, bool up)
@@ -83,18 +76,17 @@ u64 pmemu_lump_measure(const struct pmemu_thread *thread,
 		       const struct pmemu_tick *tick, u64 since_ns,
 		       u64 raised_ns)
 {
-	struct overflow_cost *cost = cost_for(thread);
+	struct lump_cpu *cpu = cpu_for(thread);
 
-	step(&cost->seen_ns, sched_clock() - raised_ns > cost->seen_ns);
+	step(&cpu->seen_ns, sched_clock() - raised_ns > cpu->seen_ns);
 	/*
 	 * From one overflow to the next, with its estimate taken out, a thread that did not
 	 * call on the kernel should have been busy in user mode alone.
 	 */
-	if (since_ns == __this_cpu_read(lump_cpu.raised_ns) &&
-	    !tick->called_on_kernel)
-		step(&cost->unseen_ns, tick->busy_ns > tick->user_ns);
-	__this_cpu_write(lump_cpu.raised_ns, raised_ns);
-	return cost->unseen_ns;
+	if (since_ns == cpu->raised_ns && !tick->called_on_kernel)
+		step(&cpu->unseen_ns, tick->busy_ns > tick->user_ns);
+	cpu->raised_ns = raised_ns;
+	return cpu->unseen_ns;
 }
 
 /* 0 if the timer is to end all its epochs. */
@@ -102,8 +94,8 @@ static u64 lump_ns(const struct pmemu_thread *thread)
 {
 	u64 least_ns = max_t(u64, pmemu_overflow_interval_ns(),
 			     READ_ONCE(thread->domain->epochs.min_ns));
-	const struct overflow_cost *cost = cost_for(thread);
-	u64 cost_ns = cost->seen_ns + cost->unseen_ns;
+	const struct lump_cpu *cpu = cpu_for(thread);
+	u64 cost_ns = cpu->seen_ns + cpu->unseen_ns;
 
 	if (least_ns > PMEMU_LUMP_MAX_NS ||
 	    !pmemu_pace_spans(thread, PMEMU_LUMP_MAX_NS))
@@ -173,13 +165,13 @@ static bool ask_after_debt(const struct pmemu_thread *thread, u64 debt_ns,
 
 void pmemu_lump_watch(const struct pmemu_thread *thread, u64 now_ns)
 {
+	struct lump_cpu *cpu = cpu_for(thread);
 	u64 goal_ns;
 
-	if (now_ns < __this_cpu_read(lump_cpu.expected_until_ns) ||
-	    this_cpu_xchg(lump_cpu.has_settled, false) ||
-	    thread->domain->no_inject)
+	if (now_ns < cpu->expected_until_ns || thread->domain->no_inject)
 		return;
-	goal_ns = lump_ns(thread);
+	goal_ns = cpu->has_settled ? 0 : lump_ns(thread);
+	cpu->has_settled = false;
 	if (goal_ns && ask_after_debt(thread, goal_ns, now_ns))
 		expect(now_ns);
 }
@@ -187,19 +179,19 @@ void pmemu_lump_watch(const struct pmemu_thread *thread, u64 now_ns)
 /* It is not expected, so the timer may still ask for a nearer one. */
 void pmemu_lump_guard(const struct pmemu_thread *thread, u64 now_ns)
 {
-	if (!__this_cpu_read(lump_cpu.has_settled) && lump_ns(thread))
+	if (!cpu_for(thread)->has_settled && lump_ns(thread))
 		ask_after_debt(thread, PMEMU_PAY_SYSCALL_NS / 2, now_ns);
 }
 
-void pmemu_lump_settled(void)
+void pmemu_lump_settled(const struct pmemu_thread *thread)
 {
-	__this_cpu_write(lump_cpu.has_settled, true);
+	cpu_for(thread)->has_settled = true;
 }
 
 bool pmemu_lump_can_wait(const struct pmemu_thread *thread,
 			 const struct pmemu_tick *tick, u64 now_ns)
 {
-	return now_ns < __this_cpu_read(lump_cpu.expected_until_ns) &&
+	return now_ns < cpu_for(thread)->expected_until_ns &&
 	       !tick->service_ns && tick->owed_ns &&
 	       tick->owed_ns < lump_ns(thread) * 5 / 4;
 }

@@ -31,8 +31,8 @@ void pmemu_lump_watch(const struct pmemu_thread *thread, u64 now_ns);
  */
 void pmemu_lump_guard(const struct pmemu_thread *thread, u64 now_ns);
 
-/* The current thread has settled a debt. */
-void pmemu_lump_settled(void);
+/* It has settled a debt. */
+void pmemu_lump_settled(const struct pmemu_thread *thread);
 
 /* Whether what @tick found owed can wait for that overflow. */
 bool pmemu_lump_can_wait(const struct pmemu_thread *thread,

@@ -47,7 +47,7 @@ void pmemu_settle_request(struct pt_regs *regs)
 	thread->made_syscall = true;
 	debt_ns = pmemu_epoch_owed_ns(thread);
 	if (debt_ns) {
-		pmemu_lump_settled();
+		pmemu_lump_settled(thread);
 		pmemu_meter_put_off_timer(thread, now_ns);
 	}
 	miss_ns = pmemu_thread_calibration(thread)->dram_latency_ps / PS_PER_NS;
