@@ -37,7 +37,8 @@ struct pmemu_reading {
  * @cpu_check: 0 if those readers are still being counted, -EIO if a control register
  *	has changed, -EBUSY if another user has taken a counter. It may look at more.
  * @cpu_arm: call pmemu_overflow_raise() once, after @count more of @reader's, unless
- *	it is armed already. No count is lost by that. False if it cannot.
+ *	it is armed for not many more. The readers have just been read. No count is
+ *	lost by that. False if it cannot.
  * @cpu_resume: after that call, start what the interrupt has stopped. Optional.
  *
  * The cpu_ calls act on the calling CPU. @cpu_open and @cpu_close may sleep and

@@ -316,6 +316,12 @@ static bool is_throttled(const struct perf_event *event)
 	return READ_ONCE(event->hw.interrupts) == THROTTLED;
 }
 
+/*
+ * More than the kernel can count from the epoch's reading until the event is stopped.
+ * An event any nearer could overflow, and be stopped by its NMI, in the midst of that.
+ */
+#define REARM_MARGIN (1 << 16)
+
 /* What perf_event_period() does, which may sleep. */
 static bool perf_cpu_arm(unsigned int reader, u32 count)
 {
@@ -324,8 +330,8 @@ static bool perf_cpu_arm(unsigned int reader, u32 count)
 
 	if (!is_sampling_event(event) || !is_counting(event))
 		return false;
-	/* An armed one could overflow, and be stopped by its NMI, in the midst of this. */
-	if (local64_read(&event->hw.period_left) <= S32_MAX)
+	if (local64_read(&event->hw.period_left) <=
+	    min_t(s64, 2LL * count + REARM_MARGIN, S32_MAX))
 		return true;
 	if (is_throttled(event))
 		return false;

@@ -93,8 +93,10 @@ bool pmemu_pmi_arm(unsigned int counter, u64 select, u32 count, u64 *shift)
 	u64 start = -(u64)count & pmemu_pmu.counter_mask, found;
 	u32 msr = pmemu_pmu_select_msr(counter);
 
+	/* After an overflow, what is left is nearly the counter's whole range. */
 	if (this_cpu_read(pmi_cpu.armed) == BIT(counter) &&
-	    !has_overflowed(counter))
+	    pmemu_pmu.counter_mask - pmemu_regs_read_counter(counter) <
+		    2ULL * count)
 		return true;
 	pmemu_pmi_disarm();
 	if (!pmemu_regs_hold(msr, ~ARCH_PERFMON_EVENTSEL_INT, select))

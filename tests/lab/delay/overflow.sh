@@ -29,6 +29,8 @@ collect "$pid"
 check_range "stalls that begin after an idle overflow come in lumps that an exit can pay" \
 	"$(got lump_ns)" 10000 400000
 
+check_after_a_distant_overflow
+
 sleeper
 idle=$pid
 slow "$idle" 1000

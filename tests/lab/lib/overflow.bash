@@ -29,3 +29,18 @@ check_overflows() {
 	chase "$1"
 	check_range "${1}s: an overflow ends each lump" "$nr_nmis" 150 1500
 }
+
+# A target that adds 10 ps to a miss asks for one after millions, and leaves it to the next.
+check_after_a_distant_overflow() {
+	local first
+
+	hold syscalls 5000 gate "$tmp/computed"
+	first=$pid
+	must pmemuctl start --dram-latency 100.99ns --stall-per-miss 67ns \
+		--pid "$first" --latency 101ns >/dev/null
+	release "$held"
+	reach computed
+	chase load
+	check_range "another target's distant overflow does not keep these away" "$nr_nmis" 150 1500
+	finish_off "$first"
+}

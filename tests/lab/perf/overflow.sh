@@ -12,6 +12,7 @@
 # Or the lab's slow interrupts would lower the limit by themselves.
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 check_overflows load
+check_after_a_distant_overflow
 
 echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent
 must echo 1000 >/proc/sys/kernel/perf_event_max_sample_rate
