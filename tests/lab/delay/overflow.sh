@@ -41,15 +41,19 @@ finish_off "$idle"
 
 # check_user_time NAME LATENCY_NS STEP...
 check_user_time() {
-	local stat
+	local before after user system
 
 	hold gate "$tmp/ready" "${@:3}" gate "$tmp/done"
 	release "$held"
 	slow "$pid" "$2"
+	# Its start is system time, and long on the debug kernel.
+	read -ra before <"/proc/$pid/stat"
 	release ready
 	reach "done"
-	read -ra stat <"/proc/$pid/stat"
-	check_range "$1, in % of the ticks" $((stat[13] * 100 / (stat[13] + stat[14]))) 75 100
+	read -ra after <"/proc/$pid/stat"
+	user=$((after[13] - before[13])) system=$((after[14] - before[14]))
+	note "$user ticks of user time and $system of system time, after ${before[14]} at its start"
+	check_range "$1, in % of the ticks" $((user * 100 / (user + system))) 75 100
 	look "$pid"
 	check_eq "$1: it is not taken for a guest's" "$(got degraded)" null
 	finish_off "$pid"
@@ -58,7 +62,7 @@ check_user_time() {
 
 check_user_time "a delay that is paid in slices is user time" 100000 load 3000
 calls=()
-for _ in {1..60}; do
+for _ in {1..100}; do
 	calls+=(load 8000 syscalls 1)
 done
 # With such epochs no interrupt collects it first.
