@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # lab: --watchdog
-# kernels: 6.12
+# kernels: debug
+# when: full
 #
 # device.sh on the perf back end.
 
