@@ -198,6 +198,9 @@ static void on_cpu_overflow(u64 raised_ns)
 	pmemu_pace_follow(thread, &tick);
 	if (in_user && pmemu_lump_arm(thread, &tick, now_ns))
 		return;
+	/* It may have met the timer, which took its counts and is waiting for it. */
+	if (!in_user && pmemu_pay_is_outside_syscall())
+		pmemu_lump_watch(thread, now_ns);
 	arm_timer(now_ns, pmemu_epoch_owed_ns(thread) +
 				  pmemu_pace_next_ns(thread, now_ns));
 }

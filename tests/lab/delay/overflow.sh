@@ -29,6 +29,14 @@ collect "$pid"
 check_range "stalls that begin after an idle overflow come in lumps that an exit can pay" \
 	"$(got lump_ns)" 10000 400000
 
+# Some hundred ticks of the timer fall among these overflows, and a few just beside one.
+hold load 300000
+slow "$pid" 1000
+release "$held"
+wait "$pid"
+collect "$pid"
+check_range "overflows go on after one has met the timer" "$(got lump_ns)" 10000 250000
+
 check_after_a_distant_overflow
 
 sleeper
