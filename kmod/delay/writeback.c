@@ -33,15 +33,17 @@ struct bounds {
  * @share: of the bounds, out of PMEMU_RATIO_ONE
  * @written: the uncore's count at the last look
  * @bound: the sum of the bounds then
- * @recent_written: what @written grew by, with older periods fading
- * @recent_bound: the same for @bound
+ * @unmatched: writes that are ahead of their bound, as its epoch is still open
+ * @recent_bound: what @bound grew by, with older periods fading
+ * @recent_written: the writes that were matched with that
  */
 struct socket_writes {
 	u32 share;
 	u64 written;
 	u64 bound;
-	u64 recent_written;
+	u64 unmatched;
 	u64 recent_bound;
+	u64 recent_written;
 };
 
 static DEFINE_PER_CPU(struct bounds, bounds);
@@ -90,6 +92,23 @@ static u64 sum_bounds(unsigned int socket)
 	return local + remote / nr_other_sockets();
 }
 
+static void match_writes(struct socket_writes *writes, u64 bound)
+{
+	u64 matched = min(writes->unmatched, bound);
+
+	if (writes->recent_bound >= BOUND_MIN_LINES) {
+		writes->recent_bound /= 2;
+		writes->recent_written /= 2;
+	}
+	writes->unmatched -= matched;
+	writes->recent_written += matched;
+	writes->recent_bound += bound;
+	if (writes->recent_bound >= BOUND_MIN_LINES)
+		WRITE_ONCE(writes->share,
+			   pmemu_scale(PMEMU_RATIO_ONE, writes->recent_written,
+				       writes->recent_bound));
+}
+
 static int look_at(unsigned int socket)
 {
 	struct socket_writes *writes = &sockets[socket];
@@ -98,21 +117,12 @@ static int look_at(unsigned int socket)
 
 	if (err)
 		return err;
-	/* A period in which no target ran says nothing about their share. */
-	if (bound > writes->bound) {
-		if (writes->recent_bound >= BOUND_MIN_LINES) {
-			writes->recent_bound /= 2;
-			writes->recent_written /= 2;
-		}
-		writes->recent_bound += bound - writes->bound;
-		writes->recent_written += written - writes->written;
-	}
-	if (writes->recent_bound >= BOUND_MIN_LINES)
-		WRITE_ONCE(writes->share,
-			   pmemu_scale(PMEMU_RATIO_ONE,
-				       min(writes->recent_written,
-					   writes->recent_bound),
-				       writes->recent_bound));
+	writes->unmatched += written - writes->written;
+	/* A period in which no epoch closed says nothing about the share. */
+	if (bound > writes->bound)
+		match_writes(writes, bound - writes->bound);
+	/* More than open epochs can hold are a neighbour's. */
+	writes->unmatched = min(writes->unmatched, writes->recent_bound);
 	writes->bound = bound;
 	writes->written = written;
 	return 0;
