@@ -39,6 +39,8 @@ enum lab_count {
 	/* Of load misses, from when they are known to miss the level. */
 	LAB_L2_MISS_NS,
 	LAB_L3_MISS_NS,
+	/* The time in which there is any of those last. */
+	LAB_L3_PENDING_NS,
 	LAB_STORE_MISS_NS,
 	/* Hits too. */
 	LAB_STORES_RETIRED,

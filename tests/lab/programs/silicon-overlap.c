@@ -13,6 +13,7 @@
 #include <string.h>
 
 #include "tools/lab/labctl/map.h"
+#include "types.h"
 
 #define MISSES 4096
 /* Every other line, which no prefetcher follows. */
@@ -91,7 +92,6 @@ static const struct {
 	enum lab_count count;
 } shown[] = {
 	{ "load_misses", LAB_LOAD_MISSES },
-	{ "late_prefetches", LAB_LATE_PREFETCHES },
 	{ "l1d_stall_ns", LAB_L1D_STALL_NS },
 	{ "l3_stall_ns", LAB_L3_STALL_NS },
 	{ "store_stall_ns", LAB_STORE_STALL_NS },
@@ -113,14 +113,14 @@ static void count(void (*run)(void))
 	asm volatile("mfence" ::: "memory");
 	for (int i = 0; i < LAB_NR_COUNTS; i++)
 		after[i] = now[i];
-	for (size_t i = 0; i < sizeof(shown) / sizeof(*shown); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(shown); i++)
 		printf("%s %llu\n", shown[i].name,
 		       after[shown[i].count] - before[shown[i].count]);
 }
 
 int main(int argc, char **argv)
 {
-	for (size_t i = 0; argc == 2 && i < sizeof(loops) / sizeof(*loops); i++)
+	for (size_t i = 0; argc == 2 && i < ARRAY_SIZE(loops); i++)
 		if (!strcmp(argv[1], loops[i].name)) {
 			count(loops[i].run);
 			return 0;

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# lab: --overlap --cpu adl --no-load
-# lab: --overlap --cpu zen5 --no-load
+# lab: --overlap --speed 40 --cpu adl --no-load
+# lab: --overlap --speed 40 --cpu zen5 --no-load
 # when: full
 #
 # The lab's cores differ, and their events see the overlap as real ones do.

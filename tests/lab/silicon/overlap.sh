@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# lab: --overlap --cpu skx --no-load
+# lab: --overlap --speed 40 --cpu skx --no-load
 #
 # The lab's out-of-order cores. Their times are nominal, so the host's speed hardly
 # moves these counts.

@@ -6,8 +6,8 @@
 # settle_shape fills in those that are empty. --nodes counts sockets.
 machine='' cpu='' smp='' nodes='' quirks='' threads=1 clusters=1 expanders=0 memoryless=0
 kernel=6.1 memory_mb=1024 init=plain
-load=1 spin=1 suspend=0 count_kernel=0 cache_kernel=0 overlap=0 watchdog=0 backend=auto
-speed='' timeout=600
+load=1 spin=1 suspend=0 count_kernel=0 cache_kernel=0 overlap='' watchdog=0 backend=auto
+speed='' timeout=''
 compare_options=()
 command=()
 
@@ -33,9 +33,10 @@ compare times COMMAND there on fast, on really slow and on emulated memory.
   --backend NAME     perf: as --watchdog; direct or auto: leave them free
   --no-load          do not load pmemu.ko; its path is in \$PMEMU_KO
   --init systemd     boot systemd, and run COMMAND from a unit
-  --timeout SECONDS  on the host's clock, from power-on ($timeout)
-  --speed N          the guest's time passes N times slower (20; 40 with --overlap)
+  --timeout SECONDS  on the host's clock, from power-on (600; 2400 with --overlap)
+  --speed N          the guest's time passes N times slower (20; 160 with --overlap)
   --overlap          the cores run out of order, so independent misses overlap
+  --in-order         they do not; the default of run, and of compare where they cannot
   --no-spin          faster: no spin, and no misses but in code that flushes
   --suspend          let the command suspend the guest; the host's files are then gone
   --count-kernel     count the kernel's instructions too, which slows it
@@ -47,7 +48,8 @@ The device options of compare, as for pmemuctl run:
   --slow-node N, --kernel-time, --no-kernel-time, --device NAME, --best-effort
 
 Also for compare:
-  --prefetch         turn the prefetcher on, as a bandwidth does
+  --prefetch, --no-prefetch
+                     turn the prefetcher on, as by default, or off
   --runs N           of each kind (5)
   --model NAME       passed to pmemuctl
   --self-timed       take the time from COMMAND's line "elapsed_ns N"
@@ -89,11 +91,21 @@ set_option() {
 	--backend) check_choice "$@" 'auto direct perf' && backend=$2 ;;
 	--smp) check_number "$@" 1 16 && smp=$2 ;;
 	--nodes) check_number "$@" 1 2 && nodes=$2 ;;
-	--speed) check_number "$@" 1 40 && speed=$2 ;;
+	--speed) check_number "$@" 1 160 && speed=$2 ;;
 	--timeout) check_number "$@" 1 1000000 && timeout=$2 ;;
 	--memory) set_memory "$2" ;;
 	*) compare_options+=("$@") ;;
 	esac
+}
+
+has_out_of_order_core() { [[ ! $cpu =~ ^(bnl|unknown|v6|none)$ ]]; }
+
+# At a lower speed QEMU cannot keep up with an out-of-order core's streams.
+settle_core() {
+	if [[ $action == compare ]] && ((spin && !cache_kernel)) && has_out_of_order_core; then
+		: "${overlap:=1}"
+	fi
+	: "${overlap:=0}" "${speed:=$((overlap ? 160 : 20))}" "${timeout:=$((overlap ? 2400 : 600))}"
 }
 
 check_combination() {
@@ -111,7 +123,7 @@ check_combination() {
 		die "--no-spin turns the cache off; drop it, or --cache-kernel and --kernel-time"
 	((!overlap || (spin && !cache_kernel))) ||
 		die "--overlap times all user code and no other; drop it, or --no-spin, --cache-kernel and --kernel-time"
-	[[ $overlap == 0 || ! $cpu =~ ^(bnl|unknown|v6|none)$ ]] ||
+	((!overlap)) || has_out_of_order_core ||
 		die "the lab has no out-of-order core for --cpu $cpu; drop --overlap"
 
 	if [[ $action == run ]]; then
@@ -142,11 +154,12 @@ parse_command_line() {
 		--count-kernel) count_kernel=1 ;;
 		--cache-kernel) cache_kernel=1 ;;
 		--overlap) overlap=1 ;;
+		--in-order) overlap=0 ;;
 		--memoryless) memoryless=1 ;;
 		--smt) threads=2 ;;
 		--watchdog) watchdog=1 ;;
 		--kernel-time) cache_kernel=1 compare_options+=("$1") ;;
-		--json | --self-timed | --best-effort | --prefetch | --no-kernel-time)
+		--json | --self-timed | --best-effort | --prefetch | --no-prefetch | --no-kernel-time)
 			compare_options+=("$1")
 			;;
 		--cpu | --kernel | --init | --smp | --nodes | --speed | --timeout | \
@@ -163,7 +176,7 @@ parse_command_line() {
 	done
 	command=("$@")
 	[[ $backend != perf ]] || watchdog=1
-	: "${speed:=$((overlap ? 40 : 20))}"
 	settle_shape
+	settle_core
 	check_combination
 }

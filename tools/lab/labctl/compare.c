@@ -42,7 +42,7 @@ struct comparison {
 	struct setup setup;
 	char *model;
 	uint64_t runs;
-	bool self_timed, json, dry_run;
+	bool self_timed, json, dry_run, calibrates;
 };
 
 /* Where a run leaves its time, its stdout and pmemuctl's report. */
@@ -107,8 +107,7 @@ static char **command_line(const struct comparison *c, enum mode mode)
 	*word++ = time_path;
 	if (mode == TRUTH || mode == TRUTH_AGAIN)
 		word = add_device(word, &c->setup);
-	if (c->setup.prefetch)
-		*word++ = "--prefetch";
+	*word++ = c->setup.prefetch ? "--prefetch" : "--no-prefetch";
 	*word++ = "--";
 	for (int i = 0; i < c->nr_words; i++)
 		*word++ = c->command[i];
@@ -236,6 +235,7 @@ static void parse(struct comparison *c, int argc, char **argv)
 		{ "model", required_argument, NULL, 'm' },
 		{ "self-timed", no_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
+		{ "calibrate", no_argument, NULL, 'c' },
 		{ "dry-run", no_argument, NULL, 'n' },
 		{ NULL },
 	};
@@ -257,6 +257,9 @@ static void parse(struct comparison *c, int argc, char **argv)
 			break;
 		case 'j':
 			c->json = true;
+			break;
+		case 'c':
+			c->calibrates = true;
 			break;
 		case 'n':
 			c->dry_run = true;
@@ -300,18 +303,20 @@ static void choose_cpus(const struct pmemu_device *device)
 
 int cmd_compare(int argc, char **argv)
 {
-	struct comparison c = { .runs = DEFAULT_RUNS };
+	struct comparison c = { .runs = DEFAULT_RUNS, .setup.prefetch = true };
 	double medians[NR_MODES];
 
 	parse(&c, argc, argv);
 	if (c.dry_run)
 		return 0;
 	check_memory(&c.setup);
-	choose_cpus(&c.setup.device);
 
 	/* Also between the timed parts: pmemuctl measures a stream as it starts. */
 	atexit(stop_prefetching);
 	lab_panel()->device.prefetches = c.setup.prefetch;
+	if (c.calibrates && system("pmemuctl calibrate >/dev/null"))
+		return EXIT_LAB;
+	choose_cpus(&c.setup.device);
 
 	atexit(remove_files);
 	make_file(time_path);

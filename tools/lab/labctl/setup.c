@@ -54,8 +54,9 @@ void setup_add(struct setup *setup, const char *option, const char *value)
 	struct pmemu_device_edit *edit = &setup->edit;
 	struct pmemu_error error;
 
-	if (!strcmp(option, "prefetch")) {
-		setup->prefetch = true;
+	if (strstr(option, "prefetch")) {
+		setup->prefetch = !strcmp(option, "prefetch");
+		setup->no_prefetch = !setup->prefetch;
 		return;
 	}
 	keep_word(setup, option, value);
@@ -92,7 +93,8 @@ void setup_finish(struct setup *setup)
 	struct pmemu_device *device = &setup->device;
 
 	pmemu_device_apply(device, &setup->edit);
-	setup->prefetch |= device->read_kbps || device->write_kbps;
+	setup->prefetch |= !setup->no_prefetch &&
+			   (device->read_kbps || device->write_kbps);
 	if (setup_latency_ns(setup) < LAB_DRAM_NS + link_ns(device))
 		errx(EXIT_LAB, "the lab's latency is at least %uns%s, not %uns",
 		     LAB_DRAM_NS + link_ns(device),

@@ -25,6 +25,7 @@
 		{ "kernel-time", no_argument, NULL, SETUP_OPTION },           \
 		{ "no-kernel-time", no_argument, NULL, SETUP_OPTION },        \
 		{ "best-effort", no_argument, NULL, SETUP_OPTION },           \
+		{ "no-prefetch", no_argument, NULL, SETUP_OPTION },           \
 	{                                                                     \
 		"prefetch", no_argument, NULL, SETUP_OPTION                   \
 	}
@@ -33,7 +34,8 @@ struct setup {
 	/* The preset, and after setup_finish() the other options over it. */
 	struct pmemu_device device;
 	struct pmemu_device_edit edit;
-	bool prefetch;
+	/* The last of --prefetch and --no-prefetch. With neither, a bandwidth turns it on. */
+	bool prefetch, no_prefetch;
 	/* The last of --kernel-time and --no-kernel-time, if any. */
 	bool kernel_time, no_kernel_time;
 	/* The options to pass on, as pmemuctl takes them. */

@@ -112,6 +112,7 @@ void core_miss(struct core *core, struct access *access, uint64_t victim)
 		count[LAB_L1D_STALL_NS] += ns - L1D_LOOKUP_NS;
 		count[LAB_L2_STALL_NS] += ns - L2_LOOKUP_NS;
 		count[LAB_L3_STALL_NS] += ns - L3_LOOKUP_NS;
+		count[LAB_L3_PENDING_NS] += ns - L3_LOOKUP_NS;
 	}
 	if (!access->store && !access->kernel)
 		core->backlog = (struct backlog){

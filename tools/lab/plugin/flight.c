@@ -94,6 +94,18 @@ static void prefetch(struct flight *flight, struct core *core,
 	}
 }
 
+static void count_pending(struct flight *flight, const struct access *access,
+			  uint64_t done)
+{
+	uint64_t from = MAX(issued_at(access) + ticks(L3_LOOKUP_NS),
+			    flight->pending_until);
+
+	if (access->store || done <= from)
+		return;
+	counts_of(access)[LAB_L3_PENDING_NS] += rounded_ns(done - from);
+	flight->pending_until = done;
+}
+
 void flight_miss(struct flight *flight, struct core *core,
 		 struct access *access, uint64_t victim)
 {
@@ -105,6 +117,7 @@ void flight_miss(struct flight *flight, struct core *core,
 	done = issued_at(access) + ticks(core_fetch(access, victim));
 	take(&flight->l2_queue, done);
 	hold_fill_buffer(flight, access, done, false);
+	count_pending(flight, access, done);
 	prefetch(flight, core, access);
 }
 

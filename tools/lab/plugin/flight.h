@@ -43,6 +43,8 @@ struct flight {
 	/* A ring in program order. Those before the first are done. */
 	uint64_t first_load, nr_loads;
 	struct waiting_load loads[MAX_BUFFERS];
+	/* When the last of them that misses L3 is done. */
+	uint64_t pending_until;
 	struct arrival arrivals[1 << ARRIVAL_BITS];
 };
 

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "types.h"
+
 /* clang-format off */
 static const struct uarch
 /*		window, store buffer, fill buffers, L2 queue, prefetch distance */
@@ -39,7 +41,7 @@ static const struct {
 
 const struct uarch *uarch_of(const char *name, unsigned int cpu)
 {
-	for (size_t i = 0; i < sizeof(cpus) / sizeof(*cpus); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(cpus); i++)
 		if (!strcmp(cpus[i].name, name))
 			return cpu % 2 && cpus[i].odd ? cpus[i].odd :
 							cpus[i].even;

@@ -34,11 +34,12 @@
 	{ 0xd1, 0x20, 0, FIRST_FOUR, LAB_LOADS },		\
 	{ 0xd3, local_umask, 0, FIRST_FOUR, LOCAL_LOADS }
 
-/* The time with one pending leaves out that in which the core works on. */
+/* The time with one pending in L2 leaves out that in which the core works on. */
+#define LAB_L2_PENDING LAB_L2_STALLS
 #define DEMAND_READS(requests, occupancy, umask, counters, level) \
 	{ requests, umask, 0, counters, LAB_LOADS },		\
 	{ occupancy, umask, 0, counters, LAB_##level##_OCCUPANCY }, \
-	{ occupancy, umask, 1, counters, LAB_##level##_STALLS }
+	{ occupancy, umask, 1, counters, LAB_##level##_PENDING }
 
 #define BEFORE_SKYLAKE						\
 	ARCHITECTURAL(LAB_BUS_CYCLES, LAB_FETCHES),		\
@@ -83,7 +84,6 @@
 	ZEN_FILLS(0x44),					\
 	{ 0x29, 0x02, 0, ANY, LAB_RETIRED_STORES },		\
 	{ 0x29, 0x04, 0, ANY, 0 },				\
-	{ 0x5f, 0x00, 0, ANY, LAB_FILL_BUFFER_OCCUPANCY },	\
 	{ 0x64, 0x09, 0, ANY, LAB_DEMAND },			\
 	{ 0x72, 0xff, 0, ANY, LAB_PREFETCHES },			\
 	{ 0x76, 0x00, 0, ANY, LAB_CYCLES },			\
@@ -182,6 +182,7 @@ static const struct lab_event zen4[] = {
 	ZEN,
 	ZEN4_FILLS(0x43),
 	ZEN4_FILLS(0x44),
+	{ 0x5f, 0x00, 0, ANY, LAB_FILL_BUFFER_OCCUPANCY },
 	{ 0x72, 0x01, 0, ANY, LAB_PREFETCHES },
 	{ 0x72, 0x02, 0, ANY, 0 },
 	{ 0x72, 0x04, 0, ANY, 0 },
