@@ -16,6 +16,12 @@ static inline u64 pmemu_larger(u64 a, u64 b)
 	return a > b ? a : b;
 }
 
+/* By how much @a is above @b, or 0. */
+static inline u64 pmemu_excess(u64 a, u64 b)
+{
+	return a > b ? a - b : 0;
+}
+
 /*
  * value * mul / div with a 128-bit product, which the kernel has no inline
  * helper for. Saturates instead of trapping, and gives 0 where div is 0.
@@ -33,6 +39,14 @@ static inline u64 pmemu_scale(u64 value, u64 mul, u64 div)
 			     : "rm"(div)
 			     : "cc");
 	return low;
+}
+
+static inline u64 pmemu_multiply_saturating(u64 a, u64 b)
+{
+	u64 product;
+
+	return __builtin_mul_overflow(a, b, &product) ? PMEMU_SATURATED :
+							product;
 }
 
 static inline u64 pmemu_add_saturating(u64 a, u64 b)

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What the device asks for must be counted. What only refines the result is given
- * up when counters run short, the least worth first: the terms of `full`, then the
- * bound on a thread's own write-backs, then store stalls, and last the far fills.
- * Counters that are left over after that go to the extras.
+ * up when counters run short, the least worth first: the unified model's ranks from
+ * the last to the lines, the kind of far memory, the bound on a thread's own
+ * write-backs, the other ranks, and last the far fills. Counters that are left over
+ * after that go to the extras.
  */
 #include "arch/budget.h"
+#include "arch/unified.h"
 
 #define STORE_STALLS PMEMU_SIGNAL(STORE_STALLS)
 #define FAR_SHARE (PMEMU_SIGNAL(FILLS) | PMEMU_SIGNAL(FAR_FILLS))
@@ -20,7 +22,7 @@
  * @wish: what the target asks for
  * @supply: what there is
  * @device: with what is left out already cleared
- * @best: the model to begin with
+ * @model: never PMEMU_MODEL_DEFAULT
  * @taken: the signals to fit beside
  * @usable: the signals that this machine has, and that work
  * @writes: whether the device needs write-backs counted
@@ -31,7 +33,7 @@ struct search {
 	const struct pmemu_wish *wish;
 	const struct pmemu_supply *supply;
 	struct pmemu_device device;
-	enum pmemu_model_id best;
+	enum pmemu_model_id model;
 	struct pmemu_needs taken;
 	u32 usable;
 	bool writes;
@@ -67,123 +69,128 @@ static u32 traffic_signals(const struct search *search)
 	return signals;
 }
 
-static u32 device_signals(const struct search *search, u32 dropped)
+static u32 device_signals(const struct search *search)
 {
 	const struct pmemu_device *device = &search->device;
 	u32 signals = 0;
 
 	if (device->read_kbps || search->writes)
 		signals |= traffic_signals(search);
-	if (search->writes)
-		signals |= search->has_uncore ? write_bound(search) & ~dropped :
-						PMEMU_SIGNAL(DIRTY_LINES);
+	if (search->writes && !search->has_uncore)
+		signals |= PMEMU_SIGNAL(DIRTY_LINES);
 	if (device->has_slow_node)
 		signals |= PMEMU_SIGNAL(REMOTE_LOADS);
-	/* Only these lines show that a store went to the slow node. */
-	if (device->has_slow_node && !(dropped & STORE_STALLS))
-		signals |= PMEMU_SIGNAL(REMOTE_LINES);
 	return signals;
 }
 
-static u32 notes_for(const struct search *search, enum pmemu_model_id model,
-		     u32 dropped)
+/* The device's own lines will do, and no others where one node is slow. */
+static u32 lines_signals(const struct search *search)
 {
+	if (!device_signals(search) &&
+	    search->usable & PMEMU_SIGNAL(PREFETCHES))
+		return PMEMU_SIGNAL(PREFETCHES);
+	return traffic_signals(search);
+}
+
+/* A released model is kept whole, as far as the CPU has store stalls. */
+static struct pmemu_ranking ranking_of(const struct search *search, u32 usable)
+{
+	u32 of_cpu = search->supply->signals;
+	struct pmemu_ranking ranking = {};
+	unsigned int rank;
+
+	if (search->model == PMEMU_MODEL_UNIFIED)
+		ranking = pmemu_unified_rank(of_cpu, usable,
+					     lines_signals(search));
+	else
+		ranking.signals[PMEMU_RANK_LOADS] =
+			pmemu_model_signals(search->model) &
+			(of_cpu | ~STORE_STALLS);
+	/* Only these lines show that a store went to the slow node. */
+	for (rank = 0; rank < PMEMU_NR_RANKS; rank++)
+		if (search->device.has_slow_node &&
+		    ranking.signals[rank] & STORE_STALLS)
+			ranking.signals[rank] |= PMEMU_SIGNAL(REMOTE_LINES);
+	return ranking;
+}
+
+static u32 notes_for(const struct search *search, u32 signals)
+{
+	const struct pmemu_ranking best = ranking_of(search,
+						     search->supply->signals);
 	u32 notes = 0;
 
-	if (model == PMEMU_MODEL_MISSES)
+	if (pmemu_model_is_coarse(signals))
 		notes |= BIT(PMEMU_NOTE_COARSE);
 	/* AMD's tables have no such event, as their misses include stores. */
-	if (dropped & pmemu_model_signals(model) & search->supply->signals &
-	    STORE_STALLS)
+	if (best.signals[PMEMU_RANK_STORES] & ~signals)
 		notes |= BIT(PMEMU_NOTE_NO_STORES);
-	if (search->best == PMEMU_MODEL_FULL && model != PMEMU_MODEL_FULL)
+	if (best.signals[PMEMU_RANK_LATE_PREFETCHES] & ~signals)
 		notes |= BIT(PMEMU_NOTE_NO_PREFETCHES);
-	if (search->has_uncore && dropped & PMEMU_WRITE_BOUNDS)
+	if (search->model == PMEMU_MODEL_UNIFIED &&
+	    lines_signals(search) & ~signals)
+		notes |= BIT(PMEMU_NOTE_NO_STREAMS);
+	if (search->has_uncore && !(signals & PMEMU_WRITE_BOUNDS))
 		notes |= BIT(PMEMU_NOTE_WRITES_OF_SOCKET);
 	if (search->writes && !search->has_uncore)
 		notes |= BIT(PMEMU_NOTE_WRITES_OF_L2);
 	return notes;
 }
 
-static bool has_far_memory(const struct search *search)
+static bool add_if_room(const struct search *search, u32 signals,
+			struct pmemu_budget *budget)
 {
-	return search->supply->has_far_memory && !search->device.has_slow_node;
-}
-
-static bool try_budget(const struct search *search, enum pmemu_model_id model,
-		       u32 dropped, u32 far, struct pmemu_budget *budget)
-{
-	budget->model = model;
-	budget->signals = (pmemu_model_signals(model) & ~dropped) |
-			  device_signals(search, dropped) | far;
-	budget->notes = notes_for(search, model, dropped);
-	budget->uses_uncore = search->has_uncore;
-	return fits(search, budget->signals);
-}
-
-/* Without far fills, only the target's pages say which memory it waits for. */
-static bool try_model(const struct search *search, enum pmemu_model_id model,
-		      bool trust_pages, struct pmemu_budget *budget)
-{
-	static const u32 drops[] = { 0, PMEMU_WRITE_BOUNDS, STORE_STALLS,
-				     STORE_STALLS | PMEMU_WRITE_BOUNDS };
-	bool named = search->wish->model != PMEMU_MODEL_DEFAULT;
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(drops); i++) {
-		if (model == PMEMU_MODEL_FULL && !named && drops[i])
-			break;
-		/* A named model is kept whole, as far as the CPU has it. */
-		if (named && drops[i] & STORE_STALLS &&
-		    search->supply->signals & STORE_STALLS)
-			break;
-		if (has_far_memory(search) &&
-		    try_budget(search, model, drops[i], FAR_SHARE, budget))
-			return true;
-		if (trust_pages &&
-		    try_budget(search, model, drops[i], 0, budget))
-			return true;
-	}
-	return false;
-}
-
-/* Only to a model that the calibration holds for. */
-static enum pmemu_model_id next_smaller(const struct search *search,
-					enum pmemu_model_id model)
-{
-	if (model == PMEMU_MODEL_FULL)
-		return PMEMU_MODEL_STALLS;
-	/* Not for want of counters alone: it would hardly save any. */
-	if (model == PMEMU_MODEL_STALLS)
-		return search->usable & PMEMU_SIGNAL(L3_STALLS) ?
-			       PMEMU_MODEL_DEFAULT :
-			       PMEMU_MODEL_MISSES;
-	return model == PMEMU_MODEL_WEIGHTED ? PMEMU_MODEL_MISSES :
-					       PMEMU_MODEL_DEFAULT;
-}
-
-static bool try_models(const struct search *search, bool trust_pages,
-		       struct pmemu_budget *budget)
-{
-	enum pmemu_model_id model = search->best;
-
-	while (!try_model(search, model, trust_pages, budget)) {
-		model = next_smaller(search, model);
-		if (model == PMEMU_MODEL_DEFAULT ||
-		    search->wish->model != PMEMU_MODEL_DEFAULT)
-			return false;
-	}
+	if (signals & ~budget->signals &&
+	    !fits(search, budget->signals | signals))
+		return false;
+	budget->signals |= signals;
 	return true;
+}
+
+static void add_far_part(const struct search *search,
+			 struct pmemu_budget *budget)
+{
+	if (budget->signals & PMEMU_SIGNAL(FAR_FILLS))
+		add_if_room(search, search->supply->far_part, budget);
+}
+
+/* Without these a neighbour's writes are charged, or a program must keep to some nodes. */
+static void add_before_lines(const struct search *search,
+			     struct pmemu_budget *budget)
+{
+	if (search->has_uncore)
+		add_if_room(search, write_bound(search), budget);
+	add_far_part(search, budget);
 }
 
 static bool try_signals(const struct search *search,
 			struct pmemu_budget *budget)
 {
-	/* Missing remote memory is a larger error than any extra term mends. */
-	if (has_far_memory(search) &&
-	    try_models(search, search->wish->is_bound, budget))
-		return true;
-	return try_models(search, true, budget);
+	const struct pmemu_ranking ranking = ranking_of(search, search->usable);
+	u32 far = search->supply->has_far_memory &&
+				  !search->device.has_slow_node ?
+			  FAR_SHARE :
+			  0;
+	unsigned int rank = PMEMU_RANK_LOADS;
+
+	budget->signals = ranking.signals[rank] | device_signals(search);
+	if (!ranking.signals[rank] || !fits(search, budget->signals))
+		return false;
+
+	/* Missing remote memory is a larger error than any other term mends. */
+	if (!search->wish->is_bound)
+		add_if_room(search, far, budget);
+	while (++rank < PMEMU_NR_RANKS) {
+		if (rank == PMEMU_RANK_LINES)
+			add_before_lines(search, budget);
+		add_if_room(search, ranking.signals[rank], budget);
+	}
+	add_if_room(search, far, budget);
+
+	budget->model = search->model;
+	budget->notes = notes_for(search, budget->signals);
+	budget->uses_uncore = search->has_uncore;
+	return true;
 }
 
 /* As if the sessions were gone, and of the targets' signals only @taken were left. */
@@ -203,6 +210,7 @@ static bool is_crowded(const struct search *search,
 	struct pmemu_needs own = pmemu_needs_add(none, budget->signals,
 						 search->device.kernel_time);
 	struct pmemu_budget alone;
+	u32 lost;
 
 	if (!(search->taken.user & ~own.user) &&
 	    !(search->taken.with_kernel & ~own.with_kernel) &&
@@ -210,9 +218,10 @@ static bool is_crowded(const struct search *search,
 		return false;
 	if (!try_beside(*search, none, &alone))
 		return false;
+	lost = alone.signals & ~budget->signals;
 	return budget->notes & ~alone.notes ||
-	       (alone.signals & ~budget->signals & PMEMU_SIGNAL(FAR_FILLS) &&
-		!search->wish->is_bound);
+	       lost & pmemu_model_signals(search->model) ||
+	       (lost & PMEMU_SIGNAL(FAR_FILLS) && !search->wish->is_bound);
 }
 
 static bool try_device(struct search *search, struct pmemu_budget *budget)
@@ -231,29 +240,18 @@ static bool try_device(struct search *search, struct pmemu_budget *budget)
 	return try_signals(search, budget);
 }
 
-static bool add_extra(const struct search *search, u32 signals,
-		      struct pmemu_budget *budget)
-{
-	if (signals & ~budget->signals &&
-	    !fits(search, budget->signals | signals))
-		return false;
-	budget->signals |= signals;
-	return true;
-}
-
 static void add_extras(const struct search *search, struct pmemu_budget *budget)
 {
-	if (budget->signals & PMEMU_SIGNAL(FAR_FILLS))
-		add_extra(search, search->supply->far_part, budget);
+	add_far_part(search, budget);
 	if (pmemu_budget_watches(budget) &&
-	    !add_extra(search, traffic_signals(search), budget))
-		add_extra(search, PMEMU_SIGNAL(L3_MISSES), budget);
+	    !add_if_room(search, traffic_signals(search), budget))
+		add_if_room(search, PMEMU_SIGNAL(L3_MISSES), budget);
 	if (budget->watched[PMEMU_DEVICE_A_WRITE_KBPS] ||
 	    budget->watched[PMEMU_DEVICE_A_WRITE_LATENCY_NS])
-		add_extra(search, write_bound(search), budget);
+		add_if_room(search, write_bound(search), budget);
 	/* The lines tell how many of the store stalls can be real. */
 	if (budget->signals & STORE_STALLS && search->supply->stalls_overlap)
-		add_extra(search, PMEMU_SIGNAL(FILLS), budget);
+		add_if_room(search, PMEMU_SIGNAL(FILLS), budget);
 }
 
 static void leave_out(struct pmemu_device *device, u32 figures)
@@ -295,7 +293,9 @@ void pmemu_budget_revise(struct pmemu_budget *budget,
 /* If not even these can be counted, no smaller model would help. */
 static struct pmemu_needs least_needs(const struct search *search)
 {
-	u32 signals = pmemu_model_signals(search->best) & search->usable;
+	u32 signals =
+		ranking_of(search, search->usable).signals[PMEMU_RANK_LOADS] &
+		search->usable;
 
 	if (pmemu_needs_any(search->taken))
 		return search->taken;
@@ -306,12 +306,14 @@ static struct pmemu_needs least_needs(const struct search *search)
 static void blame_missing_signals(const struct search *search,
 				  struct pmemu_refusal *why)
 {
-	u32 missing = device_signals(search,
-				     STORE_STALLS | PMEMU_WRITE_BOUNDS) &
-		      ~search->usable;
-	u32 of_model = pmemu_model_signals(search->best);
+	u32 missing = device_signals(search) & ~search->usable;
+	u32 of_cpu = search->supply->signals;
+	/* With none that work, those that the CPU has are to blame. */
+	u32 of_model =
+		ranking_of(search, search->usable).signals[PMEMU_RANK_LOADS] ?:
+			ranking_of(search, of_cpu).signals[PMEMU_RANK_LOADS];
 
-	if (of_model & ~STORE_STALLS & ~search->supply->signals)
+	if (of_model & pmemu_model_signals(search->model) & ~of_cpu)
 		pmemu_refuse(why, PMEMU_REASON_MODEL_LACKS_EVENT);
 	if (missing & PMEMU_SIGNAL(REMOTE_LOADS))
 		pmemu_refuse(why, PMEMU_REASON_NO_REMOTE_EVENT);
@@ -352,12 +354,10 @@ int pmemu_budget_choose(struct pmemu_budget *budget,
 {
 	static const u32 efforts[] = { 0, WRITE_GROUP, READ_GROUP,
 				       WRITE_GROUP | READ_GROUP };
-	enum pmemu_model_id best = pmemu_model_best(supply->signals,
-						    supply->default_model);
 	struct search search = {
 		.wish = wish,
 		.supply = supply,
-		.best = wish->model ?: best,
+		.model = wish->model ?: PMEMU_MODEL_UNIFIED,
 		.taken = supply->taken,
 		.usable = supply->signals & ~wish->broken_signals &
 			  ~wish->idle_signals,
@@ -365,9 +365,9 @@ int pmemu_budget_choose(struct pmemu_budget *budget,
 	u32 optional = wish->best_effort ? PMEMU_FIGURES : device->optional;
 	size_t i;
 
-	if (best == PMEMU_MODEL_DEFAULT)
+	if (!pmemu_unified_signals(supply->signals, supply->signals))
 		return pmemu_refuse(why, PMEMU_REASON_NO_MODEL);
-	if (search.best == PMEMU_MODEL_WEIGHTED &&
+	if (search.model == PMEMU_MODEL_WEIGHTED &&
 	    supply->signals & PMEMU_SIGNAL(L3_STALLS))
 		return pmemu_refuse(why, PMEMU_REASON_WEIGHTED_UNCALIBRATED);
 
@@ -382,6 +382,9 @@ int pmemu_budget_choose(struct pmemu_budget *budget,
 			note_left_out(&search, device, budget);
 			*device = search.device;
 			add_extras(&search, budget);
+			budget->origin = pmemu_model_origin(
+				search.model, wish->calibration,
+				supply->has_published_fit);
 			budget->crowded = is_crowded(&search, budget);
 			return 0;
 		}

@@ -13,7 +13,7 @@
 /**
  * struct pmemu_supply - what the machine can count now
  * @signals: a mask of BIT(enum pmemu_signal): those that every core has
- * @default_model: the one that the CPU's table prefers
+ * @has_published_fit: as in the CPU's table
  * @stalls_overlap: as in the table of any of its cores
  * @has_far_memory: there are several memory nodes
  * @far_part: the part of far fills that is worth a counter of its own, or 0
@@ -26,7 +26,7 @@
  */
 struct pmemu_supply {
 	u32 signals;
-	enum pmemu_model_id default_model;
+	bool has_published_fit;
 	bool stalls_overlap;
 	bool has_far_memory;
 	u32 far_part;
@@ -62,6 +62,7 @@ struct pmemu_wish {
 /**
  * struct pmemu_budget - what is counted for a target
  * @model: never PMEMU_MODEL_DEFAULT
+ * @origin: of the model's constants
  * @signals: a mask of BIT(enum pmemu_signal)
  * @notes: a mask of BIT(enum pmemu_note)
  * @uses_uncore: whether its write-backs are checked against the uncore's
@@ -74,6 +75,7 @@ struct pmemu_wish {
  */
 struct pmemu_budget {
 	enum pmemu_model_id model;
+	enum pmemu_origin origin;
 	u32 signals;
 	u32 notes;
 	bool uses_uncore;

@@ -12,6 +12,8 @@
 #include "types.h"
 #include "uapi/pmemu_netlink.h"
 
+#define PMEMU_LINE_BYTES 64
+
 /* Masks of BIT(PMEMU_DEVICE_A_*). */
 #define PMEMU_FIGURES ((u32)(0 PMEMU_DEVICE_FIGURES(PMEMU_ROW_BIT)))
 #define PMEMU_LATENCIES ((u32)(0 PMEMU_DEVICE_LATENCIES(PMEMU_ROW_BIT)))

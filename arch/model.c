@@ -2,90 +2,24 @@
 /*
  * Every model counts the waits for DRAM that happened one after another, as
  * stall time over the stall time of one wait, and charges each the device's
- * extra latency. Documentation/internals/model.md has the reasons and the evidence.
+ * extra latency. The default one is in unified.c.
+ * Documentation/internals/model.md has the reasons and the evidence.
  */
 #include "arch/model.h"
-#include "arch/arith.h"
+#include "arch/unified.h"
+#include "arch/waits.h"
 
 /* Quartz's cost of an L3 miss over that of an L3 hit. */
 #define QUARTZ_MISS_WEIGHT 7
 
-/* DRAM's latency over a lone miss's L1 stall: the L1 look-up is no stall. */
-#define LATENCY_PER_L1_STALL PMEMU_RATIO(90, 88)
-/* DRAM's latency over a lone miss's L3 stall, at most. */
-#define LATENCY_PER_L3_STALL PMEMU_RATIO(90, 60)
-/* A lone miss's stall in the L2 look-up over its stall beyond L2, at most. */
-#define L2_LOOKUP_SHARE PMEMU_RATIO(1, 12)
-
-/* Room for a calibration's error, so that a pointer chase is never capped. */
-#define BUSY_SLACK PMEMU_RATIO(9, 8)
-
-const struct pmemu_model_fit pmemu_model_fit = {
-	.prefetch_gain = PMEMU_RATIO(725, 100),
-};
-
-struct epoch {
-	const u64 *signal;
-	/* With 32 bits of fraction. */
-	u64 ps_per_cycle;
-	u64 busy_ps;
-	u64 extra_ps;
-	u64 dram_ps;
-	u64 stall_per_miss_ps;
-	u32 parallelism_pct;
-	u32 prefetch_gain;
-};
-
-/* A rounded, saturating fixed-point product: no division. */
-static u64 multiply(u64 value, u64 factor, unsigned int fraction_bits)
-{
-	unsigned __int128 product = (unsigned __int128)value * factor;
-
-	product = (product + BIT(fraction_bits - 1)) >> fraction_bits;
-	return product >> 64 ? PMEMU_SATURATED : (u64)product;
-}
-
-static u64 times(u64 value, u32 ratio)
-{
-	return multiply(value, ratio, __builtin_ctz(PMEMU_RATIO_ONE));
-}
-
-/* The delay for stalls that are made of waits of wait_ps each. */
-static u64 charge_ps(const struct epoch *e, u64 stall_cycles, u64 wait_ps)
-{
-	if (!stall_cycles)
-		return 0;
-	return pmemu_scale(multiply(stall_cycles, e->ps_per_cycle, 32),
-			   e->extra_ps, wait_ps);
-}
-
-/* A full store buffer drains at the pace of whole misses. */
-static u64 stores_ps(const struct epoch *e)
-{
-	return charge_ps(e, e->signal[PMEMU_SIGNAL_STORE_STALLS], e->dram_ps);
-}
+/* `full`'s: DRAM's latency over the stall that one late prefetch shows. */
+#define FULL_PREFETCH_GAIN PMEMU_RATIO(725, 100)
 
 static void stalls(const struct epoch *e, struct pmemu_delay *delay)
 {
 	delay->term_ps[PMEMU_TERM_LOADS] = charge_ps(
 		e, e->signal[PMEMU_SIGNAL_L3_STALLS], e->stall_per_miss_ps);
 	delay->term_ps[PMEMU_TERM_STORES] = stores_ps(e);
-}
-
-/*
- * Where misses overlap, one is always known to have missed L3, so the L3 event
- * counts whole latencies and `stalls` finds too many waits. No more of them can
- * have happened in turn than fit into the time stalled on L1 misses.
- */
-static u64 overlapping_loads_ps(const struct epoch *e, u64 l1, u64 l3)
-{
-	/* A low calibration must not make a pointer chase look overlapped. */
-	u64 whole_wait_ps = pmemu_smaller(
-		e->dram_ps, times(e->stall_per_miss_ps, LATENCY_PER_L3_STALL));
-
-	return pmemu_smaller(charge_ps(e, l3, e->stall_per_miss_ps),
-			     charge_ps(e, times(l1, LATENCY_PER_L1_STALL),
-				       whole_wait_ps));
 }
 
 /*
@@ -96,13 +30,13 @@ static u64 overlapping_loads_ps(const struct epoch *e, u64 l1, u64 l3)
  */
 static u64 late_prefetches_ps(const struct epoch *e, u64 l1, u64 l2, u64 l3)
 {
-	u64 on_demand = pmemu_add_saturating(l2, times(l2, L2_LOOKUP_SHARE));
+	u64 on_demand = with_l2_lookup(l2);
 	u64 late;
 
 	if (l1 <= on_demand)
 		return 0;
 	late = pmemu_scale(l1 - on_demand, l3, l1);
-	return charge_ps(e, times(late, e->prefetch_gain), e->dram_ps);
+	return charge_ps(e, times(late, FULL_PREFETCH_GAIN), e->dram_ps);
 }
 
 static void full(const struct epoch *e, struct pmemu_delay *delay)
@@ -141,14 +75,9 @@ static void weighted(const struct epoch *e, struct pmemu_delay *delay)
 	delay->term_ps[PMEMU_TERM_STORES] = stores_ps(e);
 }
 
-/* More misses than fit into the epoch one after another must have overlapped. */
 static void misses(const struct epoch *e, struct pmemu_delay *delay)
 {
-	delay->term_ps[PMEMU_TERM_LOADS] = pmemu_smaller(
-		pmemu_scale(e->signal[PMEMU_SIGNAL_L3_MISSES],
-			    e->extra_ps * 100, e->parallelism_pct),
-		pmemu_scale(times(e->busy_ps, BUSY_SLACK), e->extra_ps,
-			    e->dram_ps));
+	delay->term_ps[PMEMU_TERM_LOADS] = misses_ps(e, BUSY_SLACK);
 	delay->term_ps[PMEMU_TERM_STORES] = stores_ps(e);
 }
 
@@ -173,6 +102,8 @@ static const struct model {
 	[PMEMU_MODEL_MISSES] = { "misses", misses,
 				 PMEMU_SIGNAL(L3_MISSES) |
 					 PMEMU_SIGNAL(STORE_STALLS) },
+	[PMEMU_MODEL_UNIFIED] = { "unified", pmemu_unified_charge,
+				  PMEMU_UNIFIED_SIGNALS },
 };
 
 static const struct model *model_of(enum pmemu_model_id id)
@@ -190,27 +121,27 @@ u32 pmemu_model_signals(enum pmemu_model_id model)
 	return model_of(model)->signals;
 }
 
-enum pmemu_model_id pmemu_model_best(u32 signals, enum pmemu_model_id preferred)
+enum pmemu_origin pmemu_model_origin(
+	enum pmemu_model_id model, const struct pmemu_calibration *calibration,
+	bool has_published_fit)
 {
-	const enum pmemu_model_id order[] = { preferred, PMEMU_MODEL_STALLS,
-					      PMEMU_MODEL_WEIGHTED,
-					      PMEMU_MODEL_MISSES };
-	size_t i;
-
-	signals |= PMEMU_SIGNAL(STORE_STALLS);
-	for (i = 0; i < ARRAY_SIZE(order); i++)
-		if (pmemu_model_name(order[i]) &&
-		    !(pmemu_model_signals(order[i]) & ~signals))
-			return order[i];
-	return PMEMU_MODEL_DEFAULT;
+	if (model == PMEMU_MODEL_UNIFIED &&
+	    calibration->constants.late_gain_pct)
+		return PMEMU_ORIGIN_FITTED;
+	if (model == PMEMU_MODEL_UNIFIED || model == PMEMU_MODEL_FULL)
+		return has_published_fit ? PMEMU_ORIGIN_PUBLISHED :
+					   PMEMU_ORIGIN_NOMINAL;
+	return PMEMU_ORIGIN_NOMINAL;
 }
 
 u64 pmemu_model_load_stalls(enum pmemu_model_id model,
-			    const u64 signal[PMEMU_NR_SIGNALS])
+			    const struct pmemu_counts *counts)
 {
-	if (!(WEIGHTED_SIGNALS & ~pmemu_model_signals(model)))
-		return weighted_stalls(signal);
-	return signal[PMEMU_SIGNAL_L3_STALLS];
+	if (model == PMEMU_MODEL_QUARTZ || model == PMEMU_MODEL_WEIGHTED)
+		return weighted_stalls(counts->signal);
+	if (counts->signals & PMEMU_SIGNAL(L3_STALLS))
+		return counts->signal[PMEMU_SIGNAL_L3_STALLS];
+	return counts->signal[PMEMU_SIGNAL_L2_STALLS];
 }
 
 /*
@@ -220,13 +151,13 @@ u64 pmemu_model_load_stalls(enum pmemu_model_id model,
 static void keep_to_slow_node(const struct epoch *e, struct pmemu_delay *delay)
 {
 	u64 loads = e->signal[PMEMU_SIGNAL_REMOTE_LOADS];
-	u64 others = pmemu_larger(e->signal[PMEMU_SIGNAL_REMOTE_LINES], loads) -
-		     loads;
-	u64 others_ps = pmemu_scale(others, e->extra_ps, 1);
+	u64 others = pmemu_excess(e->signal[PMEMU_SIGNAL_REMOTE_LINES], loads);
+	u64 others_ps = pmemu_multiply_saturating(others, e->extra_ps);
 	u64 *term_ps = delay->term_ps;
 
-	term_ps[PMEMU_TERM_LOADS] = pmemu_smaller(
-		term_ps[PMEMU_TERM_LOADS], pmemu_scale(loads, e->extra_ps, 1));
+	term_ps[PMEMU_TERM_LOADS] =
+		pmemu_smaller(term_ps[PMEMU_TERM_LOADS],
+			      pmemu_multiply_saturating(loads, e->extra_ps));
 	term_ps[PMEMU_TERM_STORES] = pmemu_smaller(term_ps[PMEMU_TERM_STORES],
 						   others_ps);
 	term_ps[PMEMU_TERM_PREFETCHES] =
@@ -246,17 +177,15 @@ static void separate_stores(const struct epoch *e, u64 cycles,
 				       e->signal[PMEMU_SIGNAL_L2_STALLS]);
 	u64 lines = pmemu_larger(e->signal[PMEMU_SIGNAL_FILLS],
 				 e->signal[PMEMU_SIGNAL_READ_LINES]);
-	u64 lines_ps = pmemu_scale(lines, e->extra_ps, 1);
+	u64 lines_ps = pmemu_multiply_saturating(lines, e->extra_ps);
 	u64 *term_ps = delay->term_ps;
 	u64 most_ps;
 
-	most_ps = charge_ps(e, cycles - pmemu_smaller(cycles, load_stalls),
-			    e->dram_ps);
+	most_ps = charge_ps(e, pmemu_excess(cycles, load_stalls), e->dram_ps);
 	if (lines)
 		most_ps = pmemu_smaller(
 			most_ps,
-			lines_ps - pmemu_smaller(lines_ps,
-						 term_ps[PMEMU_TERM_LOADS]));
+			pmemu_excess(lines_ps, term_ps[PMEMU_TERM_LOADS]));
 	term_ps[PMEMU_TERM_STORES] = pmemu_smaller(term_ps[PMEMU_TERM_STORES],
 						   most_ps);
 }
@@ -280,6 +209,9 @@ static struct epoch epoch_of(const struct pmemu_counts *counts,
 			     const struct pmemu_calibration *calibration)
 {
 	return (struct epoch){
+		.counts = counts,
+		.device = device,
+		.calibration = calibration,
 		.signal = counts->signal,
 		.ps_per_cycle = pmemu_scale(counts->busy_ps, BIT(32),
 					    counts->cycles),
@@ -299,8 +231,7 @@ static u64 rounded_ns(u64 ps)
 	return pmemu_add_saturating(ps, PS_PER_NS / 2) / PS_PER_NS;
 }
 
-u64 pmemu_model_trial_ns(const struct pmemu_model_fit *fit,
-			 enum pmemu_model_id model,
+u64 pmemu_model_delay_ns(enum pmemu_model_id model,
 			 const struct pmemu_counts *counts,
 			 const struct pmemu_device *device,
 			 const struct pmemu_calibration *calibration,
@@ -315,7 +246,6 @@ u64 pmemu_model_trial_ns(const struct pmemu_model_fit *fit,
 
 	*delay = (struct pmemu_delay){};
 	e.extra_ps += write_ps;
-	e.prefetch_gain = fit->prefetch_gain;
 	if (!e.extra_ps || !model_of(model)->charge)
 		return 0;
 
@@ -326,17 +256,13 @@ u64 pmemu_model_trial_ns(const struct pmemu_model_fit *fit,
 		keep_to_slow_node(&e, delay);
 	for (term = 0; term < PMEMU_NR_TERMS; term++)
 		total_ps = pmemu_add_saturating(total_ps, delay->term_ps[term]);
+	if (model == PMEMU_MODEL_UNIFIED) {
+		delay->term_ps[PMEMU_TERM_IN_FLIGHT] = pmemu_excess(
+			pmemu_excess(pmemu_unified_least_ps(&e), e.busy_ps),
+			total_ps);
+		total_ps += delay->term_ps[PMEMU_TERM_IN_FLIGHT];
+	}
 	if (write_ps)
 		delay->write_ps = pmemu_scale(total_ps, write_ps, e.extra_ps);
 	return rounded_ns(total_ps);
-}
-
-u64 pmemu_model_delay_ns(enum pmemu_model_id model,
-			 const struct pmemu_counts *counts,
-			 const struct pmemu_device *device,
-			 const struct pmemu_calibration *calibration,
-			 struct pmemu_delay *delay)
-{
-	return pmemu_model_trial_ns(&pmemu_model_fit, model, counts, device,
-				    calibration, delay);
 }

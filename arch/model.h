@@ -8,6 +8,16 @@
 #include "types.h"
 #include "uapi/pmemu_netlink.h"
 
+/* Of the unified model. Documentation/internals/model.md derives them. */
+struct pmemu_constants {
+	/* The lines that a stream keeps in flight. */
+	u32 stream_depth_pct;
+	/* DRAM's latency over the stall that one late prefetch shows. */
+	u32 late_gain_pct;
+	/* The added latency that prefetches can still hide. */
+	u32 late_slack_ns;
+};
+
 /* Of the memory that is to be slow. */
 struct pmemu_calibration {
 	u32 dram_latency_ps;
@@ -17,6 +27,8 @@ struct pmemu_calibration {
 	u32 interrupt_cost_ns;
 	/* Misses in flight at once, for the model that cannot see it. 0 is 100. */
 	u32 parallelism_pct;
+	/* A depth or a gain of 0 is not known. The slack goes with the gain. */
+	struct pmemu_constants constants;
 };
 
 /* One stretch of execution: an epoch, or a whole recorded run. */
@@ -24,17 +36,22 @@ struct pmemu_counts {
 	/* These two span the same time, and so give the clock's frequency. */
 	u64 cycles;
 	u64 busy_ps;
+	/* A mask of BIT(enum pmemu_signal): those that were counted. */
+	u32 signals;
 	u64 signal[PMEMU_NR_SIGNALS];
 	/* Written back to the slow memory: no core counter has this. */
 	u64 written_lines;
 	/* As in the core's table. */
 	bool stalls_overlap;
+	u16 window;
 };
 
 enum pmemu_term {
 	PMEMU_TERM_LOADS,
 	PMEMU_TERM_STORES,
 	PMEMU_TERM_PREFETCHES,
+	/* What the others leave of the least time that Little's law allows. */
+	PMEMU_TERM_IN_FLIGHT,
 	PMEMU_NR_TERMS
 };
 
@@ -48,29 +65,23 @@ struct pmemu_delay {
 #define PMEMU_RATIO_ONE 65536U
 #define PMEMU_RATIO(num, den) ((u32)((u64)PMEMU_RATIO_ONE * (num) / (den)))
 
-/* What was fitted to real programs. `make bench-model` fits it again. */
-struct pmemu_model_fit {
-	/*
-	 * A ratio: DRAM's latency over the stall that one late prefetch shows.
-	 * A prefetch hides most of today's latency and none of an addition.
-	 */
-	u32 prefetch_gain;
-};
-
-extern const struct pmemu_model_fit pmemu_model_fit;
-
 /* NULL for PMEMU_MODEL_DEFAULT and for an unknown id. */
 const char *pmemu_model_name(enum pmemu_model_id model);
 
-/* A mask of BIT(enum pmemu_signal): what the model reads. */
+/* A mask of BIT(enum pmemu_signal): what the model can read. */
 u32 pmemu_model_signals(enum pmemu_model_id model);
 
-/*
- * The best model for a CPU that has @signals, and whose table prefers @preferred.
- * PMEMU_MODEL_DEFAULT if there is none. Any model does without store stalls.
- */
-enum pmemu_model_id pmemu_model_best(u32 signals,
-				     enum pmemu_model_id preferred);
+/* Whether it has nothing but a count of misses to tell how they overlap. */
+static inline bool pmemu_model_is_coarse(u32 signals)
+{
+	return !(signals &
+		 (PMEMU_LOAD_STALL_SIGNALS | PMEMU_SIGNAL(MEMORY_STALLS)));
+}
+
+/* @has_published_fit is as in the CPU's table. */
+enum pmemu_origin pmemu_model_origin(
+	enum pmemu_model_id model, const struct pmemu_calibration *calibration,
+	bool has_published_fit);
 
 /* Nothing is owed unless something went to memory or waited for a store. */
 static inline bool pmemu_model_may_delay(const u64 signal[PMEMU_NR_SIGNALS])
@@ -101,18 +112,10 @@ static inline u64 pmemu_extra_ps(u32 latency_ns,
 
 /* The cycles stalled on loads from DRAM, as @model sees them. */
 u64 pmemu_model_load_stalls(enum pmemu_model_id model,
-			    const u64 signal[PMEMU_NR_SIGNALS]);
+			    const struct pmemu_counts *counts);
 
 /* Fills in every term and returns their sum in ns. Safe for any input. */
 u64 pmemu_model_delay_ns(enum pmemu_model_id model,
-			 const struct pmemu_counts *counts,
-			 const struct pmemu_device *device,
-			 const struct pmemu_calibration *calibration,
-			 struct pmemu_delay *delay);
-
-/* pmemu_model_delay_ns() with other constants than pmemu_model_fit, to fit them. */
-u64 pmemu_model_trial_ns(const struct pmemu_model_fit *fit,
-			 enum pmemu_model_id model,
 			 const struct pmemu_counts *counts,
 			 const struct pmemu_device *device,
 			 const struct pmemu_calibration *calibration,

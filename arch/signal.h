@@ -12,10 +12,20 @@
 	(PMEMU_SIGNAL(FAR_FILLS) | PMEMU_SIGNAL(REMOTE_FILLS) | \
 	 PMEMU_SIGNAL(EXPANDER_FILLS))
 
-/* Those that move only while a thread waits for memory, and so say where it should pay. */
+/* Those that move only while a thread uses memory, and so say where it should pay. */
 #define PMEMU_PACING_SIGNALS                                 \
 	(PMEMU_SIGNAL(L3_STALLS) | PMEMU_SIGNAL(L3_MISSES) | \
-	 PMEMU_SIGNAL(STORE_STALLS))
+	 PMEMU_SIGNAL(STORE_STALLS) | PMEMU_SIGNAL(READ_LINES))
+
+/* With neither, a model goes by misses, and has no use for the stall per miss. */
+#define PMEMU_LOAD_STALL_SIGNALS \
+	(PMEMU_SIGNAL(L3_STALLS) | PMEMU_SIGNAL(L2_STALLS))
+
+/* Those that count cycles. The others count events. */
+#define PMEMU_CYCLE_SIGNALS                                         \
+	(PMEMU_LOAD_STALL_SIGNALS | PMEMU_SIGNAL(L1_STALLS) |       \
+	 PMEMU_SIGNAL(STORE_STALLS) | PMEMU_SIGNAL(MEMORY_STALLS) | \
+	 PMEMU_SIGNAL(L3_MISS_CYCLES))
 
 /* A hybrid CPU has both. Any other has only the first, whatever its cores are. */
 enum pmemu_core_type {

@@ -85,8 +85,9 @@ are not joined, and *@include* is refused.
 _SIGNAL_ = "_EVENT_";
 	The event for *l3_stalls*, *store_stalls*, *l2_stalls*, *l1_stalls*,
 	*l3_hits*, *l3_misses*, *remote_loads*, *read_lines*, *remote_lines*,
-	*dirty_lines*, *fills*, *far_fills*, *remote_fills*, *expander_fills* or
-	*stores*, in place of the table's. _EVENT_ is a raw code such as
+	*dirty_lines*, *fills*, *far_fills*, *remote_fills*, *expander_fills*,
+	*stores*, *memory_stalls*, *prefetches*, *l3_miss_cycles* or *instructions*,
+	in place of the table's. _EVENT_ is a raw code such as
 	0x060006a3, perf's form cpu/event=0xa3,umask=0x6,cmask=6/, or a name from
 	the event files.
 

@@ -69,13 +69,13 @@ What a user may count depends on *kernel.perf_event_paranoid*:
 :  Refused
 
 First predict tries each counter on loops whose traffic is known, and measures
-DRAM with a pointer chase of 16 times the last-level cache, at most 64 MiB. It does
-both on each type of core, and stores nothing. If no model can be counted it names
+DRAM with a pointer chase of 16 times the last-level cache, at most 64 MiB, and a
+stream. It does both on each type of core, and stores nothing. It uses a stored fit. If no model can be counted it names
 the counters at fault, and does not run the command.
 
 Events are never multiplexed. Where a counter is dead, counts something else or is
-taken, predict uses a smaller model and says so. With four counters and the NMI
-watchdog on, *full* becomes *stalls*; *sysctl kernel.nmi_watchdog=0* frees the
+taken, predict leaves out that term and says so. With four counters and the NMI
+watchdog on, that is the late prefetches; *sysctl kernel.nmi_watchdog=0* frees the
 counter.
 
 On several nodes, one or two more counters give the share of misses that other
@@ -94,8 +94,9 @@ A prediction is *degraded* if:
 
 # READING A FILE
 
-Record the program on local DRAM. If the file lacks an event, the error gives the
-perf command to use.
+Record the program on local DRAM. The default model needs the L3 stalls, or else the
+misses, and has each further term for which the file has the events. If the file lacks
+one that is needed, the error gives the perf command to use.
 
 [- *In the file*
 :- *Result*
@@ -116,7 +117,7 @@ perf command to use.
 |  CYCLE_ACTIVITY for MEMORY_ACTIVITY
 :  Read, with a note
 |  No time
-:  Read, but *misses* needs *task-clock* or the user and system times
+:  Read, but misses and lines need *task-clock* or the user and system times. From Sandy Bridge to Broadwell the default is then *weighted*
 |  One event twice
 :  Averaged. Refused if the two differ by over 10% of the cycles
 |  No L3 hits
@@ -134,10 +135,11 @@ perf command to use.
 	1.0 is none.
 
 *terms*
-	For *loads*, *stores* and *prefetches*: what each has *added*, and its *share*
-	of the delay.
+	For *loads*, *stores*, *prefetches* and *in_flight*: what each has *added*, its
+	*share* of the delay, and whether its events were *counted*. The text form has
+	only those that were.
 
-*model*, *coarse*, *cpu*, *read_latency_ns*, *dram_latency_ns*, *stall_per_miss_ns*, *l3_hits_estimated*
+*model*, *coarse*, *constants*, *cpu*, *read_latency_ns*, *dram_latency_ns*, *stall_per_miss_ns*, *l3_hits_estimated*
 	What the slowdown rests on.
 
 *counted_mode*
@@ -166,8 +168,9 @@ degraded or lost. For a _file_ it is 0, or 1 on an error. Wrong usage gives 2.
 On one machine, and then on any other:
 
 ```
-perf stat -o run.txt -e cycles,CYCLE_ACTIVITY.STALLS_L3_MISS,EXE_ACTIVITY.BOUND_ON_STORES -- ./program
-pmemuctl predict --cpu icx --dram-latency 90ns --latency 190ns run.txt
+perf stat -o run.txt -e cycles,CYCLE_ACTIVITY.STALLS_L3_MISS,EXE_ACTIVITY.BOUND_ON_STORES \\
+	-e CYCLE_ACTIVITY.STALLS_L1D_MISS,LONGEST_LAT_CACHE.MISS -- ./program
+pmemuctl predict --cpu skx --dram-latency 90ns --latency 190ns run.txt
 ```
 
 # SEE ALSO

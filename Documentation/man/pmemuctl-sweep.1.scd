@@ -25,8 +25,8 @@ The command gets no input. Its output goes through pipes to *$TMPDIR* or _/tmp_,
 be searched for the metrics, and is not shown. What it leaves running is no longer
 slowed. *PMEMU_SWEEP* is set, so that libnvmemul does not slow the baseline.
 
-A bandwidth takes counters, so points with and without one may get different
-models. The chart warns of that, and *--model* prevents it.
+A bandwidth takes counters, so at points with and without one the model may get
+different signals. The chart warns of that, and *--model stalls* prevents it.
 
 A run that is not _ok_ is listed with its reason, and is never part of a median:
 
@@ -116,7 +116,8 @@ up to 256 points. Values are sorted, and each needs its unit.
 	options that bear on a result. A server may have another pid. The CSV of
 	version 0.1.0 names neither command nor options, so there it cannot check
 	them. A sweep of 0.1.0 goes on with *--no-settle*, and without kernel time
-	if it had none. A CSV that a spreadsheet has saved must have commas, decimal
+	if it had none. Without *--model*, a sweep goes on with the model that it had.
+	A CSV that a spreadsheet has saved must have commas, decimal
 	points and the same columns, and its figures are taken as they were saved.
 
 *--plot* _FILE_

@@ -112,9 +112,9 @@ listed as a session.
 With *--watch* [*--interval* _T_] [*--count* _N_], show a table of targets and their
 threads every second, or every _T_ (at least 10ms), until interrupted or _N_ are
 shown. Each figure is of the last interval. _SLOWDOWN_ is CPU time / (CPU time -
-delay), and _DELAY_ is delay / CPU time. _READ_ and _WRITE_ are counted only for a
-device that needs them. Otherwise _WRITE_ is a dash, and _READ_, marked with ~, is
-estimated from the stalls, which miss prefetched and overlapped lines. _WRITE_
+delay), and _DELAY_ is delay / CPU time. _WRITE_ is counted only for a device that
+needs it, and is otherwise a dash. Where no lines are counted, _READ_ is marked with ~
+and estimated from the stalls, which miss prefetched and overlapped lines. _WRITE_
 includes flushed lines. With *--json*, each table is one line.
 
 ## devices
@@ -191,7 +191,7 @@ setting out.
 
 *--parallelism* _N_
 	How many of the program's misses are in flight at once, from 1, the default,
-	to 64. Only the model *misses* uses it.
+	to 64. Only a coarse model uses it.
 
 # OTHER OPTIONS
 
@@ -217,9 +217,10 @@ An option that takes a value may be given only once.
 	Every target that *status* shows.
 
 *--model* _M_
-	The delay model: *full*, *stalls*, *weighted*, *misses* or *quartz*. By
-	default, the best that the CPU and its free counters allow. *misses* is
-	coarse, and reports say so.
+	The delay model. The default, *unified*, has the terms that the CPU and its
+	free counters allow. *full*, *stalls*, *weighted*, *misses* and *quartz*
+	reproduce earlier results. A model that counts no stalls is coarse, and reports
+	say so.
 
 *--no-inject*
 	Compute the delay without paying it.
@@ -317,6 +318,8 @@ With *--json*, a target is one object; *status* and *stop --all* print
 :  How finely the delay was paid, and how often the program asked to pay
 |  model, backend, epoch_min_ns, epoch_max_ns, calibration, machine, kernel, version
 :  How and where the figures were made
+|  signals, constants
+:  What the model read; and *fitted*, *published* or *nominal*. calibration has their values: stream_depth, stream_depth_measured, late_gain, late_slack_ns
 |  placement
 :  Where *run* put the command, and why; null if it did not
 |  notes, warnings, left_out

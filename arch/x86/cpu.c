@@ -38,6 +38,15 @@ const struct pmemu_cpu *pmemu_cpu_by_key(const char *key)
 	return *cpu;
 }
 
+const struct pmemu_cpu *pmemu_cpu_by_name(const char *name)
+{
+	const struct pmemu_cpu *const *cpu = pmemu_cpus;
+
+	while (*cpu && strcmp((*cpu)->name, name))
+		cpu++;
+	return *cpu;
+}
+
 const struct pmemu_event *pmemu_cpu_event(const struct pmemu_cpu *cpu,
 					  enum pmemu_core_type type,
 					  enum pmemu_signal signal)

@@ -3,7 +3,7 @@
 #ifndef PMEMU_ARCH_X86_CPU_H
 #define PMEMU_ARCH_X86_CPU_H
 
-#include "arch/signal.h"
+#include "arch/model.h"
 #include "types.h"
 #include "uapi/pmemu_netlink.h"
 #include "uapi/pmemu_reasons.h"
@@ -56,8 +56,18 @@ struct pmemu_core {
 	bool stalls_overlap;
 	/* Event 3C/01 ticks with the TSC, and not with a slow bus clock. */
 	bool has_tsc_event;
+	/* The entries of its reorder buffer. Only L3_MISS_CYCLES needs them. */
+	u16 window;
 	struct pmemu_event events[PMEMU_NR_SIGNALS];
 };
+
+/* Tells the models what they must know of the core that made @counts. */
+static inline void pmemu_core_describe(const struct pmemu_core *core,
+				       struct pmemu_counts *counts)
+{
+	counts->stalls_overlap = core->stalls_overlap;
+	counts->window = core->window;
+}
 
 struct pmemu_model_range {
 	u8 first, last;
@@ -73,8 +83,8 @@ struct pmemu_cpu {
 	u32 family;
 	/* Ends at the first range whose last model is 0. */
 	struct pmemu_model_range models[6];
-	/* PMEMU_MODEL_DEFAULT for the best that the signals allow. */
-	enum pmemu_model_id default_model;
+	/* The models' own constants were fitted to real programs on it. */
+	bool has_published_fit;
 	/*
 	 * From a load's issue until its stall event begins to count. DRAM's
 	 * latency less this is the stall time per miss, where that cannot be
@@ -94,9 +104,10 @@ struct pmemu_cpu {
 /* Every table, then NULL. */
 extern const struct pmemu_cpu *const pmemu_cpus[];
 
-/* Both give NULL for a CPU that has no table. */
+/* These give NULL for a CPU that has no table. */
 const struct pmemu_cpu *pmemu_cpu_find(const struct pmemu_cpu_id *id);
 const struct pmemu_cpu *pmemu_cpu_by_key(const char *key);
+const struct pmemu_cpu *pmemu_cpu_by_name(const char *name);
 
 /* The range of @cpu's models that has @id, or NULL. */
 const struct pmemu_model_range *pmemu_cpu_models(const struct pmemu_cpu *cpu,

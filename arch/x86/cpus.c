@@ -52,7 +52,7 @@ const struct pmemu_cpu *const pmemu_cpus[] = {
 	    INTEL(6, MODEL(0x4e), MODEL(0x5e), MODEL(0x8e), MODEL(0x9e), MODELS(0xa5, 0xa6)),
 	    .core = { &skylake }, SKYLAKE_TIMING),
 	CPU("skx", "Skylake-SP and Cascade Lake", INTEL(6, MODEL(0x55, .uncore = &skx_uncore)),
-	    .core = { &skylake_server }, SKYLAKE_TIMING, .default_model = PMEMU_MODEL_FULL),
+	    .core = { &skylake_server }, SKYLAKE_TIMING, .has_published_fit = true),
 	CPU("icl", "Ice Lake", INTEL(6, MODELS(0x7d, 0x7e)),
 	    .core = { &sunny_cove }, SKYLAKE_TIMING),
 	CPU("icx", "Ice Lake-SP",
@@ -93,7 +93,7 @@ const struct pmemu_cpu *const pmemu_cpus[] = {
 	CPU("zen4", "Zen 4", AMD(0x19, MODELS(0x10, 0x1f), MODELS(0x30, 0x3f), MODELS(0x60, 0xff)),
 	    .core = { &zen4 }),
 	CPU("zen5", "Zen 5", AMD(0x1a, MODELS(0x00, 0x2f), MODELS(0x40, 0x4f), MODELS(0x60, 0x7f)),
-	    .core = { &zen4 }),
+	    .core = { &zen5 }),
 	NULL,
 };
 /* clang-format on */

@@ -153,6 +153,14 @@ static const struct pmemu_core broadwell_server = {
 	SIGNAL(REMOTE_LOADS) = EVENT("MEM_LOAD_L3_MISS_RETIRED.REMOTE_DRAM", \
 				     0xd3, 0x02, 0, FIRST_FOUR)
 
+/* Sapphire Rapids' file has only the occupancy, which this is with a counter mask of 1. */
+#define HIDDEN_MISSES(entries, code, counters) \
+	.window = entries, \
+	SIGNAL(L3_MISS_CYCLES) = \
+		EVENT("OFFCORE_REQUESTS_OUTSTANDING.CYCLES_WITH_L3_MISS_DEMAND_DATA_RD", \
+		      code, 0x10, 1, counters), \
+	SIGNAL(INSTRUCTIONS) = EVENT("INST_RETIRED.ANY_P", 0xc0, 0x00, 0, ANY)
+
 /* Sunny Cove has these too, on fewer counters. */
 #define SKYLAKE_CACHES(counters) \
 	OFFCORE_B7_BB, \
@@ -164,6 +172,8 @@ static const struct pmemu_core broadwell_server = {
 
 #define SKYLAKE \
 	SKYLAKE_CACHES(ANY), \
+	HIDDEN_MISSES(224, 0x60, ANY), \
+	SIGNAL(MEMORY_STALLS) = EVENT("CYCLE_ACTIVITY.STALLS_MEM_ANY", 0xa3, 0x14, 20, FIRST_FOUR), \
 	SIGNAL(STORE_STALLS) = EVENT("EXE_ACTIVITY.BOUND_ON_STORES", 0xa6, 0x40, 0, ANY), \
 	SIGNAL(READ_LINES) = LLC_MISSES
 
@@ -193,6 +203,7 @@ static const struct pmemu_core skylake_server = {
 /* The lines read are the L3 misses of demand requests and of every prefetcher. */
 static const struct pmemu_core sunny_cove = {
 	SUNNY_COVE,
+	HIDDEN_MISSES(352, 0x60, FIRST_FOUR),
 	SIGNAL(READ_LINES) = OFFCORE("OFFCORE.READ_LINES", 0xb7, 0x3fffc027b7,
 				     OTHERWISE(LLC_MISSES)),
 };
@@ -203,6 +214,7 @@ static const struct pmemu_core sunny_cove = {
  */
 static const struct pmemu_core sunny_cove_server = {
 	SUNNY_COVE,
+	HIDDEN_MISSES(352, 0x60, FIRST_FOUR),
 	SKYLAKE_REMOTE_LOADS,
 	SIGNAL(READ_LINES) = OFFCORE("OCR.READS_TO_CORE.L3_MISS+OCR.HWPF_L3.L3_MISS",
 				     0xb7, 0x3fbfc027f7, OTHERWISE(LLC_MISSES)),
@@ -246,6 +258,7 @@ static const struct pmemu_core golden_cove = {
  */
 #define GOLDEN_COVE_SERVER \
 	GOLDEN_COVE, \
+	HIDDEN_MISSES(512, 0x20, FIRST_FOUR), \
 	SKYLAKE_REMOTE_LOADS, \
 	SIGNAL(FAR_FILLS) = OFFCORE("OFFCORE.FAR_FILLS", 0x2a, 0x73bc04477), \
 	SIGNAL(REMOTE_FILLS) = OFFCORE("OCR.READS_TO_CORE.REMOTE_MEMORY", 0x2a, 0x733004477), \

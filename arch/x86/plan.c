@@ -166,6 +166,8 @@ static enum pmemu_reason add_signal(struct pmemu_plan *plan,
 	const struct pmemu_event *event = event_for(pmu, signal);
 	enum pmemu_reason misfit = PMEMU_REASON_NONE;
 
+	if (signal == PMEMU_SIGNAL_INSTRUCTIONS)
+		modes = PMEMU_MODE_USER;
 	for (; event && !misfit; event = event->plus) {
 		const struct pmemu_raw_event raw = {
 			.config = event->config,

@@ -108,6 +108,9 @@
 #define PMEMU_BANDWIDTH_MIN_KBPS 1000
 #define PMEMU_BANDWIDTH_MAX_KBPS 4000000000U
 #define PMEMU_PARALLELISM_MAX_PCT 6400
+#define PMEMU_STREAM_DEPTH_MAX_PCT 25600
+#define PMEMU_LATE_GAIN_MAX_PCT 3200
+#define PMEMU_LATE_SLACK_MAX_NS 1000
 #define PMEMU_PERSIST_LINES_MAX 16777216
 #define PMEMU_PREFETCH_GAIN_MAX_PCT 1000
 /* A route's nodes are below this. */
@@ -142,14 +145,25 @@ enum pmemu_backend_id {
 };
 
 enum pmemu_model_id {
-	/* The best model that this CPU has. Never in a reply. */
+	/* PMEMU_MODEL_UNIFIED. Never in a reply. */
 	PMEMU_MODEL_DEFAULT,
 	PMEMU_MODEL_STALLS,
 	PMEMU_MODEL_FULL,
 	PMEMU_MODEL_QUARTZ,
 	PMEMU_MODEL_WEIGHTED,
 	PMEMU_MODEL_MISSES,
+	/* It has the terms that the CPU's events and the free counters allow. */
+	PMEMU_MODEL_UNIFIED,
 	PMEMU_NR_MODELS
+};
+
+/* Where a model's constants come from. */
+enum pmemu_origin {
+	PMEMU_ORIGIN_NOMINAL,
+	/* Fitted to published measurements of this CPU. */
+	PMEMU_ORIGIN_PUBLISHED,
+	/* Fitted on this machine. */
+	PMEMU_ORIGIN_FITTED,
 };
 
 /* What a report must say about how its figures were made. */
@@ -163,6 +177,8 @@ enum pmemu_note {
 	PMEMU_NOTE_WRITES_OF_SOCKET,
 	/* Write-backs are L2's, unchecked against the uncore's. */
 	PMEMU_NOTE_WRITES_OF_L2,
+	/* No lines are counted, so nothing bounds the pace of a stream. */
+	PMEMU_NOTE_NO_STREAMS,
 	PMEMU_NR_NOTES
 };
 
@@ -285,6 +301,9 @@ enum pmemu_target_attr {
 	PMEMU_TARGET_A_EPOCH_LONGEST_NS,
 	/* u32, in replies with _DEGRADED: all causes, as 1 << enum pmemu_fault */
 	PMEMU_TARGET_A_FAULTS,
+	PMEMU_TARGET_A_ORIGIN, /* u32, in replies: enum pmemu_origin */
+	/* u64, with _COUNTS: the core cycles that its user time took */
+	PMEMU_TARGET_A_CYCLES,
 
 	__PMEMU_TARGET_A_END,
 	PMEMU_TARGET_A_MAX = __PMEMU_TARGET_A_END - 1
@@ -313,8 +332,13 @@ enum pmemu_calibration_attr {
 	PMEMU_CALIBRATION_A_INTERRUPT_COST_NS,
 	/* string: where the figures come from, for reports; as long as a label */
 	PMEMU_CALIBRATION_A_SOURCE,
-	/* u32, for PMEMU_MODEL_MISSES: misses in flight at once; by default 100 */
+	/* u32, for a coarse model: misses in flight at once; by default 100 */
 	PMEMU_CALIBRATION_A_PARALLELISM_PCT,
+	/* u32 each, for PMEMU_MODEL_UNIFIED. Without them it has its own. */
+	PMEMU_CALIBRATION_A_STREAM_DEPTH_PCT, /* a stream's lines in flight */
+	/* These two go together, and mean that the model was fitted here. */
+	PMEMU_CALIBRATION_A_LATE_GAIN_PCT,
+	PMEMU_CALIBRATION_A_LATE_SLACK_NS,
 
 	__PMEMU_CALIBRATION_A_END,
 	PMEMU_CALIBRATION_A_MAX = __PMEMU_CALIBRATION_A_END - 1

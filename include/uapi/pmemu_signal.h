@@ -35,7 +35,7 @@
 	 * Lines that memory served for the core's loads and stores. Prefetches \
 	 * count too, as far as they do in the next three, which are parts of it. \
 	 */ \
-	ROW(PMEMU_SIGNAL_FILLS, fills, 0) \
+	ROW(PMEMU_SIGNAL_FILLS, fills, 1) \
 	/* Fills from any memory that the CPU can tell from its own node's. */ \
 	ROW(PMEMU_SIGNAL_FAR_FILLS, far_fills, 0) \
 	/* Far fills from another socket. */ \
@@ -43,7 +43,18 @@
 	/* Far fills from CXL or persistent memory. */ \
 	ROW(PMEMU_SIGNAL_EXPANDER_FILLS, expander_fills, 0) \
 	/* Store operations. No more lines than these can become modified. */ \
-	ROW(PMEMU_SIGNAL_STORES, stores, 0)
+	ROW(PMEMU_SIGNAL_STORES, stores, 0) \
+	/* \
+	 * Core cycles stalled on any access of the kind that L3_MISSES counts, \
+	 * whichever level serves it. \
+	 */ \
+	ROW(PMEMU_SIGNAL_MEMORY_STALLS, memory_stalls, 0) \
+	/* Lines that prefetchers fetched from memory, and L3_MISSES leaves out. */ \
+	ROW(PMEMU_SIGNAL_PREFETCHES, prefetches, 1) \
+	/* Core cycles in which a load misses L3, stalled or not. */ \
+	ROW(PMEMU_SIGNAL_L3_MISS_CYCLES, l3_miss_cycles, 0) \
+	/* Retired in user mode alone, or pmemu's own spin would be among them. */ \
+	ROW(PMEMU_SIGNAL_INSTRUCTIONS, instructions, 0)
 
 #define PMEMU_SIGNAL_ID(id, name, delays) id,
 

@@ -150,8 +150,15 @@ static u64 add_bandwidth_debt(struct pmemu_link *link,
 static enum pmemu_signal pacer_of(const struct pmemu_counts *counts,
 				  const struct pmemu_delay *delay)
 {
-	if (delay->term_ps[PMEMU_TERM_STORES] >
-	    delay->term_ps[PMEMU_TERM_LOADS])
+	const u64 *term_ps = delay->term_ps;
+
+	/* AMD's lines are a sum of events, and its misses include the stores. */
+	if (counts->signals & PMEMU_LOAD_STALL_SIGNALS &&
+	    counts->signal[PMEMU_SIGNAL_READ_LINES] &&
+	    term_ps[PMEMU_TERM_IN_FLIGHT] >
+		    term_ps[PMEMU_TERM_LOADS] + term_ps[PMEMU_TERM_STORES])
+		return PMEMU_SIGNAL_READ_LINES;
+	if (term_ps[PMEMU_TERM_STORES] > term_ps[PMEMU_TERM_LOADS])
 		return PMEMU_SIGNAL_STORE_STALLS;
 	return counts->signal[PMEMU_SIGNAL_L3_STALLS] ? PMEMU_SIGNAL_L3_STALLS :
 							PMEMU_SIGNAL_L3_MISSES;
@@ -164,6 +171,8 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	const struct pmemu_device *device = &setup->device;
 	enum pmemu_model_id model = setup->budget.model;
+	/* Before the prefetches that the counter lacks are added. */
+	u64 counted_lines = counts->signal[PMEMU_SIGNAL_READ_LINES];
 	struct pmemu_calibration calibration;
 	struct pmemu_delay delay;
 	struct pmemu_blend blend;
@@ -178,8 +187,8 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	calibration = pmemu_calibration_shift(pmemu_thread_calibration(thread),
 					      blend.offset_ps);
 	count_traffic(setup, counts, &calibration, blend.remote_share, epoch);
-	epoch->load_stall_ns = stall_ns(
-		counts, pmemu_model_load_stalls(model, counts->signal));
+	epoch->load_stall_ns = stall_ns(counts,
+					pmemu_model_load_stalls(model, counts));
 	epoch->store_stall_ns =
 		stall_ns(counts, counts->signal[PMEMU_SIGNAL_STORE_STALLS]);
 
@@ -195,7 +204,9 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	doubt_blend(thread, counts, &calibration, &blend, epoch);
 
 	tick->pacer = pacer_of(counts, &delay);
-	tick->pacer_count = counts->signal[tick->pacer];
+	tick->pacer_count = tick->pacer == PMEMU_SIGNAL_READ_LINES ?
+				    counted_lines :
+				    counts->signal[tick->pacer];
 	tick->service_ns = add_bandwidth_debt(
 		setup->link, thread, counts->busy_ps / PS_PER_NS, epoch);
 	if (pmemu_budget_watches(&setup->budget))

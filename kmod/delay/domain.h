@@ -16,7 +16,7 @@ struct pmemu_epoch_range {
  * struct pmemu_domain - threads that are slowed alike
  * @id: the target's number
  * @no_inject: drop each debt as soon as it is computed
- * @trial: keep @counts
+ * @trial: keep @counts and @cycles
  * @setup: replaced under pmemu_mutex, read with preemption off
  * @faults: BIT(enum pmemu_fault)
  * @epochs: written under pmemu_mutex, and read with READ_ONCE()
@@ -27,6 +27,7 @@ struct pmemu_epoch_range {
  * @read_load: the queue of a read bandwidth that was left out
  * @write_load: likewise for writes
  * @counts: of each signal, in a trial
+ * @cycles: in user mode, likewise
  *
  * The first three are constant once it runs. Those that name no lock are atomic.
  */
@@ -44,6 +45,7 @@ struct pmemu_domain {
 	atomic64_t read_load;
 	atomic64_t write_load;
 	atomic64_t counts[PMEMU_NR_SIGNALS];
+	atomic64_t cycles;
 };
 
 /* With preemption off. */

@@ -84,8 +84,11 @@ static void take_pending(struct pmemu_thread *thread,
 		remember_clocks(thread);
 		counts->busy_ps = ps_of(pending->ref_cycles);
 		counts->cycles = pending->cycles;
-		counts->stalls_overlap =
-			pmemu_pmu.cpu->core[thread->core_type]->stalls_overlap;
+		counts->signals = signals;
+		pmemu_core_describe(pmemu_pmu.cpu->core[thread->core_type],
+				    counts);
+		if (unlikely(domain->trial))
+			atomic64_add(counts->cycles, &domain->cycles);
 		/* The others are counted for other targets. */
 		for_each_set_bit(i, &signals, PMEMU_NR_SIGNALS) {
 			counts->signal[i] = pending->signal[i];

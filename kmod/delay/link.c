@@ -8,9 +8,9 @@
 #include <linux/timekeeping.h>
 
 #include "arch/arith.h"
+#include "arch/device.h"
 #include "kmod/delay/link.h"
 
-#define LINE_BYTES 64
 /* Covers the time between a thread's wait and its next access. */
 #define BURST_NS (50 * NSEC_PER_USEC)
 #define FLUSH_BURST_NS (1 * NSEC_PER_MSEC)
@@ -54,7 +54,7 @@ u64 pmemu_transfer_ns(u64 lines, u32 kbps)
 	if (!kbps || !lines)
 		return 0;
 	/* A kB/s is a byte in a millisecond. */
-	return pmemu_scale(lines, LINE_BYTES * NSEC_PER_MSEC, kbps);
+	return pmemu_scale(lines, PMEMU_LINE_BYTES * NSEC_PER_MSEC, kbps);
 }
 
 u64 pmemu_channel_service_ns(const struct pmemu_channel *channel, u64 lines)

@@ -155,6 +155,10 @@ static bool ask_after_debt(const struct pmemu_thread *thread, u64 debt_ns,
 
 	if (!misses)
 		return false;
+	/* One counter interrupts at a time, and this one sees stores too. */
+	if (setup->budget.signals & PMEMU_SIGNAL(READ_LINES) &&
+	    ask(thread, PMEMU_SIGNAL_READ_LINES, misses, now_ns))
+		return true;
 	if (!(setup->budget.signals & PMEMU_SIGNAL(L3_STALLS)))
 		return ask(thread, PMEMU_SIGNAL_L3_MISSES, misses, now_ns);
 	return ask(thread, PMEMU_SIGNAL_L3_STALLS,

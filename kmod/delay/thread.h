@@ -36,8 +36,7 @@
  * @rcu: for freeing
  *
  * From @seq to @core_type, only the CPU that runs the task writes, with
- * interrupts off; once no CPU can find the thread, the reaper does. It just fills
- * seven cache lines.
+ * interrupts off; once no CPU can find the thread, the reaper does.
  */
 struct pmemu_thread {
 	struct hlist_node node;

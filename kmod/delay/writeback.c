@@ -31,6 +31,7 @@ struct bounds {
 /**
  * struct socket_writes - one socket's; only the worker writes, once started
  * @share: of the bounds, out of PMEMU_RATIO_ONE
+ * @was_idle: no epoch closed before the last look
  * @written: the uncore's count at the last look
  * @bound: the sum of the bounds then
  * @unmatched: writes that are ahead of their bound, as its epoch is still open
@@ -39,6 +40,7 @@ struct bounds {
  */
 struct socket_writes {
 	u32 share;
+	bool was_idle;
 	u64 written;
 	u64 bound;
 	u64 unmatched;
@@ -121,8 +123,11 @@ static int look_at(unsigned int socket)
 	/* A period in which no epoch closed says nothing about the share. */
 	if (bound > writes->bound)
 		match_writes(writes, bound - writes->bound);
-	/* More than open epochs can hold are a neighbour's. */
+	else if (writes->was_idle)
+		writes->unmatched = 0;
+	/* More than open epochs can hold are a neighbour's, as are those of a long sleep. */
 	writes->unmatched = min(writes->unmatched, writes->recent_bound);
+	writes->was_idle = bound == writes->bound;
 	writes->bound = bound;
 	writes->written = written;
 	return 0;

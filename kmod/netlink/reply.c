@@ -131,6 +131,12 @@ static int put_calibration(struct sk_buff *skb, int type,
 			calibration->interrupt_cost_ns) ||
 	    put_u32_if(skb, PMEMU_CALIBRATION_A_PARALLELISM_PCT,
 		       calibration->parallelism_pct) ||
+	    put_u32_if(skb, PMEMU_CALIBRATION_A_STREAM_DEPTH_PCT,
+		       calibration->constants.stream_depth_pct) ||
+	    put_u32_if(skb, PMEMU_CALIBRATION_A_LATE_GAIN_PCT,
+		       calibration->constants.late_gain_pct) ||
+	    put_u32_if(skb, PMEMU_CALIBRATION_A_LATE_SLACK_NS,
+		       calibration->constants.late_slack_ns) ||
 	    put_string_if(skb, PMEMU_CALIBRATION_A_SOURCE, source))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
@@ -150,6 +156,7 @@ static int put_setup(struct sk_buff *skb, const struct pmemu_setup *setup)
 	    nla_put_u32(skb, PMEMU_TARGET_A_EPOCH_MAX_NS,
 			setup->epoch_max_ns) ||
 	    nla_put_u32(skb, PMEMU_TARGET_A_MODEL, setup->budget.model) ||
+	    nla_put_u32(skb, PMEMU_TARGET_A_ORIGIN, setup->budget.origin) ||
 	    nla_put_u32(skb, PMEMU_TARGET_A_NOTES, setup->budget.notes) ||
 	    nla_put_u32(skb, PMEMU_TARGET_A_LEFT_OUT, setup->budget.left_out) ||
 	    nla_put_u32(skb, PMEMU_TARGET_A_SIGNALS, setup->budget.signals) ||
@@ -194,9 +201,13 @@ static int put_trial(struct sk_buff *skb, const struct pmemu_target *target)
 		return 0;
 	for (i = 0; i < PMEMU_NR_SIGNALS; i++)
 		counts[i] = atomic64_read(&target->domain.counts[i]);
-	return nla_put_flag(skb, PMEMU_TARGET_A_TRIAL) ?:
-		       nla_put(skb, PMEMU_TARGET_A_COUNTS, sizeof(counts),
-			       counts);
+	if (nla_put_flag(skb, PMEMU_TARGET_A_TRIAL) ||
+	    nla_put(skb, PMEMU_TARGET_A_COUNTS, sizeof(counts), counts) ||
+	    nla_put_u64_64bit(skb, PMEMU_TARGET_A_CYCLES,
+			      atomic64_read(&target->domain.cycles),
+			      PMEMU_TARGET_A_UNSPEC))
+		return -EMSGSIZE;
+	return 0;
 }
 
 static int put_record(struct sk_buff *skb, const struct pmemu_target *target)

@@ -37,6 +37,12 @@ const struct nla_policy pmemu_calibration_policy[PMEMU_CALIBRATION_A_MAX +
 	[PMEMU_CALIBRATION_A_SOURCE] = PMEMU_STRING_POLICY(PMEMU_LABEL_MAX),
 	[PMEMU_CALIBRATION_A_PARALLELISM_PCT] =
 		NLA_POLICY_MAX(NLA_U32, PMEMU_PARALLELISM_MAX_PCT),
+	[PMEMU_CALIBRATION_A_STREAM_DEPTH_PCT] =
+		NLA_POLICY_MAX(NLA_U32, PMEMU_STREAM_DEPTH_MAX_PCT),
+	[PMEMU_CALIBRATION_A_LATE_GAIN_PCT] =
+		NLA_POLICY_MAX(NLA_U32, PMEMU_LATE_GAIN_MAX_PCT),
+	[PMEMU_CALIBRATION_A_LATE_SLACK_NS] =
+		NLA_POLICY_MAX(NLA_U32, PMEMU_LATE_SLACK_MAX_NS),
 };
 
 static u32 figure(const struct nlattr *nest, int type)
@@ -105,6 +111,12 @@ static struct pmemu_calibration read_calibration(const struct nlattr *nest)
 			figure(nest, PMEMU_CALIBRATION_A_INTERRUPT_COST_NS),
 		.parallelism_pct = figure(nest,
 					  PMEMU_CALIBRATION_A_PARALLELISM_PCT),
+		.constants.stream_depth_pct =
+			figure(nest, PMEMU_CALIBRATION_A_STREAM_DEPTH_PCT),
+		.constants.late_gain_pct =
+			figure(nest, PMEMU_CALIBRATION_A_LATE_GAIN_PCT),
+		.constants.late_slack_ns =
+			figure(nest, PMEMU_CALIBRATION_A_LATE_SLACK_NS),
 	};
 }
 

@@ -32,7 +32,7 @@ int pmemu_supply_budget(const struct pmemu_target *target,
 {
 	const struct pmemu_supply supply = {
 		.signals = pmemu_pmu_signals(),
-		.default_model = pmemu_pmu.cpu->default_model,
+		.has_published_fit = pmemu_pmu.cpu->has_published_fit,
 		.stalls_overlap = stalls_overlap(),
 		.has_far_memory = pmemu_locality_matters(),
 		.far_part = pmemu_locality_far_part(),

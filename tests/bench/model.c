@@ -1,229 +1,270 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Fits `full` again and scores every model, with the module's own function. */
+/* Fits `unified` again and scores every model, with the module's own function. */
 #include <err.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "arch/unified.h"
 #include "tests/bench/model_data.h"
 
-#define GAIN_STEP PMEMU_RATIO(1, 50)
-#define GAIN_LIMIT PMEMU_RATIO(20, 1)
-/* How far the compiled gain may be from the fitted one. */
-#define GAIN_TOLERANCE 0.02
+#define GAIN_STEP_PCT 10
+#define NR_GAINS 150
+#define NR_SLACKS 50
+/* How far a compiled constant may be from the fitted one. */
+#define TOLERANCE 0.05
 /* Errors below this are mostly noise in the recordings. */
 #define NOISE 0.02
-#define NR_WORST 12
+#define NR_WORST 10
+
+/* What the model is given. Any other number is a released model's id. */
+enum {
+	ALL_SIGNALS = PMEMU_MODEL_UNIFIED,
+	FOUR_COUNTERS = PMEMU_NR_MODELS,
+	LIKE_ZEN,
+};
+
+/* In percent: the greatest mean error, and the least share within 10%. 0 is none. */
+struct target {
+	double mean[NR_SLOW_MEMORIES], close;
+};
 
 struct result {
 	const struct workload *workload;
-	double predicted;
+	double error[NR_SLOW_MEMORIES];
 };
 
-static double slowdown(const struct dataset *data,
-		       const struct pmemu_perf_run *run,
+static struct dataset data;
+static struct result *results;
+static int nr_missed;
+
+static double slowdown(const struct pmemu_counts *counts,
 		       enum pmemu_model_id model,
-		       const struct pmemu_model_fit *fit)
+		       struct pmemu_constants constants, enum slow_memory slow)
 {
 	const struct pmemu_device device = { .read_latency_ns =
-						     REMOTE_LATENCY_NS };
+						     slow_latency_ns[slow] };
 	const struct pmemu_calibration calibration = {
 		.dram_latency_ps = DRAM_LATENCY_NS * PS_PER_NS,
 		.stall_per_miss_ps =
-			(DRAM_LATENCY_NS - data->cpu->l3_miss_known_ns) *
+			(DRAM_LATENCY_NS - data.cpu->l3_miss_known_ns) *
 			PS_PER_NS,
+		.constants = constants,
 	};
 	struct pmemu_delay delay;
-	u64 ns = pmemu_model_trial_ns(fit, model, &run->counts, &device,
-				      &calibration, &delay);
+	u64 ns = pmemu_model_delay_ns(model, counts, &device, &calibration,
+				      &delay);
 
-	return 1 + (double)ns * PS_PER_NS / run->counts.busy_ps;
+	return 1 + (double)ns * PS_PER_NS / counts->busy_ps;
 }
 
-static struct result predict(const struct dataset *data,
-			     const struct workload *w,
-			     enum pmemu_model_id model,
-			     const struct pmemu_model_fit *fit)
+static struct result predict(const struct workload *w, int given,
+			     struct pmemu_constants constants)
 {
-	return (struct result){ w, slowdown(data, &w->run[model], model, fit) };
+	enum pmemu_model_id model = given < PMEMU_NR_MODELS ? given :
+							      ALL_SIGNALS;
+	struct pmemu_counts counts = given == LIKE_ZEN ? w->like_zen :
+							 w->counts[model];
+	struct result result = { .workload = w };
+
+	if (given == FOUR_COUNTERS) {
+		counts.signals &= ~PMEMU_SIGNAL(L2_STALLS);
+		counts.signal[PMEMU_SIGNAL_L2_STALLS] = 0;
+	}
+	for (int slow = 0; slow < NR_SLOW_MEMORIES; slow++)
+		result.error[slow] = slowdown(&counts, model, constants, slow) /
+					     w->slowdown[slow] -
+				     1;
+	return result;
 }
 
-static double error_of(struct result result)
+static struct pmemu_constants candidate(int number)
 {
-	return result.predicted / result.workload->slowdown - 1;
+	return (struct pmemu_constants){
+		.late_gain_pct = (1 + number / NR_SLACKS) * GAIN_STEP_PCT,
+		.late_slack_ns = number % NR_SLACKS,
+	};
 }
 
 /*
- * The gain with the least summed error, on all workloads outside one group
- * (NULL for none). The absolute error lets no outlier pull harder than another
- * program; rounding its corner off keeps the minimum from resting on just one.
+ * The absolute error lets no outlier pull harder than another program; rounding its
+ * corner off keeps the minimum from resting on just one.
  */
-static struct pmemu_model_fit fit_without(const struct dataset *data,
-					  enum grouping by, const char *group)
+static double loss_of(int number, size_t workload)
 {
-	struct pmemu_model_fit trial = {}, best = {};
-	double least = INFINITY;
+	static double *losses;
+	double *loss;
 
-	for (; trial.prefetch_gain <= GAIN_LIMIT;
-	     trial.prefetch_gain += GAIN_STEP) {
-		double loss = 0;
-		size_t i;
+	losses = losses ?:
+			  calloc(NR_GAINS * NR_SLACKS * data.count,
+				 sizeof(*losses));
+	if (!losses)
+		err(1, "cannot fit");
+	loss = &losses[number * data.count + workload];
+	if (!*loss) {
+		struct result result = predict(&data.workloads[workload],
+					       ALL_SIGNALS, candidate(number));
 
-		for (i = 0; i < data->count; i++) {
-			const struct workload *w = &data->workloads[i];
-
-			if (group && !strcmp(w->group[by], group))
-				continue;
-			loss += hypot(NOISE, error_of(predict(data, w,
-							      PMEMU_MODEL_FULL,
-							      &trial)));
-		}
-		if (loss < least) {
-			least = loss;
-			best = trial;
-		}
+		for (int slow = 0; slow < NR_SLOW_MEMORIES; slow++)
+			*loss += hypot(NOISE, result.error[slow]);
 	}
-	return best;
+	return *loss;
 }
 
-static double gain_of(const struct pmemu_model_fit *fit)
+/* On both latencies, and all workloads outside one group (NULL for none). */
+static struct pmemu_constants fit_without(enum grouping by, const char *group)
 {
-	return (double)fit->prefetch_gain / PMEMU_RATIO_ONE;
+	double least = INFINITY;
+	int best = 0;
+
+	for (int number = 0; number < NR_GAINS * NR_SLACKS; number++) {
+		double loss = 0;
+
+		for (size_t i = 0; i < data.count; i++)
+			if (!group ||
+			    strcmp(data.workloads[i].group[by], group))
+				loss += loss_of(number, i);
+		if (loss < least) {
+			least = loss;
+			best = number;
+		}
+	}
+	return candidate(best);
+}
+
+static void print_score(const char *model, const char *method,
+			struct target target)
+{
+	bool missed = false;
+
+	printf("| %s | %s |", model, method);
+	for (int slow = 0; slow < NR_SLOW_MEMORIES; slow++) {
+		double sum = 0, worst = 0;
+		size_t close = 0;
+
+		for (size_t i = 0; i < data.count; i++) {
+			double error = 100 * fabs(results[i].error[slow]);
+
+			sum += error;
+			worst = fmax(worst, error);
+			close += error <= 10;
+		}
+		printf(" %.2f%% | %zu | %.0f%% |", sum / data.count, close,
+		       worst);
+		missed |= sum / data.count > target.mean[slow] ||
+			  100.0 * close / data.count < target.close;
+	}
+	nr_missed += *target.mean && missed;
+	printf(" %s |\n", !*target.mean ? "" : missed ? "MISSED" : "met");
+}
+
+static void score(int given, const char *model, const char *method,
+		  struct target target)
+{
+	for (size_t i = 0; i < data.count; i++)
+		results[i] = predict(&data.workloads[i], given,
+				     (struct pmemu_constants){});
+	print_score(model, method, target);
+}
+
+static void score_left_out(int given, const char *model, enum grouping by,
+			   struct target target)
+{
+	for (size_t i = 0; i < data.count; i++) {
+		const struct workload *w = &data.workloads[i];
+
+		results[i] = predict(w, given, fit_without(by, w->group[by]));
+	}
+	print_score(model,
+		    by == BY_SUITE ? "suite left out" : "family left out",
+		    target);
+}
+
+static void print_scores(void)
+{
+	const struct target none = {};
+
+	puts("| model | scored | 140 ns: mean | within 10% | worst | 190 ns: mean | within 10% | worst | target |\n"
+	     "|---|---|--:|--:|--:|--:|--:|--:|---|");
+	for (int model = PMEMU_MODEL_STALLS; model < PMEMU_NR_MODELS; model++)
+		score(model, pmemu_model_name(model), "as compiled", none);
+	score(LIKE_ZEN, "unified, Zen 4's signals", "nothing to fit",
+	      (struct target){ { 4, 7.5 }, 0 });
+	score_left_out(FOUR_COUNTERS, "unified, no L2 stalls", BY_FAMILY, none);
+	score_left_out(ALL_SIGNALS, "unified", BY_SUITE, none);
+	score_left_out(ALL_SIGNALS, "unified", BY_FAMILY,
+		       (struct target){ { 3, 5 }, 90 });
 }
 
 static int worst_first(const void *a, const void *b)
 {
-	double x = fabs(error_of(*(const struct result *)a));
-	double y = fabs(error_of(*(const struct result *)b));
+	double x = fabs(((const struct result *)a)->error[AT_190_NS]);
+	double y = fabs(((const struct result *)b)->error[AT_190_NS]);
 
 	return (x < y) - (x > y);
 }
 
-/* Leaves the results sorted, and the line open. */
-static void print_score(const char *model, const char *method,
-			struct result *results, size_t count)
+static void print_worst(void)
 {
-	double sum = 0, bias = 0;
-	size_t i, close = 0;
-
-	qsort(results, count, sizeof(*results), worst_first);
-	for (i = 0; i < count; i++) {
-		double error = error_of(results[i]);
-
-		sum += fabs(error);
-		bias += error;
-		close += fabs(error) <= 0.1;
-	}
-	printf("%-7s %-18s %6.2f%% %6.1f%% %+6.1f%% %6.1f%% %5zu (%2.0f%%)",
-	       model, method, 100 * sum / count,
-	       100 * fabs(error_of(results[count / 2])), 100 * bias / count,
-	       100 * fabs(error_of(results[0])), close, 100.0 * close / count);
+	qsort(results, data.count, sizeof(*results), worst_first);
+	printf("\n%-36s %8s %7s\n", "The last row's worst at 190 ns",
+	       "measured", "error");
+	for (size_t i = 0; i < data.count && i < NR_WORST; i++)
+		printf("%-36s %8.2f %+6.1f%%\n", results[i].workload->name,
+		       results[i].workload->slowdown[AT_190_NS],
+		       100 * results[i].error[AT_190_NS]);
 }
 
-static void score_compiled(const struct dataset *data,
-			   enum pmemu_model_id model, const char *method,
-			   struct result *results)
+static double at_190_ns(const struct pmemu_counts *counts)
 {
-	size_t i;
-
-	for (i = 0; i < data->count; i++)
-		results[i] = predict(data, &data->workloads[i], model,
-				     &pmemu_model_fit);
-	print_score(pmemu_model_name(model), method, results, data->count);
-	putchar('\n');
-}
-
-static void score_left_out(const struct dataset *data, enum grouping by,
-			   const char *method, struct result *results)
-{
-	double low = INFINITY, high = 0;
-	size_t i;
-
-	for (i = 0; i < data->count; i++) {
-		const struct workload *w = &data->workloads[i];
-		struct pmemu_model_fit fit = fit_without(data, by,
-							 w->group[by]);
-
-		results[i] = predict(data, w, PMEMU_MODEL_FULL, &fit);
-		low = fmin(low, gain_of(&fit));
-		high = fmax(high, gain_of(&fit));
-	}
-	print_score("full", method, results, data->count);
-	printf("   %.2f to %.2f\n", low, high);
-}
-
-static void print_worst(const struct result *results, size_t count)
-{
-	size_t i;
-
-	printf("\n%-36s %8s %9s %7s\n", "Worst cases of full, left out",
-	       "measured", "predicted", "error");
-	for (i = 0; i < count && i < NR_WORST; i++)
-		printf("%-36s %8.2f %9.2f %+6.1f%%\n",
-		       results[i].workload->name, results[i].workload->slowdown,
-		       results[i].predicted, 100 * error_of(results[i]));
+	return slowdown(counts, PMEMU_MODEL_UNIFIED, (struct pmemu_constants){},
+			AT_190_NS);
 }
 
 /* Two programs as the phases of one: in a single epoch against one each. */
-static double phase_effect(const struct dataset *data,
-			   const struct pmemu_perf_run *a,
-			   const struct pmemu_perf_run *b)
+static double phase_effect(const struct pmemu_counts *a,
+			   const struct pmemu_counts *b)
 {
-	const struct pmemu_model_fit *fit = &pmemu_model_fit;
-	struct pmemu_perf_run both = *a;
-	double apart = (slowdown(data, a, PMEMU_MODEL_FULL, fit) +
-			slowdown(data, b, PMEMU_MODEL_FULL, fit)) /
-		       2;
-	int i;
+	struct pmemu_counts both = *a;
 
-	both.counts.cycles += b->counts.cycles;
-	both.counts.busy_ps += b->counts.busy_ps;
-	for (i = 0; i < PMEMU_NR_SIGNALS; i++)
-		both.counts.signal[i] += b->counts.signal[i];
-	return fabs(slowdown(data, &both, PMEMU_MODEL_FULL, fit) / apart - 1);
+	both.cycles += b->cycles;
+	both.busy_ps += b->busy_ps;
+	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
+		both.signal[i] += b->signal[i];
+	return fabs(2 * at_190_ns(&both) / (at_190_ns(a) + at_190_ns(b)) - 1);
 }
 
-static void print_phase_effect(const struct dataset *data)
+static void print_phase_effect(void)
 {
 	double sum = 0, worst = 0;
-	size_t i, j, pairs = 0;
+	size_t pairs = 0;
 
-	for (i = 0; i < data->count; i++)
-		for (j = 0; j < i; j++, pairs++) {
+	for (size_t i = 0; i < data.count; i++)
+		for (size_t j = 0; j < i; j++, pairs++) {
 			double effect = phase_effect(
-				data, &data->workloads[i].run[PMEMU_MODEL_FULL],
-				&data->workloads[j].run[PMEMU_MODEL_FULL]);
+				&data.workloads[i].counts[ALL_SIGNALS],
+				&data.workloads[j].counts[ALL_SIGNALS]);
 
 			sum += effect;
 			worst = fmax(worst, effect);
 		}
 	if (pairs)
-		printf("\nTwo programs in one epoch against one each, %zu pairs: full differs by %.1f%% on average, %.1f%% at most\n",
+		printf("\nTwo programs in one epoch against one each, %zu pairs: unified differs by %.1f%% on average, %.1f%% at most\n",
 		       pairs, 100 * sum / pairs, 100 * worst);
 }
 
-static void print_scores(const struct dataset *data)
+static void check_constant(const char *name, u32 compiled, u32 fitted)
 {
-	struct result *results = calloc(data->count, sizeof(*results));
-
-	if (!results)
-		err(1, "cannot score");
-	printf("%-7s %-18s %7s %7s %7s %7s %11s   %s\n", "model", "scored",
-	       "mean", "median", "bias", "worst", "within 10%", "gains fitted");
-	score_compiled(data, PMEMU_MODEL_QUARTZ, "nothing to fit", results);
-	score_compiled(data, PMEMU_MODEL_STALLS, "nothing to fit", results);
-	score_compiled(data, PMEMU_MODEL_FULL, "in sample", results);
-	score_left_out(data, BY_SUITE, "suite left out", results);
-	score_left_out(data, BY_FAMILY, "family left out", results);
-	score_left_out(data, BY_PROGRAM, "program left out", results);
-	print_worst(results, data->count);
-	free(results);
+	printf("%s: fitted %u, compiled %u\n", name, fitted, compiled);
+	if (fabs((double)fitted / compiled - 1) > TOLERANCE)
+		errx(1, "set %s to %u in arch/unified.c", name, fitted);
 }
 
 int main(int argc, char **argv)
 {
-	struct pmemu_model_fit fit;
-	struct dataset data;
+	const struct pmemu_constants compiled =
+		pmemu_unified_constants((struct pmemu_constants){});
+	struct pmemu_constants fitted;
 
 	if (argc != 2)
 		errx(2, "usage: bench-model DIRECTORY");
@@ -233,20 +274,19 @@ int main(int argc, char **argv)
 		       argv[1]);
 		return 0;
 	}
+	results = calloc(data.count, sizeof(*results));
+	if (!results)
+		err(1, "cannot score");
 
-	printf("The models on %zu programs recorded on real hardware, from %d ns to %d ns\n\n",
-	       data.count, DRAM_LATENCY_NS, REMOTE_LATENCY_NS);
-	fit = fit_without(&data, BY_PROGRAM, NULL);
-	printf("prefetch gain: fitted %.2f, compiled %.2f\n\n", gain_of(&fit),
-	       gain_of(&pmemu_model_fit));
-	print_scores(&data);
-	print_phase_effect(&data);
-	free(data.workloads);
-
-	if (fabs(gain_of(&fit) / gain_of(&pmemu_model_fit) - 1) >
-	    GAIN_TOLERANCE)
-		errx(1,
-		     "the compiled gain is not the fitted one: set it to %.2f in arch/model.c",
-		     gain_of(&fit));
-	return 0;
+	printf("The models on %zu programs recorded on real hardware at %d ns\n\n",
+	       data.count, DRAM_LATENCY_NS);
+	print_scores();
+	print_worst();
+	print_phase_effect();
+	fitted = fit_without(BY_FAMILY, NULL);
+	check_constant("LATE_GAIN_PCT", compiled.late_gain_pct,
+		       fitted.late_gain_pct);
+	check_constant("LATE_SLACK_NS", compiled.late_slack_ns,
+		       fitted.late_slack_ns);
+	return !!nr_missed;
 }

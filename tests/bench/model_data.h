@@ -6,13 +6,18 @@
 #include "tools/pmemuctl/predict/perf_stat_run.h"
 
 #define DRAM_LATENCY_NS 90
-#define REMOTE_LATENCY_NS 190
+
+enum slow_memory {
+	AT_140_NS,
+	AT_190_NS,
+	NR_SLOW_MEMORIES
+};
+
+extern const u32 slow_latency_ns[NR_SLOW_MEMORIES];
 
 /* Ways to say which workloads are too alike to test each other's fit. */
 enum grouping {
-	/* A SPEC program's rate and speed runs. */
-	BY_PROGRAM,
-	/* Also a GAPBS kernel's inputs, and a PBBS benchmark's variants. */
+	/* A SPEC program's two runs, a GAPBS kernel's inputs, a PBBS benchmark's variants. */
 	BY_FAMILY,
 	BY_SUITE,
 	NR_GROUPINGS
@@ -21,10 +26,10 @@ enum grouping {
 struct workload {
 	char name[64];
 	char group[NR_GROUPINGS][64];
-	/* On local DRAM, by model. */
-	struct pmemu_perf_run run[PMEMU_MODEL_QUARTZ + 1];
-	/* CPU time on remote memory over that on local DRAM. */
-	double slowdown;
+	/* On local DRAM: by model, and for the unified one with only Zen 4's kinds of signal. */
+	struct pmemu_counts counts[PMEMU_NR_MODELS], like_zen;
+	/* The time on slower memory over that on local DRAM. */
+	double slowdown[NR_SLOW_MEMORIES];
 };
 
 struct dataset {

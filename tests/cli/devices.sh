@@ -51,7 +51,7 @@ printf '%s\n' '1000.00,msec,task-clock' '3000000000,,cycles' \
 	'0,,de_dis_dispatch_token_stalls1.store_queue_rsrc_stall' >"$tmp/zen"
 predict=(pmemuctl predict --json --cpu AuthenticAMD-25-1-1 --dram-latency 100ns --latency 300ns)
 check_json "predict counts misses where stalls are not counted" "$("${predict[@]}" --parallelism 2 "$tmp/zen")" \
-	'.model == "misses" and .coarse and .slowdown == 1.2'
+	'.model == "unified" and .coarse and .slowdown == 1.2'
 sed -i 1d "$tmp/zen"
 check_exit "for which it needs the time" 1 'task-clock' "${predict[@]}" "$tmp/zen"
 

@@ -53,15 +53,19 @@ grep -v L1D "$run" >"$tmp/short.txt"
 sed 's/900,000,000/<not counted>/' "$run" >"$tmp/uncounted.txt"
 cat "$run" "$run" >"$tmp/twice.txt"
 
-full='"slowdown": 1\.5625'
-on_skylake "full is the default" 0 '"model": "full"' --json "$run"
-on_skylake "the text form" 0 "$full" --json "$run"
-on_skylake "the -x form" 0 "$full" --json "$tmp/run.csv"
-on_skylake "the -j form" 0 "$full" --json "$tmp/run.json"
-on_skylake "standard input" 0 "$full" --json - <"$run"
-on_skylake "terms in JSON" 0 '"stores": \{ "added": 0\.05, "share": 0\.0888' \
+# Late prefetches add 6.8 x 1300/9000 x (900/1200)^2 x (90 - 32)/90.
+unified='"slowdown": 1\.556'
+on_skylake "unified is the default" 0 '"model": "unified".*"constants": "published"' --json "$run"
+on_skylake "the text form" 0 "$unified" --json "$run"
+on_skylake "the -x form" 0 "$unified" --json "$tmp/run.csv"
+on_skylake "the -j form" 0 "$unified" --json "$tmp/run.json"
+on_skylake "standard input" 0 "$unified" --json - <"$run"
+on_skylake "terms in JSON" 0 '"stores": \{ "added": 0\.05, "share": 0\.0899' \
 	--json "$run"
-on_skylake "terms in text" 0 'slowdown 1\.56.* loads \+0\.150 27%' "$run"
+on_skylake "terms in text" 0 'slowdown 1\.556.* loads \+0\.150 27%.*No lines were counted' "$run"
+on_skylake "full" 0 '"slowdown": 1\.5625' --json --model full "$run"
+on_skylake "the terms are those that the events allow" 0 \
+	'slowdown 1\.200.* stores \+0\.050 25% Skylake.*late prefetches are left out' "$tmp/short.txt"
 on_skylake "stalls" 0 '"slowdown": 1\.2,' --json --model stalls "$run"
 on_skylake "a stall per miss" 0 '"slowdown": 1\.25,' --json --model stalls \
 	--stall-per-miss 45ns "$run"
@@ -69,13 +73,13 @@ on_skylake "quartz" 0 '"slowdown": 1\.1,' --json --model quartz "$run"
 on_skylake "estimated hits are noted" 0 'L3 hits .*estimated' --model quartz "$run"
 on_skylake "user-only counts are noted" 0 'user mode' "$tmp/run.csv"
 between "none at DRAM's latency" 0 '"slowdown": 1\.0,' 90ns 90ns
-between "the longest latency" 0 '"slowdown": 625\.43' 90ns 100us
+between "the longest latency" 0 '"slowdown": 836\.1' 90ns 100us
 on_skylake "stalls needs fewer events" 0 'slowdown 1\.2' --model stalls \
 	"$tmp/short.txt"
 expect "help" 0 '--stall-per-miss' --help
 
 on_skylake "a missing event" 1 'L1D_MISS is missing.*perf stat .*-e cycles,' \
-	"$tmp/short.txt"
+	--model full "$tmp/short.txt"
 on_skylake "an uncounted event" 1 'L3_MISS \(line 7\) is <not counted>' \
 	"$tmp/uncounted.txt"
 on_skylake "two runs" 1 'second run' "$tmp/twice.txt"
@@ -102,6 +106,27 @@ on() {
 	printf '%s\n' "${@:5}" >"$tmp/lines"
 	expect "${@:2:3}" --cpu "$1" --dram-latency 90ns --latency 190ns "$tmp/lines"
 }
+
+# A second's 250 million lines, 32 at a time, take 1.484 s at 190 ns.
+stream=('1000.00,msec,task-clock' '3000000000,,cycles' '30,,CYCLE_ACTIVITY.STALLS_L3_MISS')
+on "$skylake" "a stream is bound by its lines" 0 'slowdown 1\.48[45].* in_flight \+0\.48' \
+	"${stream[@]}" '250000000,,LONGEST_LAT_CACHE.MISS'
+on "$skylake" "which need the time" 0 'slowdown 1\.000.*No lines' \
+	"${stream[@]:1}" '250000000,,LONGEST_LAT_CACHE.MISS'
+
+# Ten million misses, of which the stalls leave room for 2.5 million in turn.
+on AuthenticAMD-25-11-1 "Zen 4 goes by its stalls" 0 'slowdown 1\.250' \
+	'1000.00,msec,task-clock' '3000000000,,cycles' '10000000,,rc843' \
+	'600000000,,ex_no_retire.load_not_complete' \
+	'60000000,,de_dis_dispatch_token_stalls1.store_queue_rsrc_stall'
+on AuthenticAMD-26-2-1 "and Zen 5, by its loads' alone if it must" 0 'slowdown 1\.227.*store_queue.*left out' \
+	'1000.00,msec,task-clock' '3000000000,,cycles' '10000000,,rc843' '600000000,,ra2d6'
+
+haswell=('3000000000,,cycles' '900000000,,CYCLE_ACTIVITY.STALLS_L2_PENDING' '0,,RESOURCE_STALLS.SB'
+	'1000000,,MEM_LOAD_UOPS_RETIRED.L3_MISS' '0,,MEM_LOAD_UOPS_RETIRED.L3_HIT')
+on hsx "Haswell waits no more often than it misses" 0 'slowdown 1\.100.*unified' \
+	'1000.00,msec,task-clock' "${haswell[@]}"
+on hsx "and without the time its stalls are weighted" 0 'slowdown 1\.333.*weighted' "${haswell[@]}"
 
 loads=MEMORY_ACTIVITY.STALLS_L3_MISS stores=EXE_ACTIVITY.BOUND_ON_STORES
 e_loads=MEM_BOUND_STALLS.LOAD_DRAM_HIT e_stores=MEM_SCHEDULER_BLOCK.ST_BUF
@@ -145,15 +170,15 @@ on zen3 "a time that includes idle CPUs" 1 'idle CPUs' \
 	'3,000,000,000 cycles' "$fills"
 for prefix in 'node07: ' '> ' '0: ' '2026-01-05 10:00:11 '; do
 	sed "s/^/$prefix/" "$run" >"$tmp/prefixed"
-	on_skylake "lines after '$prefix'" 0 "$full" --json "$tmp/prefixed"
+	on_skylake "lines after '$prefix'" 0 "$unified" --json "$tmp/prefixed"
 done
 on_skylake "a stall far below the latency" 2 'from 18ns' --stall-per-miss 6ns "$run"
 between "a latency that no DRAM has" 2 'no DRAM' 2ns 180ns
 
-on_skylake "a file after --" 0 "$full" --json -- "$run"
+on_skylake "a file after --" 0 "$unified" --json -- "$run"
 chmod +x "$run"
-on_skylake "though it is executable" 0 "$full" --json -- "$run"
-on_skylake "options after the file" 0 "$full" "$run" --json
+on_skylake "though it is executable" 0 "$unified" --json -- "$run"
+on_skylake "options after the file" 0 "$unified" "$run" --json
 on_skylake "a command on another CPU" 2 '--cpu goes with' -- sort -n
 expect "a command without --" 2 'COMMAND after --' --latency 190ns sort big
 

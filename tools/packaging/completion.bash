@@ -32,7 +32,7 @@ _pmemuctl_value() {
 			sed -n 's/^ *"name": "\([[:alnum:]_-]*\)".*/\1/p')"
 		;;
 	--pid) _pids ;;
-	--model) _pmemuctl_offer 'full stalls weighted misses quartz' ;;
+	--model) _pmemuctl_offer 'unified full stalls weighted misses quartz' ;;
 	--id)
 		_pmemuctl_offer "$("$1" status --json 2>/dev/null |
 			grep -oE '"id": ?[0-9]+' | tr -dc '0-9\n')"

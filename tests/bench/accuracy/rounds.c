@@ -71,9 +71,7 @@ static void run(struct bench_row *row, enum mode mode)
 	struct outcome *outcome = &series->runs[series->count++];
 
 	if (mode == EMULATED)
-		*outcome = run_emulated(trial, row->model);
-	else if (mode == SECOND_MODEL)
-		*outcome = run_emulated(trial, row->second_model);
+		*outcome = run_emulated(trial);
 	else
 		*outcome = mode == NATIVE ? run_native(trial) :
 					    run_truth(trial);
@@ -81,8 +79,6 @@ static void run(struct bench_row *row, enum mode mode)
 
 void row_measure(struct bench_row *row, char **command)
 {
-	int nr_turns = row->second_model == row->model ? SECOND_MODEL : NATIVE;
-
 	if (!row->name || !row->trial.nr_figures || !*command)
 		errx(2, "a row needs -n NAME, -f FIGURE and a command");
 	trial_open(&row->trial, command);
@@ -94,8 +90,8 @@ void row_measure(struct bench_row *row, char **command)
 			break;
 		if (round < NATIVE_RUNS)
 			run(row, NATIVE);
-		for (int turn = 0; turn < nr_turns; turn++)
-			run(row, (round + turn) % nr_turns);
+		for (int turn = 0; turn < NATIVE; turn++)
+			run(row, (round + turn) % NATIVE);
 	}
 }
 

@@ -15,7 +15,6 @@ enum mode {
 	TRUTH,
 	EMULATED,
 	TRUTH_AGAIN,
-	SECOND_MODEL,
 	NATIVE,
 	NR_MODES
 };
@@ -28,8 +27,6 @@ struct series {
 struct bench_row {
 	const char *name;
 	struct trial trial;
-	/* The first is judged. The second does not run if it is the same. */
-	enum pmemu_model_id model, second_model;
 	/* 0 for a figure with no target. */
 	double limit_pct[MAX_FIGURES];
 	int min_rounds, max_rounds;

@@ -3,8 +3,8 @@
  * Usage: accuracy-row -n NAME -l LATENCY_NS -f FIGURE[:LIMIT_PCT]... [-p PID:LATENCY_NS]...
  *			[-r MAX_ROUNDS] [-s PRELOAD] -- COMMAND...
  *
- * Prints a row of the accuracy table for each figure. Truth, the stalls model,
- * truth again and the full model take turns until the noise is small enough.
+ * Prints a row of the accuracy table for each figure. Truth, emulation and truth
+ * again take turns until the noise is small enough.
  */
 #include <err.h>
 #include <math.h>
@@ -52,18 +52,16 @@ static void print(const struct bench_row *row, int figure)
 		snprintf(paid, sizeof(paid), "%+.1f", 100 * (paid_ratio - 1));
 	if (row->limit_pct[figure])
 		snprintf(limit, sizeof(limit), "%.0f", row->limit_pct[figure]);
-	printf("| %-34s | %4u | %9.4g | %5.2f | %+6.1f | %+6.1f | %5.1f | %5s | %6d | %5s | %s |\n",
+	printf("| %-34s | %4u | %9.4g | %5.2f | %+6.1f | %5.1f | %5s | %6d | %5s | %s |\n",
 	       name, latency_ns(row), median(row, NATIVE, figure) / 1e6,
 	       slowdown(row, figure), error_pct(row, EMULATED, figure),
-	       error_pct(row, SECOND_MODEL, figure), noise_pct(row, figure),
-	       paid, row->series[TRUTH].count, limit, verdict(row, figure));
+	       noise_pct(row, figure), paid, row->series[TRUTH].count, limit,
+	       verdict(row, figure));
 }
 
 int main(int argc, char **argv)
 {
 	static struct bench_row row = {
-		.model = PMEMU_MODEL_STALLS,
-		.second_model = PMEMU_MODEL_FULL,
 		.min_rounds = 5,
 		.max_rounds = 9,
 	};

@@ -171,7 +171,7 @@ echo 1 >/sys/kernel/rcu_expedited
 echo >/proc/sys/kernel/modprobe
 pmemuctl calibrate || pmemuctl calibrate
 echo
-echo "| workload                           |   ns | native ms | truth | stalls |   full | noise |  paid | rounds | limit | verdict |"
+echo "| workload                           |   ns | native ms | truth |  error | noise |  paid | rounds | limit | verdict |"
 echo "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|---|"
 (($#)) || set -- "${groups[@]}"
 for group; do

@@ -110,13 +110,11 @@ struct outcome run_truth(const struct trial *trial)
 	return run_on(trial, setup_knobs(&trial->setup));
 }
 
-static u32 start_target(const struct trial *trial, struct neighbour process,
-			enum pmemu_model_id model)
+static u32 start_target(const struct trial *trial, struct neighbour process)
 {
 	struct pmemu_target_info target = {
 		.selector.pid = process.pid,
 		.tuning = trial->tuning,
-		.model = model,
 	};
 	struct pmemu_error error;
 
@@ -142,12 +140,11 @@ static u64 stop_target(const struct trial *trial, u32 id, bool ran_to_its_end)
 	return target.accounts.paid_ns + target.accounts.credited_ns;
 }
 
-struct outcome run_emulated(const struct trial *trial,
-			    enum pmemu_model_id model)
+struct outcome run_emulated(const struct trial *trial)
 {
 	struct gated_child child = fork_child(trial->command, trial->preload);
 	const struct neighbour own = { .pid = child.pid };
-	u32 own_id = trial->is_bystander ? 0 : start_target(trial, own, model);
+	u32 own_id = trial->is_bystander ? 0 : start_target(trial, own);
 	u32 latency_ns = trial->setup.device.read_latency_ns;
 	bool one_latency = latency_ns > LAB_DRAM_NS;
 	u32 ids[MAX_NEIGHBOURS];
@@ -155,7 +152,7 @@ struct outcome run_emulated(const struct trial *trial,
 	u64 nr_misses, paid_ns;
 
 	for (int i = 0; i < trial->nr_neighbours; i++) {
-		ids[i] = start_target(trial, trial->neighbours[i], model);
+		ids[i] = start_target(trial, trial->neighbours[i]);
 		one_latency &= trial->neighbours[i].latency_ns == latency_ns;
 	}
 	outcome = finish(trial, &child, setup_native_knobs(&trial->setup),

@@ -44,7 +44,6 @@ void trial_open(struct trial *trial, char **command);
 /* These exit if the command fails or a target is degraded. */
 struct outcome run_native(const struct trial *trial);
 struct outcome run_truth(const struct trial *trial);
-struct outcome run_emulated(const struct trial *trial,
-			    enum pmemu_model_id model);
+struct outcome run_emulated(const struct trial *trial);
 
 #endif

@@ -2,7 +2,7 @@
 /*
  * patterns FILE
  *
- * Runs each way of using memory for a few milliseconds, and prints its name, a tab,
+ * Runs each way of using memory for some hundred microseconds, and prints its name, a tab,
  * and the ns that one step took. FILE keeps the data: only the first run makes them.
  */
 #include <err.h>
@@ -13,8 +13,9 @@
 
 #include "tests/bench/accuracy/work.h"
 #include "tests/bench/patterns/steps.h"
+#include "types.h"
 
-#define SPAN_NS 4000000
+#define SPAN_NS 600000
 #define TRIAL_STEPS 512
 
 /* Steps of computing for each line. */
@@ -90,7 +91,7 @@ int main(int argc, char **argv)
 	if (!data->is_made)
 		make_data(data);
 
-	for (size_t i = 0; i < sizeof(patterns) / sizeof(*patterns); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
 		const struct pattern *pattern = &patterns[i];
 		long steps;
 

@@ -18,7 +18,7 @@ for option in --kernel-time --no-kernel-time; do
 done
 
 stored=$(<$store)
-slow "$pid" 300 --model misses --read-bandwidth 1GB/s
+slow "$pid" 300 --model misses --write-latency 1us
 refused "without room for the stall events it refuses" 1 'other targets.*try again' \
 	pmemuctl calibrate
 check_eq "and stores nothing" "$(<$store)" "$stored"

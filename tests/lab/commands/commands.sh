@@ -67,7 +67,7 @@ keys='["id", "pid", "read_latency_ns", "model", "threads", "epochs", "computed_n
 check_json "status --json has its keys" "$(pmemuctl status --json)" \
 	".targets | length == 1 and (.[0] | $keys - keys == [] and .pid == $pid)"
 report=$(pmemuctl status)
-for fact in "$(uname -r | sed 's/+/[+]/g')" GenuineIntel-6-55-4 'DRAM 100 ?ns' 'model full' 'pmemu [0-9]+\.'; do
+for fact in "$(uname -r | sed 's/+/[+]/g')" GenuineIntel-6-55-4 'DRAM 100 ?ns' 'model unified' 'pmemu [0-9]+\.'; do
 	check_match "a report names $fact" "$report" "$fact"
 done
 check_match "a target that has not run is warned only of its changes" "$(grep warning <<<"$report")" \

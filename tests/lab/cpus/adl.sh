@@ -42,11 +42,11 @@ check_migrant() {
 
 found=$(registers)
 start_migrant direct
-# 0x41412e counts fills, which tell how many of the store stalls can be real.
+# 0x41412e counts lines, which also tell how many of the store stalls can be real.
 check_eq "the P-core's registers" "$(programming $p_core)" \
-	'0x41412e 0x24140a6 0x9410947 / 0x220 0x6000000ff'
+	'0x41412e 0x24140a6 0x3410347 0x5410547 0x9410947 / 0x220 0x6000000ff'
 check_eq "the E-core's registers" "$(programming $e_core)" \
-	'0x410104 0x410434 0x41412e / 0x220 0x60000003f'
+	'0x410104 0x410434 0x410634 0x410734 0x41412e / 0x220 0x60000003f'
 check_migrant direct
 check_eq "the end restores every register" "$(registers)" "$found"
 

@@ -10,7 +10,7 @@
 
 hold load 20000 store 5000
 slow "$pid" 300
-check_counting "auto falls back" full perf
+check_counting "auto falls back" "$four" perf
 
 sleeper
 setups=$(pmu_stat perf_setups)

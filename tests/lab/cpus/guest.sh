@@ -23,7 +23,7 @@ nr_reads=$(pmu_stat counter_reads) held=warm
 let_go
 nr_reads=$(($(pmu_stat counter_reads) - nr_reads))
 collect "$pid"
-check_range "4000 system calls that owe nothing do not each read four counters" "$nr_reads" 1 8000
+check_range "4000 system calls that owe nothing do not each read the counters" "$nr_reads" 1 8000
 
 # Its timer finds it asleep each time, so only system calls can close an epoch.
 bursts=()

@@ -40,7 +40,7 @@ check_eq "a CPU that goes offline is restored" "$(registers | grep ^cpu1)" \
 look "$pid"
 eventually "its thread pays on another CPU" exceeds "$pid" paid_ns "$(got paid_ns)"
 must echo 1 >"$online"
-check_programming "a CPU that comes online is programmed" 1 full
+check_programming "a CPU that comes online is programmed" 1 unified
 must taskset -pc 1 "$pid" >/dev/null
 look "$pid"
 eventually "and the thread pays there again" exceeds "$pid" paid_ns "$(got paid_ns)"

@@ -25,16 +25,16 @@ check_eq "no register is written" "$(pmu_stat msr_writes)" 0
 describe 'like = "skx";'
 hold load 10000
 slow "$pid" 300
-check_programming "like a known CPU, it gets that one's registers" 1 full
+check_programming "like a known CPU, it gets that one's registers" 1 unified
 describe 'l3_stalls = "0x065306a3";'
 refused "the description stays while it is in use" 1 'cannot change' "${start[@]}" $$
-check_counting like full direct
+check_counting like "$four" direct
 
 hold load 10000
 slow "$pid" 300
 check_eq "a raw code gets pmemu's own privilege and interrupt bits" \
 	"$(programming 1)" '0x64306a3 / 0x220 0x60000000f'
-check_counting "a raw code" stalls direct
+check_counting "a raw code" l3_stalls direct
 
 describe ''
 refused "an empty description makes it unknown again" 125 'CPU is unknown' \

@@ -17,7 +17,7 @@ refused "the direct back end is refused" 1 'version 6 PMU.*auto or perf' \
 
 echo 'cpu = { like = "gnr"; };' >"$PMEMU_CONFIG"
 slow "$pid" 300
-check_counting auto stalls perf
+check_counting auto "$four, l3_miss_cycles, instructions" perf
 check_eq "pmemu itself writes no register" "$(pmu_stat msr_writes)" 0
 
 finish

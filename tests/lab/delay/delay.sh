@@ -19,7 +19,7 @@ measure() {
 	collect "$pid"
 }
 
-for model in stalls full; do
+for model in unified full; do
 	for access in load store; do
 		measure "300 --model $model" "$access" 30000
 		check_near "$model, ${access}s: the workload misses" "$missed" 30000 10

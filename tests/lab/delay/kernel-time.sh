@@ -48,7 +48,8 @@ check_near "or that node alone is slow" "$(got computed_ns)" \
 for option in --kernel-time --no-kernel-time; do
 	capture "${bound[@]}" pmemuctl run "${calibrated[@]}" --latency 300ns $option --json -- true
 	check_eq "$option: a bound program gets all four counters" \
-		"$status $(field "$stderr" model) $(field "$stderr" backend)" "0 full perf"
+		"$status $(field "$stderr" signals) $(field "$stderr" backend)" \
+		"0 l3_stalls, store_stalls, l1_stalls, read_lines perf"
 done
 
 sleeper

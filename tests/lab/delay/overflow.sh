@@ -37,6 +37,17 @@ wait "$pid"
 collect "$pid"
 check_range "overflows go on after one has met the timer" "$(got lump_ns)" 10000 250000
 
+phases=()
+for _ in {1..8}; do
+	phases+=(syscalls 5000 store 3000)
+done
+hold "${phases[@]}"
+slow "$pid" 1000
+release "$held"
+wait "$pid"
+collect "$pid"
+check_range "stores that stall after a quiet time get an overflow" "$(got lump_ns)" 10000 400000
+
 check_after_a_distant_overflow
 
 sleeper

@@ -23,6 +23,13 @@ check_range "lab: its late prefetches stall as L1 misses only" \
 checks_of_write_latency
 checks_of_bandwidth
 
+# With given figures a stream is nominally 32 lines deep.
+must labctl device --prefetch
+measure "--latency 20us" scan 50000
+must labctl device --latency 100ns
+check_range "a stream takes at least its lines' latencies, so many at a time" \
+	$(($(got computed_ns) + $(got user_ns) + $(got kernel_ns))) $((50000 * 19000 / 32)) $((50000 * 20000 / 8))
+
 # The first thread's crash ends the second, so the total tells how far that got.
 # It is long, as the scheduler takes some milliseconds to part them.
 taskset -c 0,1 workload gate "$tmp/pair" thread scan 1000000000 end scan 60000 crash &

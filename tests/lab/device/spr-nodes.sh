@@ -11,13 +11,13 @@
 checks_of_slow_node
 checks_of_kernel_time
 
-# Its counters hold both kinds of target at once.
+# Its counters hold both kinds of target at once, under a model that leaves some.
 for modes in '--kernel-time --no-kernel-time' '--no-kernel-time --kernel-time'; do
 	sleeper
 	other=$pid
-	emulate --latency 300ns "${modes% *}"
+	emulate --latency 300ns --model stalls "${modes% *}"
 	hold read "$tmp/file" load 10000 gate "$tmp/both$nr_held"
-	emulate --latency 300ns "${modes#* }"
+	emulate --latency 300ns --model stalls "${modes#* }"
 	mark
 	release "$held"
 	reach "both$((nr_held - 1))"

@@ -5,6 +5,7 @@
 # derive them from arch/: cmask, enable and both modes, umask, code.
 
 declare -A skylake=(
+	[unified]='0x4340a6 0x43412e 0x64306a3 0xc430ca3 / 0x220 0x60000000f'
 	[stalls]='0x4340a6 0x64306a3 / 0x220 0x60000000f'
 	[full]='0x4340a6 0x54305a3 0x64306a3 0xc430ca3 / 0x220 0x60000000f'
 	[quartz]='0x4304d1 0x4320d1 0x54305a3 / 0x220 0x60000000f'
@@ -44,7 +45,7 @@ check_every_model() {
 
 	found=$(registers)
 	sleeper
-	for model in stalls full quartz; do
+	for model in unified stalls full quartz; do
 		slow "$pid" 300 --model "$model"
 		for cpu in 0 1; do
 			check_programming "$model: the registers of CPU $cpu" "$cpu" "$model"
@@ -55,14 +56,18 @@ check_every_model() {
 	finish_off "$pid"
 }
 
-# check_counting NAME MODEL BACKEND: the held workload is slowed by what it misses.
+# The default model's signals on Skylake's four counters.
+# shellcheck disable=SC2034
+four='l3_stalls, store_stalls, l1_stalls, read_lines'
+
+# check_counting NAME SIGNALS BACKEND: the held workload is slowed by what it misses.
 check_counting() {
 	check_to_the_end "$1"
-	check_eq "$1: the model and the back end" \
-		"$(got model) $(got backend) $(got degraded)" "$2 $3 null"
+	check_eq "$1: the signals and the back end" \
+		"$(got signals) $(got backend) $(got degraded)" "$2 $3 null"
 }
 
-# check_cpu MODEL PROGRAMMING TRAFFIC: the default model on both back ends. With
+# check_cpu SIGNALS PROGRAMMING TRAFFIC: the default model on both back ends. With
 # a bandwidth too, the programming must match the regular expression TRAFFIC.
 check_cpu() {
 	local found

@@ -57,7 +57,7 @@ check_range "bandwidth is limited with no throttle register" "$(got read_bandwid
 	$(($(got read_lines) * 64 * 20 / 2)) $(($(got read_lines) * 64 * 20))
 
 spawn forever
-slow "$pid" 300
+slow "$pid" 300 --model stalls
 eventually "a chase earns delay" exceeds "$pid" paid_ns 0
 check_json "the live table has its slowdown, delay share and traffic" \
 	"$(pmemuctl status --watch --interval 20ms --count 1 --json)" \

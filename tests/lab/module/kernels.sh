@@ -34,7 +34,7 @@ follow() {
 	check_settled "$1: it is paid"
 	check_eq "$1: three threads have paid" \
 		"$(got threads_seen) $(got owed_ns) $(got backend) $(got degraded)" "3 0 $1 null"
-	check_eq "$1: the binding of their memory is seen" "$(got model)" full
+	check_match "$1: the binding of their memory is seen" "$(got signals)" l1_stalls
 }
 
 follow direct

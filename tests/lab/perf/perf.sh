@@ -16,7 +16,7 @@ is_degraded_by() { look "$pid" && [[ $(got degraded) == *"$1"* ]]; }
 
 hold load 20000 store 10000 switches 50
 slow "$pid" 300
-check_counting "beside the watchdog" full perf
+check_counting "beside the watchdog" "$four" perf
 check_eq "which stays on" "$(<"$silicon/watchdog")" 1
 check "the end frees every general counter" pin 1 4
 

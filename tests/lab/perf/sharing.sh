@@ -18,17 +18,18 @@ pin() { echo "$1 $2" >"$silicon/pinned"; }
 must pin 1 2
 hold load 20000
 slow "$pid" 300
-check_counting "with two left" stalls perf
+check_counting "with two left" 'l3_stalls, store_stalls' perf
 check_match "the report says what was dropped" "$report" 'prefetch'
 must pin 1 0
 
 # These two plans fit the counters one at a time only.
 hold load 20000
 slow "$pid" 300
-report=$(pmemuctl set --json --pid "$pid" --read-bandwidth 4000GB/s)
-check_eq "set swaps one plan's events for another's" "$(got model) $(got degraded)" "stalls null"
-must pmemuctl set --pid "$pid" --read-bandwidth unlimited >/dev/null
-check_counting "and back" full perf
+report=$(pmemuctl set --json --pid "$pid" --write-bandwidth 4000GB/s)
+check_eq "set swaps one plan's events for another's" "$(got signals) $(got degraded)" \
+	"l3_stalls, store_stalls, read_lines null"
+must pmemuctl set --pid "$pid" --write-bandwidth unlimited >/dev/null
+check_counting "and back" "$four" perf
 
 hold load 20000
 slow "$pid" 300 --model stalls
@@ -36,7 +37,7 @@ must pin 1 2
 refused "a change that has no room even so is refused" 1 'counter' \
 	pmemuctl set --pid "$pid" --read-bandwidth 4000GB/s
 must pin 1 0
-check_counting "after that" stalls perf
+check_counting "after that" 'l3_stalls, store_stalls' perf
 
 hold forever
 running=$pid gate=$held

@@ -8,7 +8,7 @@
 
 . tests/lab/lib/predict.bash
 
-check_chase '.model == "stalls"'
+check_chase '.terms.stores.counted'
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 check_chase '.counted_mode == "user"' "${nobody[@]}"
 finish

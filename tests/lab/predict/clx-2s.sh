@@ -7,7 +7,7 @@
 
 . tests/lab/lib/predict.bash
 
-check_chase '.model == "stalls" and .terms.stores.added > 0 and .far_share < 0.1'
+check_chase '.terms.stores.added > 0 and .far_share < 0.1'
 capture "${predict[@]}" "${calibrated[@]}" -- numactl --membind=1 "${chase[@]}"
 check_match "one counter cannot apportion far memory" "$status $stderr" '^125 .*degraded.*numactl'
 finish

@@ -24,7 +24,7 @@ check_exit "a command that is not found" 127 'cannot run' "${given[@]}" -- absen
 
 echo 1 >$silicon/watchdog
 check_delay "beside the watchdog" $owed \
-	'.model == "stalls" and .counted_mode == "user" and any(.notes[]; test("too few"))' \
+	'.counted_mode == "user" and any(.notes[]; test("late prefetches are left out"))' \
 	"${given[@]}" --no-kernel-time -- "${chase[@]}"
 
 echo 0 >$silicon/watchdog
@@ -32,7 +32,7 @@ for how in nothing cycles; do
 	echo 0x06a3 $how >$silicon/miscount
 	capture "${predict[@]}" --dram-latency 100ns --json -- true
 	check_json "L3 stalls that count $how" "$(report)" \
-		'.model == "weighted" and .slowdown > 1 and any(.notes[]; test("STALLS_L3_MISS"))'
+		'(.coarse | not) and .slowdown > 1 and any(.notes[]; test("STALLS_L3_MISS"))'
 done
 echo 0 0 >$silicon/step
 echo 1 0 >$silicon/step

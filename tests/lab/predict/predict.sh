@@ -11,7 +11,7 @@ paranoid=/proc/sys/kernel/perf_event_paranoid
 given=("${predict[@]}" "${calibrated[@]}" --json)
 owed=$(($(misses_of "${chase[@]}") * 200))
 
-check_delay "a chase" $owed '.model == "full" and .counted_mode == "all"' \
+check_delay "a chase" $owed '.model == "unified" and .counted_mode == "all"' \
 	"${given[@]}" -- "${chase[@]}"
 
 echo 2 >$paranoid

@@ -12,7 +12,7 @@ given=("${predict[@]}" "${calibrated[@]}" --json)
 
 check_exit "both types of core" 125 'CPU 1 seems to be an E-core.*taskset' \
 	taskset -c 0,1 "${given[@]}" -- true
-check_delay "the P-core alone" $(($(misses_of "${chase[@]}") * 200)) '.model == "stalls"' \
+check_delay "the P-core alone" $(($(misses_of "${chase[@]}") * 200)) '.model == "unified"' \
 	taskset -c 0 "${given[@]}" -- "${chase[@]:3}"
 
 # The scheduler would rather have the trials on the idle E-core.

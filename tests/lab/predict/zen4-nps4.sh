@@ -8,5 +8,5 @@
 
 . tests/lab/lib/predict.bash
 
-check_chase '.model == "misses"'
+check_chase '.coarse | not'
 finish

@@ -38,6 +38,6 @@ check_fails "plain cycles" $l3_stalls cycles 'l3_stalls \(CYCLE_ACTIVITY.STALLS_
 check_fails "a dead counter" $l3_misses nothing 'l3_misses \(MEM_LOAD_RETIRED.L3_MISS\) counted 0' \
 	'.trials[1].broken[0].count == 0'
 check_fails "one that is blind to prefetches" $llc_misses no-prefetches \
-	'read_lines \(LONGEST_LAT_CACHE.MISS\).*prefetched' '.trials[2].broken[0].loop == "stream"'
+	'read_lines \(LONGEST_LAT_CACHE.MISS\).*prefetched' '.trials[0].broken[0].loop == "stream"'
 
 finish

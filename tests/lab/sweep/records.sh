@@ -18,6 +18,7 @@ check_eq "the CSV of 0.1.0 is resumed, and keeps its columns" \
 	"$(column old.csv 1,3) $(grep -cFf "$samples.csv" old.csv)" \
 	"native,ok 300ns,ok 300ns,ok native,ok 3"
 check_match "its new runs are not settled either" "$stderr" 'these have --no-settle'
+check_match "and have the earlier model" "$stderr" 'had the model full, so these do too'
 check_json "so is its JSON, in user mode as it was" "$(<old.json)" \
 	'.complete and [.runs[].round] == [1, 1, 2, 2] and [.runs[1, 2].kernel_time] == [false, false]'
 

@@ -27,7 +27,7 @@ check_eq "the CSV has no figure for it" "$(column 10)" "1 2 3  5 6 7 8 9"
 check_json "the JSON has medians of good runs, and their origin" "$(<runs.json)" \
 	'[.points[] | .metrics[].median, .bad_runs] == [6, 0, 5.5, 1, 5, 0] and .complete and
 	.runs[3].status == "failed" and
-	.model == "full" and .calibration.dram_latency_ns == 100 and .machine.cpu != null and .kernel != null'
+	.model == "unified" and .calibration.dram_latency_ns == 100 and .machine.cpu != null and .kernel != null'
 if ((${#plot[@]})); then
 	check_match "a metric's name stays text in the plot" "$(<figure.svg)" 's `x`<.*</svg>'
 	for kind in png:PNG pdf:%PDF; do
@@ -61,8 +61,8 @@ check_json "a run that is mostly in the kernel has the warning" "$stdout" \
 check_eq "in the CSV too, whose rows are equally wide" \
 	"$(grep -c 'in the kernel' runs.csv) $(sed 's/"[^"]*"//g; s/[^,]//g' runs.csv | uniq | wc -l)" "2 1"
 
-capture pmemuctl sweep "${calibrated[@]}" --latency 300ns --bandwidth 1GB/s,unlimited --runs 1 -- true
-check_match "a change of model between points is named" "$stdout" 'different models \(stalls, full\)'
+capture pmemuctl sweep "${calibrated[@]}" --latency 300ns --write-bandwidth 1GB/s,unlimited --runs 1 -- true
+check_match "a change of signals between points is named" "$stdout" 'other signals at some points'
 
 spawn forever
 capture "${sweep[@]}" --runs 1 --pid "$pid" --json --metric 'ns=read_latency_ns": ([0-9]+)' -- \

@@ -11,8 +11,8 @@ miscount() { must echo "$1 $2" >"$silicon/miscount"; }
 
 miscount $l3_stalls nothing
 check_chase "with dead stalls, a chase is charged by its misses" 0 "${run[@]}" --
-check_match "  which names the event and the model" "$(got model) $stderr" \
-	'^misses .*l3_stalls \(CYCLE_ACTIVITY.STALLS_L3_MISS\) counted 0 .*misses, in place of full'
+check_match "  which names the event and the signals" "$(got signals): $stderr" \
+	'^store_stalls, l3_misses, read_lines, memory_stalls: .*l3_stalls \(CYCLE_ACTIVITY.STALLS_L3_MISS\) counted 0 '
 
 miscount $l3_stalls cycles
 refused "plain cycles are no stalls" 125 'STALLS_L3_MISS.* stays in L1, which is too many' \
@@ -23,7 +23,7 @@ miscount $l1_stalls nothing
 miscount $store_stalls cycles
 capture "${run[@]}" -- true
 check_match "the model does without the refinements that are broken" \
-	"$status $(field "$(<"$tmp/report")" model) $stderr" '^0 stalls .*store_stalls .*l1_stalls '
+	"$status $(field "$(<"$tmp/report")" signals): $stderr" '^0 l3_stalls, read_lines: .*store_stalls .*l1_stalls '
 miscount $l1_stalls right
 miscount $store_stalls right
 
@@ -48,9 +48,9 @@ refused "a bandwidth needs a count of lines that sees prefetches" 125 "$blind" \
 	"${run[@]}" --read-bandwidth 1GB/s -- echo ran
 sleeper
 slow "$pid" 300
-refused "so does one that is added later" 1 "$blind" \
+refused "so does one that is added later" 1 'no working event.*read_lines failed the trial' \
 	pmemuctl set --pid "$pid" --read-bandwidth 1GB/s --latency 500ns
 collect "$pid"
-check_eq "  and the target is as it was" "$(got read_latency_ns) $(got model)" "300 full"
+check_eq "  and the target is as it was" "$(got read_latency_ns) $(got read_bandwidth_bytes_per_s)" "300 null"
 
 finish

@@ -6,6 +6,9 @@
 #define S PMEMU_SIGNAL
 #define STALLS (S(L3_STALLS) | S(STORE_STALLS))
 #define FULL (STALLS | S(L2_STALLS) | S(L1_STALLS))
+#define LINES S(READ_LINES)
+#define FOUR (STALLS | LINES | S(L1_STALLS))
+#define HIDDEN (S(L3_MISS_CYCLES) | S(INSTRUCTIONS))
 #define FAR (S(FILLS) | S(FAR_FILLS))
 #define NOTE(name) BIT(PMEMU_NOTE_##name)
 
@@ -35,8 +38,7 @@ static bool start_uncore(void)
 
 /* Each test is a process of its own. */
 static struct pmemu_supply supply = {
-	.signals = BIT(PMEMU_NR_SIGNALS) - 1,
-	.default_model = PMEMU_MODEL_FULL,
+	.signals = (BIT(PMEMU_NR_SIGNALS) - 1) & ~S(PREFETCHES),
 	.check = check,
 	.fits_without_sessions = fits_without_sessions,
 	.start_uncore = start_uncore,
@@ -70,14 +72,22 @@ static int choose(void)
 
 TEST(terms_go_as_counters_run_short)
 {
-	assert_chosen(FULL, FULL);
+	nr_counters = 8;
+	assert_chosen(UNIFIED, FOUR | HIDDEN | S(L2_STALLS));
+	nr_counters = 6;
+	assert_chosen(UNIFIED, FOUR | HIDDEN);
+	nr_counters = 5;
+	assert_chosen(UNIFIED, FOUR | S(L2_STALLS));
+	nr_counters = 4;
+	assert_chosen(UNIFIED, FOUR);
 	ck_assert_uint_eq(budget.notes, 0);
 	nr_counters = 3;
-	assert_chosen(STALLS, STALLS);
+	assert_chosen(UNIFIED, STALLS | LINES);
 	ck_assert_uint_eq(budget.notes, NOTE(NO_PREFETCHES));
 	nr_counters = 1;
-	assert_chosen(STALLS, S(L3_STALLS));
-	ck_assert_uint_eq(budget.notes, NOTE(NO_PREFETCHES) | NOTE(NO_STORES));
+	assert_chosen(UNIFIED, S(L3_STALLS));
+	ck_assert_uint_eq(budget.notes, NOTE(NO_PREFETCHES) | NOTE(NO_STREAMS) |
+						NOTE(NO_STORES));
 	ck_assert(!budget.crowded);
 }
 
@@ -91,16 +101,40 @@ TEST(a_named_model_is_kept_whole)
 TEST(far_fills_outrank_terms_unless_bound)
 {
 	supply.has_far_memory = true;
-	assert_chosen(STALLS, STALLS | FAR);
+	assert_chosen(UNIFIED, STALLS | FAR);
 	wish.is_bound = true;
-	assert_chosen(FULL, FULL);
+	assert_chosen(UNIFIED, FOUR);
+}
+
+TEST(the_kind_of_far_memory_outranks_the_lines)
+{
+	supply.has_far_memory = true;
+	supply.far_part = S(EXPANDER_FILLS);
+	nr_counters = 5;
+	assert_chosen(UNIFIED, STALLS | FAR | S(EXPANDER_FILLS));
+	ck_assert(budget.notes & NOTE(NO_STREAMS));
+}
+
+TEST(zen_counts_its_lines_once)
+{
+	supply.signals = S(L3_MISSES) | S(MEMORY_STALLS) | S(PREFETCHES) |
+			 LINES;
+	assert_chosen(UNIFIED, supply.signals & ~LINES);
+	ck_assert_uint_eq(budget.notes, 0);
+	device.read_kbps = 1000;
+	assert_chosen(UNIFIED, supply.signals & ~S(PREFETCHES));
+	wish.model = PMEMU_MODEL_MISSES;
+	assert_chosen(MISSES, S(L3_MISSES) | LINES);
 }
 
 TEST(a_broken_counter_gives_way_to_misses)
 {
 	wish.broken_signals = S(L3_STALLS);
+	assert_chosen(UNIFIED, S(L3_MISSES) | S(MEMORY_STALLS) |
+				       S(STORE_STALLS) | LINES);
+	ck_assert(!(budget.notes & NOTE(COARSE)));
+	wish.broken_signals |= S(MEMORY_STALLS);
 	ck_assert_int_eq(choose(), 0);
-	ck_assert_int_eq(budget.model, PMEMU_MODEL_MISSES);
 	ck_assert(budget.notes & NOTE(COARSE));
 	wish.broken_signals |= S(L3_MISSES);
 	assert_refused(PMEMU_REASON_MODEL_EVENT_BROKEN);
@@ -109,10 +143,10 @@ TEST(a_broken_counter_gives_way_to_misses)
 TEST(writes_take_the_uncore_or_else_l2)
 {
 	device.write_latency_ns = 1000;
-	assert_chosen(STALLS, STALLS | S(READ_LINES) | S(DIRTY_LINES));
+	assert_chosen(UNIFIED, STALLS | S(READ_LINES) | S(DIRTY_LINES));
 	ck_assert(budget.uses_uncore);
 	has_uncore = false;
-	assert_chosen(STALLS, STALLS | S(READ_LINES) | S(DIRTY_LINES));
+	assert_chosen(UNIFIED, STALLS | S(READ_LINES) | S(DIRTY_LINES));
 	ck_assert(!budget.uses_uncore && budget.notes & NOTE(WRITES_OF_L2));
 }
 
@@ -141,7 +175,7 @@ TEST(a_presets_figure_is_left_out_and_watched)
 	device.read_kbps = 5000;
 	device.optional = BIT(PMEMU_DEVICE_A_READ_KBPS);
 	supply.signals = STALLS | S(L3_MISSES);
-	assert_chosen(STALLS, STALLS | S(L3_MISSES));
+	assert_chosen(UNIFIED, STALLS | S(L3_MISSES));
 	ck_assert_uint_eq(device.read_kbps, 0);
 	ck_assert_uint_eq(budget.left_out, device.optional);
 	ck_assert_uint_eq(budget.watched[PMEMU_DEVICE_A_READ_KBPS], 5000);
@@ -172,6 +206,6 @@ TEST(whoever_is_in_the_way_is_blamed)
 TEST(a_term_lost_to_others_is_noted)
 {
 	supply.taken.user = S(L3_MISSES);
-	assert_chosen(STALLS, STALLS);
+	assert_chosen(UNIFIED, STALLS | LINES);
 	ck_assert(budget.crowded);
 }

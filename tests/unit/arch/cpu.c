@@ -97,16 +97,14 @@ TEST(no_table_hides_another)
 	}
 }
 
-TEST(only_skylake_sp_has_the_fitted_model)
+TEST(only_skylake_sp_has_a_published_fit)
 {
 	const struct pmemu_cpu *skx = pmemu_cpu_by_key("skx");
 	u32 needed = pmemu_model_signals(PMEMU_MODEL_FULL);
 
 	ck_assert_uint_eq(pmemu_cpu_signals(skx) & needed, needed);
 	for (const struct pmemu_cpu *const *cpu = pmemu_cpus; *cpu; cpu++)
-		ck_assert_int_eq((*cpu)->default_model,
-				 *cpu == skx ? PMEMU_MODEL_FULL :
-					       PMEMU_MODEL_DEFAULT);
+		ck_assert_int_eq((*cpu)->has_published_fit, *cpu == skx);
 }
 
 TEST(hybrid_cpu_has_the_signals_of_both_core_types)

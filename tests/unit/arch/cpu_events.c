@@ -17,6 +17,11 @@
 #define ZEN5_PREFETCHES \
 	.borrowed = "l2_pf_miss_l2_l3.l2_hwpf", .lender = NEWER_LINUX("amdzen5")
 
+/* Sapphire Rapids' file has this event, but not with its counter mask. */
+#define GNR_MISS_CYCLES                                            \
+	.borrowed = "OFFCORE_REQUESTS_OUTSTANDING.CYCLES_WITH_L3", \
+	.lender = INTEL("GNR", "graniterapids")
+
 /**
  * struct vendor_source - event files that a core must agree with
  * @key: of the CPU
@@ -72,8 +77,8 @@ static const struct vendor_source {
 	{ "lnl", NEWER("LNL", "lunarlake_skymont"), E_CORE },
 	{ "ptl", .files = NEWER("PTL", "pantherlake_cougarcove") },
 	{ "ptl", NEWER("PTL", "pantherlake_darkmont"), E_CORE },
-	{ "spr", .files = INTEL("SPR", "sapphirerapids") },
-	{ "emr", .files = INTEL("EMR", "emeraldrapids") },
+	{ "spr", INTEL("SPR", "sapphirerapids"), GNR_MISS_CYCLES },
+	{ "emr", INTEL("EMR", "emeraldrapids"), GNR_MISS_CYCLES },
 	{ "gnr", .files = INTEL("GNR", "graniterapids") },
 	{ "srf", .files = NEWER("SRF", "sierraforest") },
 	{ "cwf", NEWER("CWF", "clearwaterforest"),

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 #include "arch/x86/cpu.h"
-#include "arch/model.h"
+#include "arch/unified.h"
 #include "tests/unit/unit.h"
 
 #define PAGE "Documentation/admin/cpus.md"
 #define HEADING \
-	"| Key | CPU | Family | Models | Default model | Traffic | L2 evictions | Far memory | Expander |\n"
+	"| Key | CPU | Family | Models | Waits by | Traffic | L2 evictions | Far memory | Expander |\n"
 
 static void print_models(FILE *out, const struct pmemu_cpu *cpu)
 {
@@ -22,6 +22,19 @@ static void print_models(FILE *out, const struct pmemu_cpu *cpu)
 	}
 }
 
+static const char *basis_of(u32 of_cpu)
+{
+	u32 signals = pmemu_unified_signals(of_cpu, of_cpu);
+
+	if (signals & PMEMU_SIGNAL(L3_STALLS))
+		return "L3 stalls";
+	if (signals & PMEMU_SIGNAL(L2_STALLS))
+		return "misses, L2 stalls";
+	if (signals & PMEMU_SIGNAL(MEMORY_STALLS))
+		return "misses, stalls";
+	return signals ? "misses: coarse" : "nothing: counts only";
+}
+
 static void print_row(FILE *out, const struct pmemu_cpu *cpu)
 {
 	static const enum pmemu_signal columns[] = {
@@ -31,14 +44,12 @@ static void print_row(FILE *out, const struct pmemu_cpu *cpu)
 		PMEMU_SIGNAL_EXPANDER_FILLS,
 	};
 	u32 signals = cpu->obstacle ? 0 : pmemu_cpu_signals(cpu);
-	enum pmemu_model_id model = pmemu_model_best(signals,
-						     cpu->default_model);
 
 	fprintf(out, "| `%s` | %s%s | %u |", cpu->key, cpu->name,
 		cpu->core[PMEMU_CORE_EFFICIENT] ? " (hybrid)" : "",
 		cpu->family);
 	print_models(out, cpu);
-	fprintf(out, " | %s |", pmemu_model_name(model) ?: "none: counts only");
+	fprintf(out, " | %s |", basis_of(signals));
 	for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
 		fputs(signals & BIT(columns[i]) ? " yes |" : " no |", out);
 	fputc('\n', out);

@@ -12,6 +12,12 @@ static const enum pmemu_model_id models[] = {
 	PMEMU_MODEL_WEIGHTED, PMEMU_MODEL_MISSES,
 };
 
+/* With the default one, whose signals are not fixed. */
+static const enum pmemu_model_id all_models[] = {
+	PMEMU_MODEL_STALLS,   PMEMU_MODEL_FULL,	  PMEMU_MODEL_QUARTZ,
+	PMEMU_MODEL_WEIGHTED, PMEMU_MODEL_MISSES, PMEMU_MODEL_UNIFIED,
+};
+
 static const struct pmemu_calibration skylake = {
 	.dram_latency_ps = 90000,
 	.stall_per_miss_ps = 60000,
@@ -68,6 +74,8 @@ static struct pmemu_counts wild_counts(void)
 {
 	struct pmemu_counts counts = { 0 };
 
+	counts.signals = random_wild();
+	counts.window = random_wild();
 	counts.cycles = random_wild();
 	counts.busy_ps = random_wild();
 	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
@@ -81,6 +89,8 @@ static struct pmemu_counts plausible_counts(void)
 	u64 busy = 1000 + random_below(1000000);
 	struct pmemu_counts counts = epoch(busy, 0, 0, 0, 0);
 
+	counts.signals = random_below(BIT(PMEMU_NR_SIGNALS));
+	counts.window = 224;
 	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
 		counts.signal[i] = random_below(counts.cycles);
 	return counts;
@@ -100,7 +110,7 @@ TEST(weighted_is_calibrated_and_charges_stores)
 	counts.signal[PMEMU_SIGNAL_L3_HITS] = 70;
 	counts.signal[PMEMU_SIGNAL_L3_MISSES] = 30;
 	ck_assert_uint_eq(pmemu_model_load_stalls(PMEMU_MODEL_WEIGHTED,
-						  counts.signal),
+						  &counts),
 			  2 * 1800);
 	ck_assert_uint_eq(delay_ns(PMEMU_MODEL_WEIGHTED, counts, 300, skylake),
 			  (30 + 2) * 210);
@@ -121,26 +131,6 @@ TEST(misses_overlap_as_stated_or_as_they_must_have)
 	counts.signal[PMEMU_SIGNAL_L3_MISSES] = 800;
 	ck_assert_uint_eq(delay_ns(PMEMU_MODEL_MISSES, counts, 300, skylake),
 			  90 * 210);
-}
-
-TEST(the_best_model_is_the_first_whose_events_are_there)
-{
-	const u32 misses = BIT(PMEMU_SIGNAL_L3_MISSES);
-	const u32 l2 = pmemu_model_signals(PMEMU_MODEL_QUARTZ);
-	const u32 l3 = l2 | BIT(PMEMU_SIGNAL_L3_STALLS);
-
-	ck_assert_int_eq(pmemu_model_best(~0U, PMEMU_MODEL_FULL),
-			 PMEMU_MODEL_FULL);
-	ck_assert_int_eq(pmemu_model_best(~0U, PMEMU_MODEL_DEFAULT),
-			 PMEMU_MODEL_STALLS);
-	ck_assert_int_eq(pmemu_model_best(l3, PMEMU_MODEL_FULL),
-			 PMEMU_MODEL_STALLS);
-	ck_assert_int_eq(pmemu_model_best(l2, PMEMU_MODEL_DEFAULT),
-			 PMEMU_MODEL_WEIGHTED);
-	ck_assert_int_eq(pmemu_model_best(misses, PMEMU_MODEL_DEFAULT),
-			 PMEMU_MODEL_MISSES);
-	ck_assert_int_eq(pmemu_model_best(0, PMEMU_MODEL_FULL),
-			 PMEMU_MODEL_DEFAULT);
 }
 
 static const struct {
@@ -235,15 +225,14 @@ TEST(full_reports_each_term)
 {
 	const struct pmemu_counts counts = epoch(9000, 2600, 1200, 900, 450);
 	const struct pmemu_device device = { .read_latency_ns = 180 };
-	const struct pmemu_model_fit fit = { PMEMU_RATIO(4, 1) };
 	struct pmemu_delay delay;
 
-	ck_assert_uint_eq(pmemu_model_trial_ns(&fit, PMEMU_MODEL_FULL, &counts,
+	ck_assert_uint_eq(pmemu_model_delay_ns(PMEMU_MODEL_FULL, &counts,
 					       &device, &skylake, &delay),
-			  3600);
+			  5063);
 	ck_assert_uint_eq(delay.term_ps[PMEMU_TERM_LOADS], 1350000);
 	ck_assert_uint_eq(delay.term_ps[PMEMU_TERM_STORES], 450000);
-	ck_assert_uint_eq(delay.term_ps[PMEMU_TERM_PREFETCHES], 1800000);
+	ck_assert_uint_eq(delay.term_ps[PMEMU_TERM_PREFETCHES], 3262500);
 }
 
 TEST(full_leaves_cache_hits_alone)
@@ -310,19 +299,20 @@ TEST(full_agrees_on_a_chase_however_calibrated)
 	}
 }
 
-TEST_ROWS(nothing_is_owed_up_to_dram_latency, models)
+TEST_ROWS(nothing_is_owed_up_to_dram_latency, all_models)
 {
 	for (int i = 0; i < TRIALS; i++) {
-		ck_assert_uint_eq(
-			delay_ns(models[_i], wild_counts(), 90, skylake), 0);
-		ck_assert_uint_eq(delay_ns(models[_i], wild_counts(),
+		ck_assert_uint_eq(delay_ns(all_models[_i], wild_counts(), 90,
+					   skylake),
+				  0);
+		ck_assert_uint_eq(delay_ns(all_models[_i], wild_counts(),
 					   random_below(90), skylake),
 				  0);
 	}
 }
 
 /* A product that wrapped around would show here too, as a fall. */
-TEST_ROWS(delay_never_falls_as_latency_rises, models)
+TEST_ROWS(delay_never_falls_as_latency_rises, all_models)
 {
 	for (int i = 0; i < TRIALS; i++) {
 		struct pmemu_counts counts = i % 2 ? wild_counts() :
@@ -334,10 +324,10 @@ TEST_ROWS(delay_never_falls_as_latency_rises, models)
 			calibration.dram_latency_ps = random_wild();
 			calibration.stall_per_miss_ps = random_wild();
 		}
-		ck_assert_uint_le(delay_ns(models[_i], counts, a < b ? a : b,
-					   calibration),
-				  delay_ns(models[_i], counts, a < b ? b : a,
-					   calibration));
+		ck_assert_uint_le(delay_ns(all_models[_i], counts,
+					   a < b ? a : b, calibration),
+				  delay_ns(all_models[_i], counts,
+					   a < b ? b : a, calibration));
 	}
 }
 
@@ -408,7 +398,7 @@ TEST(only_signals_that_say_so_cause_a_delay)
 	}
 }
 
-TEST_ROWS(no_delay_where_the_module_expects_none, models)
+TEST_ROWS(no_delay_where_the_module_expects_none, all_models)
 {
 	int spared = 0;
 
@@ -420,8 +410,8 @@ TEST_ROWS(no_delay_where_the_module_expects_none, models)
 		if (pmemu_model_may_delay(counts.signal))
 			continue;
 		spared++;
-		ck_assert_uint_eq(delay_ns(models[_i], counts, 90000, skylake),
-				  0);
+		ck_assert_uint_eq(
+			delay_ns(all_models[_i], counts, 90000, skylake), 0);
 	}
 	ck_assert_int_gt(spared, 0);
 }

@@ -61,8 +61,7 @@ static void build(u32 sockets, u32 per_socket, u32 cards, u32 sibling_ns,
 		.routes = &routes,
 		.calibration = { 100000, 70000, 0, 0 },
 		.latency_ns = 450,
-		.model = PMEMU_MODEL_STALLS,
-		.signals = signals,
+		.signals = signals | PMEMU_SIGNAL(L3_STALLS),
 	};
 	pmemu_for_each_node(cpu, topology->cpu_nodes) {
 		CPU_OR(&given.cpus, &given.cpus, &topology->cpus[cpu]);
@@ -196,7 +195,7 @@ TEST(what_matters_depends_on_the_model_and_the_device)
 {
 	build(1, 2, 0, 15, 0);
 	assert_choice(0x1, 0, 4);
-	given.model = PMEMU_MODEL_MISSES;
+	given.signals = PMEMU_SIGNAL(L3_MISSES);
 	assert_choice(0, PMEMU_ANY_NODE, 8);
 	given.latency_ns = 200;
 	assert_choice(0x1, 0, 4);

@@ -18,6 +18,7 @@ static struct pmemu_host host = {
 static struct pmemu_node_pair next_pair = {
 	.dram_latency_ps = 90000,
 	.stall_per_miss_ps = 60000,
+	.stream_depth_pct = 1800,
 	.stalls_counted = true,
 	.huge_pages = true,
 };
@@ -289,7 +290,8 @@ TEST(file_of_the_first_release_serves)
 	ck_assert_int_eq(pmemu_store_load(unit_directory(), &profile, &err), 0);
 	host.identity.hardware = profile.hardware;
 	ck_assert_int_eq(obtain(0), 0);
-	ck_assert_int_eq(measurements, 0);
+	ck_assert_uint_eq(tuning.calibration.constants.stream_depth_pct, 1800);
+	ck_assert_str_eq(tuning.calibration_source, "measured 2026-12-30");
 	ck_assert_uint_eq(tuning.calibration.dram_latency_ps, 108779);
 	ck_assert_uint_eq(tuning.calibration.stall_per_miss_ps, 67119);
 	ck_assert_uint_eq(tuning.calibration.interrupt_cost_ns, 7616);
@@ -363,4 +365,51 @@ TEST(counting_misses_needs_only_the_latency)
 	ck_assert_int_eq(measurements, 0);
 	ck_assert_uint_eq(tuning.calibration.stall_per_miss_ps, 120000);
 	ck_assert_uint_eq(tuning.calibration.parallelism_pct, 200);
+}
+
+TEST(an_older_file_gains_a_depth_and_keeps_its_figures)
+{
+	ck_assert(renew());
+	edit_file("\"stream_depth_pct\": 1800,", "");
+	next_pair.dram_latency_ps = 95000;
+	calibrator.read_only = true;
+	ck_assert_int_eq(obtain(0), 0);
+	ck_assert_uint_eq(tuning.calibration.constants.stream_depth_pct, 0);
+
+	calibrator.read_only = false;
+	for (int use = 0; use < 2; use++) {
+		ck_assert_int_eq(obtain(0), 0);
+		ck_assert_int_eq(measurements, 2);
+		ck_assert_uint_eq(tuning.calibration.dram_latency_ps, 90000);
+		ck_assert_uint_eq(tuning.calibration.constants.stream_depth_pct,
+				  1800);
+	}
+}
+
+TEST(loads_that_stall_in_full_are_no_stream)
+{
+	next_pair.stream_depth_pct = 100;
+	ck_assert_int_eq(obtain(0), 0);
+	ck_assert_uint_eq(tuning.calibration.constants.stream_depth_pct, 0);
+}
+
+TEST(a_fit_lasts_as_long_as_the_machine)
+{
+	const struct pmemu_constants fitted = { 2500, 300, 0 };
+
+	ck_assert(renew());
+	profile.fit = (struct pmemu_fit){ fitted, 1, 200, 300 };
+	ck_assert_int_eq(pmemu_store_save(unit_directory(), &profile, &err), 0);
+	ck_assert(renew());
+	ck_assert_int_eq(obtain(0), 0);
+	ck_assert_mem_eq(&tuning.calibration.constants, &fitted,
+			 sizeof(fitted));
+
+	edit_file("\"late_gain_pct\": 300", "\"late_gain_pct\": 0");
+	ck_assert_int_eq(obtain(0), -1);
+	assert_contains(err.message, "late_gain_pct");
+	edit_file("\"late_gain_pct\": 0", "\"late_gain_pct\": 300");
+	host.identity.hardware.memory_mib /= 2;
+	ck_assert_int_eq(obtain(0), 0);
+	ck_assert_uint_eq(tuning.calibration.constants.late_gain_pct, 0);
 }

@@ -107,9 +107,9 @@ TEST(shares_add_up_to_the_delay)
 	ck_assert_str_eq(member("read_bandwidth_delay_ns"), "2");
 }
 
-TEST(counting_misses_is_always_coarse)
+TEST(a_coarse_model_is_called_that)
 {
-	target.model = PMEMU_MODEL_MISSES;
+	target.notes = BIT(PMEMU_NOTE_COARSE);
 	ck_assert_str_eq(member("coarse"), "true");
 	assert_contains(member("notes"), "coarse");
 }

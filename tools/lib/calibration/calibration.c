@@ -229,6 +229,35 @@ static int add_stalls(struct inquiry *inquiry, struct pmemu_nodes nodes,
 	return 0;
 }
 
+/* 0.1.0 measured no stream. The figures that it did store stay as they are. */
+static int add_stream_depths(struct inquiry *inquiry,
+			     const struct pmemu_order *order,
+			     struct pmemu_error *err)
+{
+	const struct pmemu_calibrator *calibrator = inquiry->calibrator;
+	struct pmemu_profile *profile = inquiry->profile;
+	struct pmemu_profile fresh;
+	bool added = false;
+
+	calibrator->notify(
+		"the stored calibration lacks the depth of a stream: measuring it");
+	if (calibrator->measure(calibrator->host, order, &fresh, err))
+		return err->code == EINTR ? -1 : 0;
+	for (size_t i = 0; i < profile->nr_pairs; i++) {
+		struct pmemu_node_pair *pair = &profile->pairs[i];
+		const struct pmemu_node_pair *same =
+			pmemu_profile_pair(&fresh, pair->cpu_node,
+					   pair->memory_node, pair->core_type);
+
+		if (same && same->stream_depth_pct) {
+			pair->stream_depth_pct = same->stream_depth_pct;
+			added = true;
+		}
+	}
+	inquiry->measured |= added;
+	return 0;
+}
+
 /*
  * Whoever can store a pair measures it once. For others one like it will do, or
  * they would wait at every start.
@@ -250,10 +279,12 @@ static int cover_pair(struct inquiry *inquiry, struct pmemu_nodes nodes,
 	if (inquiry->needs_stall && !inquiry->measured &&
 	    lacks_stalls(inquiry->profile) && add_stalls(inquiry, nodes, err))
 		return -1;
-	if (pmemu_profile_exact(inquiry->profile, nodes) ||
-	    calibrator->read_only ||
+	pair = pmemu_profile_exact(inquiry->profile, nodes);
+	if ((pair && pair->stream_depth_pct) || calibrator->read_only ||
 	    !pmemu_store_is_writable(calibrator->directory))
 		return 0;
+	if (pair)
+		return add_stream_depths(inquiry, &order, err);
 	return measure(inquiry, &order, err) && err->code == EINTR ? -1 : 0;
 }
 
@@ -264,6 +295,7 @@ static int begin(struct inquiry *inquiry, struct pmemu_error *err)
 		return 0;
 	inquiry->absence = *err;
 	inquiry->profile->nr_pairs = 0;
+	inquiry->profile->fit = (struct pmemu_fit){};
 	inquiry->profile->interrupt_cost_ns = 0;
 	inquiry->profile->e_core_interrupt_cost_ns = 0;
 	return err->code == ENOENT || err->code == ESTALE ? 0 : -1;
@@ -319,6 +351,8 @@ static struct pmemu_calibration figures_of(const struct pmemu_profile *profile,
 		.interrupt_cost_ns = pair->core_type == PMEMU_CORE_EFFICIENT ?
 					     profile->e_core_interrupt_cost_ns :
 					     profile->interrupt_cost_ns,
+		.constants = pmemu_fit_constants(&profile->fit, pair->core_type,
+						 pair->stream_depth_pct),
 	};
 }
 
@@ -421,6 +455,7 @@ int pmemu_calibration_renew(const struct pmemu_calibrator *calibrator,
 				   .profile = profile,
 				   .needs_stall = true };
 	struct pmemu_order order;
+	struct pmemu_fit fit;
 
 	*stored = false;
 	if (begin(&inquiry, err) && err->code != EBADMSG)
@@ -434,8 +469,10 @@ int pmemu_calibration_renew(const struct pmemu_calibrator *calibrator,
 	for (size_t i = 0; i < profile->nr_pairs; i++)
 		add_to_order(&order, pmemu_node_pair_nodes(&profile->pairs[i]));
 
+	fit = profile->fit;
 	if (calibrator->measure(calibrator->host, &order, profile, err))
 		return pmemu_error_prefix(err, "cannot calibrate: ");
+	profile->fit = fit;
 	if (drop_noisy(profile, err))
 		return -1;
 	notify_of_small_pages(calibrator, profile);

@@ -57,8 +57,8 @@ int pmemu_calibration_cover(const struct pmemu_calibrator *calibrator,
 			    struct pmemu_error *err);
 
 /*
- * Replaces what is stored, even if it is corrupt. It measures each node's home
- * pair and the other stored pairs, as far as the cpuset and the time allow.
+ * Replaces what is stored, even if it is corrupt, but keeps a fit. It measures each
+ * node's home pair and the other stored pairs, as far as the cpuset and the time allow.
  */
 int pmemu_calibration_renew(const struct pmemu_calibrator *calibrator,
 			    struct pmemu_profile *profile, bool *stored,

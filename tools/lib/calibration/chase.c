@@ -10,6 +10,8 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "arch/device.h"
+#include "tools/lib/base/samples.h"
 #include "tools/lib/host/placement.h"
 #include "tools/lib/sys/headroom.h"
 
@@ -19,6 +21,9 @@
 #define SIZE_CEILING (64 * MIB)
 #define NODE_SAMPLES 128
 #define ROUNDS_PER_LAP 4
+/* Each is some tens of microseconds, so most fit between two disturbances. */
+#define STREAM_SLICE_BYTES (128UL << 10)
+#define STREAM_SLICES 32
 /* Others may be growing too, so a chase takes at most this share of the room. */
 #define HEADROOM_SHARES 3
 
@@ -204,4 +209,35 @@ void pmemu_chase_run(struct pmemu_chase *chase, u64 steps)
 	while (steps--)
 		position = *(void *volatile *)position;
 	chase->position = position;
+}
+
+void pmemu_chase_flush(struct pmemu_chase *chase, size_t size)
+{
+	for (size_t at = 0; at < size; at += PMEMU_LINE_BYTES)
+		_mm_clflush(chase->memory + at);
+	_mm_mfence();
+	/* Whoever asks for this is about to use them. */
+	chase->cold_steps = 0;
+}
+
+u32 pmemu_chase_stream_depth_pct(struct pmemu_chase *chase, u32 latency_ps)
+{
+	const volatile char *line = chase->memory;
+	double slice_ns[STREAM_SLICES], line_ps;
+
+	pmemu_chase_flush(chase, STREAM_SLICES * STREAM_SLICE_BYTES);
+	for (int slice = 0; slice < STREAM_SLICES; slice++) {
+		const volatile char *end = line + STREAM_SLICE_BYTES;
+		double start_ns = pmemu_now_ns();
+
+		/* Few instructions, so that the window holds as many lines as it can. */
+#pragma GCC unroll 8
+		for (; line != end; line += PMEMU_LINE_BYTES)
+			(void)*line;
+		slice_ns[slice] = pmemu_now_ns() - start_ns;
+	}
+	line_ps = pmemu_summarize_quiet(slice_ns, STREAM_SLICES).median *
+		  PS_PER_NS * PMEMU_LINE_BYTES / STREAM_SLICE_BYTES;
+	return MIN(MAX(100.0 * latency_ps / line_ps, 100),
+		   PMEMU_STREAM_DEPTH_MAX_PCT);
 }

@@ -50,4 +50,13 @@ u64 pmemu_chase_round_steps(struct pmemu_chase *chase);
 
 void pmemu_chase_run(struct pmemu_chase *chase, u64 steps);
 
+/* Flushes every line of that many bytes of the chase's memory, from its start. */
+void pmemu_chase_flush(struct pmemu_chase *chase, size_t size);
+
+/*
+ * The lines that a stream through its memory has in flight, in percent. By Little's law
+ * that is the latency over the time for a line. It is of PMEMU_CHASE_LEAST_SIZE or more.
+ */
+u32 pmemu_chase_stream_depth_pct(struct pmemu_chase *chase, u32 latency_ps);
+
 #endif

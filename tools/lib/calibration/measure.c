@@ -39,6 +39,9 @@ static int chase_pair(struct job *job, struct pmemu_node_pair *pair,
 	if (pmemu_chase_create_on(&chase, size, pair->memory_node, err))
 		return -1;
 	status = pmemu_time_memory(&job->timing, &chase, pair, err);
+	if (!status)
+		pair->stream_depth_pct = pmemu_chase_stream_depth_pct(
+			&chase, pair->dram_latency_ps);
 	if (!status && pmemu_node_pair_noise_bp(pair) <= PMEMU_NOISE_LIMIT_BP) {
 		status = pmemu_node_pair_vet(pair, err);
 		if (status)

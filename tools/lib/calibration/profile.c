@@ -14,6 +14,8 @@
 /* The caches' look-ups, which are no stall yet, take less than the rest of it. */
 #define STALL_LEAST_PCT 20
 #define STALL_MOST_PCT 110
+/* Less is no stream: nothing ran ahead of the loads, and they stall in full. */
+#define STREAM_DEPTH_LEAST_PCT 400
 
 const struct pmemu_node_pair *pmemu_profile_pair(
 	const struct pmemu_profile *profile, u32 cpu_node, u32 memory_node,
@@ -83,11 +85,23 @@ void pmemu_profile_merge(struct pmemu_profile *profile,
 			    profile->pairs->stalls_counted &&
 		    !has_pair(profile, &older->pairs[i]))
 			profile->pairs[profile->nr_pairs++] = older->pairs[i];
+	profile->fit = older->fit;
 	if (!profile->interrupt_cost_ns)
 		profile->interrupt_cost_ns = older->interrupt_cost_ns;
 	if (!profile->e_core_interrupt_cost_ns)
 		profile->e_core_interrupt_cost_ns =
 			older->e_core_interrupt_cost_ns;
+}
+
+struct pmemu_constants pmemu_fit_constants(const struct pmemu_fit *fit,
+					   enum pmemu_core_type type,
+					   u32 stream_depth_pct)
+{
+	if (fit->constants.late_gain_pct && type == PMEMU_CORE_MAIN)
+		return fit->constants;
+	if (stream_depth_pct < STREAM_DEPTH_LEAST_PCT)
+		return (struct pmemu_constants){};
+	return (struct pmemu_constants){ .stream_depth_pct = stream_depth_pct };
 }
 
 u32 pmemu_node_pair_noise_bp(const struct pmemu_node_pair *pair)
@@ -118,11 +132,12 @@ int pmemu_node_pair_vet(struct pmemu_node_pair *pair, struct pmemu_error *err)
 
 static json_t *pair_to_json(const struct pmemu_node_pair *pair)
 {
-	return json_pack("{sI sI sI sI sI sI sb sb sb}", "cpu_node",
+	return json_pack("{sI sI sI sI sI sI sI sb sb sb}", "cpu_node",
 			 (json_int_t)pair->cpu_node, "memory_node",
 			 (json_int_t)pair->memory_node, "dram_latency_ps",
 			 (json_int_t)pair->dram_latency_ps, "stall_per_miss_ps",
 			 (json_int_t)pair->stall_per_miss_ps,
+			 "stream_depth_pct", (json_int_t)pair->stream_depth_pct,
 			 "latency_noise_bp", (json_int_t)pair->latency_noise_bp,
 			 "stall_noise_bp", (json_int_t)pair->stall_noise_bp,
 			 "stalls_counted", pair->stalls_counted, "huge_pages",
@@ -140,20 +155,37 @@ static json_t *hardware_to_json(const struct pmemu_hardware *hardware)
 			 hardware->machine_id);
 }
 
+json_t *pmemu_fit_to_json(const struct pmemu_fit *fit)
+{
+	const struct pmemu_constants *constants = &fit->constants;
+
+	if (!constants->late_gain_pct)
+		return json_null();
+	/* clang-format off */
+	return json_pack("{sI sI sI sI sI sI}",
+		"stream_depth_pct", (json_int_t)constants->stream_depth_pct,
+		"late_gain_pct", (json_int_t)constants->late_gain_pct,
+		"late_slack_ns", (json_int_t)constants->late_slack_ns,
+		"slow_node", (json_int_t)fit->slow_node,
+		"error_bp", (json_int_t)fit->error_bp,
+		"default_error_bp", (json_int_t)fit->default_error_bp);
+	/* clang-format on */
+}
+
 json_t *pmemu_profile_to_json(const struct pmemu_profile *profile)
 {
 	json_t *pairs = json_array();
 
 	for (size_t i = 0; i < profile->nr_pairs; i++)
 		pmemu_json_append(&pairs, pair_to_json(&profile->pairs[i]));
-	return json_pack("{si ss so sI sI so}", "format", PMEMU_PROFILE_FORMAT,
-			 "measured", profile->date, "machine",
-			 hardware_to_json(&profile->hardware),
+	return json_pack("{si ss so sI sI so so}", "format",
+			 PMEMU_PROFILE_FORMAT, "measured", profile->date,
+			 "machine", hardware_to_json(&profile->hardware),
 			 "interrupt_cost_ns",
 			 (json_int_t)profile->interrupt_cost_ns,
 			 "e_core_interrupt_cost_ns",
 			 (json_int_t)profile->e_core_interrupt_cost_ns, "pairs",
-			 pairs);
+			 pairs, "fit", pmemu_fit_to_json(&profile->fit));
 }
 
 static int get_number(const json_t *object, const char *key, u32 min, u32 max,
@@ -168,6 +200,16 @@ static int get_number(const json_t *object, const char *key, u32 min, u32 max,
 				  key, min, max);
 	*number = (u32)value;
 	return 0;
+}
+
+/* Files from before a key was added lack it, and *number is then 0. */
+static int get_number_if_any(const json_t *object, const char *key, u32 max,
+			     u32 *number, struct pmemu_error *err)
+{
+	*number = 0;
+	return json_object_get(object, key) ?
+		       get_number(object, key, 0, max, number, err) :
+		       0;
 }
 
 static int get_latency(const json_t *object, const char *key, u32 *ps,
@@ -191,7 +233,7 @@ static int get_string(const json_t *object, const char *key, char *string,
 	return 0;
 }
 
-/* Files from before a key was added lack it, and *flag then stays. */
+/* Without a key that is not required, *flag stays. */
 static int get_flag(const json_t *object, const char *key, bool required,
 		    bool *flag, struct pmemu_error *err)
 {
@@ -217,6 +259,9 @@ static int pair_from_json(const json_t *json, struct pmemu_node_pair *pair,
 	    get_latency(json, "dram_latency_ps", &pair->dram_latency_ps, err) ||
 	    get_latency(json, "stall_per_miss_ps", &pair->stall_per_miss_ps,
 			err) ||
+	    get_number_if_any(json, "stream_depth_pct",
+			      PMEMU_STREAM_DEPTH_MAX_PCT,
+			      &pair->stream_depth_pct, err) ||
 	    get_number(json, "latency_noise_bp", 0, PMEMU_NOISE_LIMIT_BP,
 		       &pair->latency_noise_bp, err) ||
 	    get_number(json, "stall_noise_bp", 0, PMEMU_NOISE_LIMIT_BP,
@@ -278,6 +323,30 @@ static int hardware_from_json(const json_t *json,
 	return 0;
 }
 
+static int fit_from_json(const json_t *json, struct pmemu_fit *fit,
+			 struct pmemu_error *err)
+{
+	struct pmemu_constants *constants = &fit->constants;
+
+	*fit = (struct pmemu_fit){};
+	if (!json || json_is_null(json))
+		return 0;
+	if (get_number(json, "stream_depth_pct", 100,
+		       PMEMU_STREAM_DEPTH_MAX_PCT, &constants->stream_depth_pct,
+		       err) ||
+	    get_number(json, "late_gain_pct", 1, PMEMU_LATE_GAIN_MAX_PCT,
+		       &constants->late_gain_pct, err) ||
+	    get_number(json, "late_slack_ns", 0, PMEMU_LATE_SLACK_MAX_NS,
+		       &constants->late_slack_ns, err) ||
+	    get_number(json, "slow_node", 0, PMEMU_NODE_MAX, &fit->slow_node,
+		       err) ||
+	    get_number(json, "error_bp", 0, UINT32_MAX, &fit->error_bp, err) ||
+	    get_number(json, "default_error_bp", 0, UINT32_MAX,
+		       &fit->default_error_bp, err))
+		return pmemu_error_prefix(err, "in \"fit\", ");
+	return 0;
+}
+
 int pmemu_profile_from_json(const json_t *json, struct pmemu_profile *profile,
 			    struct pmemu_error *err)
 {
@@ -296,13 +365,11 @@ int pmemu_profile_from_json(const json_t *json, struct pmemu_profile *profile,
 			       &profile->hardware, err) ||
 	    get_number(json, "interrupt_cost_ns", 0,
 		       PMEMU_INTERRUPT_COST_MAX_NS, &profile->interrupt_cost_ns,
-		       err))
-		return -1;
-	profile->e_core_interrupt_cost_ns = 0;
-	if (json_object_get(json, "e_core_interrupt_cost_ns") &&
-	    get_number(json, "e_core_interrupt_cost_ns", 0,
-		       PMEMU_INTERRUPT_COST_MAX_NS,
-		       &profile->e_core_interrupt_cost_ns, err))
+		       err) ||
+	    get_number_if_any(json, "e_core_interrupt_cost_ns",
+			      PMEMU_INTERRUPT_COST_MAX_NS,
+			      &profile->e_core_interrupt_cost_ns, err) ||
+	    fit_from_json(json_object_get(json, "fit"), &profile->fit, err))
 		return -1;
 	return pairs_from_json(json_object_get(json, "pairs"), profile, err);
 }

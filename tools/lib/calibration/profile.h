@@ -21,11 +21,24 @@ struct pmemu_node_pair {
 	u32 dram_latency_ps;
 	/* The latency itself unless stalls_counted. */
 	u32 stall_per_miss_ps;
+	/* 0 if it was not measured. */
+	u32 stream_depth_pct;
 	u32 latency_noise_bp;
 	u32 stall_noise_bp;
 	bool stalls_counted;
 	bool huge_pages;
 	enum pmemu_core_type core_type;
+};
+
+/* The unified model as it was fitted to this CPU, or to a hybrid one's P-cores. */
+struct pmemu_fit {
+	/* Its gain is 0 if there is no fit. */
+	struct pmemu_constants constants;
+	/* The node that stood for slower memory. */
+	u32 slow_node;
+	/* The mean error on kernels that the fit left out, and that of the defaults. */
+	u32 error_bp;
+	u32 default_error_bp;
 };
 
 struct pmemu_profile {
@@ -35,6 +48,7 @@ struct pmemu_profile {
 	u32 interrupt_cost_ns;
 	/* 0 unless the CPU is hybrid. */
 	u32 e_core_interrupt_cost_ns;
+	struct pmemu_fit fit;
 	size_t nr_pairs;
 	struct pmemu_node_pair pairs[PMEMU_MAX_NODE_PAIRS];
 };
@@ -57,11 +71,16 @@ const struct pmemu_node_pair *pmemu_profile_local_pair(
 	const struct pmemu_profile *profile, u32 cpu_node);
 
 /*
- * Adds the pairs and the interrupt costs of older that profile lacks. Pairs with
- * stalls and without do not mix.
+ * Adds the fit of older, and the pairs and interrupt costs that profile lacks. Pairs
+ * with stalls and without do not mix.
  */
 void pmemu_profile_merge(struct pmemu_profile *profile,
 			 const struct pmemu_profile *older);
+
+/* For a type of core whose streams were measured so deep, or 0. */
+struct pmemu_constants pmemu_fit_constants(const struct pmemu_fit *fit,
+					   enum pmemu_core_type type,
+					   u32 stream_depth_pct);
 
 struct pmemu_nodes pmemu_node_pair_nodes(const struct pmemu_node_pair *pair);
 u32 pmemu_node_pair_noise_bp(const struct pmemu_node_pair *pair);
@@ -72,7 +91,8 @@ u32 pmemu_node_pair_noise_bp(const struct pmemu_node_pair *pair);
  */
 int pmemu_node_pair_vet(struct pmemu_node_pair *pair, struct pmemu_error *err);
 
-/* NULL if memory ran out. */
+/* Both are NULL if memory ran out. */
+json_t *pmemu_fit_to_json(const struct pmemu_fit *fit);
 json_t *pmemu_profile_to_json(const struct pmemu_profile *profile);
 
 /* EPROTONOSUPPORT for a newer format, EBADMSG for any other fault. */

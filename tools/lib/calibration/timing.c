@@ -39,8 +39,8 @@ struct samples {
 	double tsc_per_ns;
 };
 
-static int start_as(struct pmemu_timing *timing, enum pmemu_model_id model,
-		    struct pmemu_error *err)
+int pmemu_timing_start_as(struct pmemu_timing *timing,
+			  enum pmemu_model_id model, struct pmemu_error *err)
 {
 	/* A device as fast as DRAM owes nothing, whatever DRAM's real latency is. */
 	struct pmemu_target_info request = {
@@ -52,6 +52,7 @@ static int start_as(struct pmemu_timing *timing, enum pmemu_model_id model,
 		.tuning.calibration_source = "being measured",
 		.tuning.broken_signals = timing->broken_signals,
 		.model = model,
+		.trial = timing->keeps_counts,
 		.label = "calibration",
 	};
 	struct pmemu_error first;
@@ -70,7 +71,7 @@ static int start_as(struct pmemu_timing *timing, enum pmemu_model_id model,
 
 bool pmemu_timing_counts_stalls(const struct pmemu_timing *timing)
 {
-	return timing->target.model != PMEMU_MODEL_MISSES;
+	return timing->target.signals & PMEMU_LOAD_STALL_SIGNALS;
 }
 
 /*
@@ -80,11 +81,11 @@ bool pmemu_timing_counts_stalls(const struct pmemu_timing *timing)
 int pmemu_timing_start(struct pmemu_timing *timing, bool needs_stalls,
 		       struct pmemu_error *err)
 {
-	if (!start_as(timing, PMEMU_MODEL_STALLS, err))
+	if (!pmemu_timing_start_as(timing, PMEMU_MODEL_STALLS, err))
 		return 0;
 	if (err->code == EOPNOTSUPP &&
 	    !(timing->broken_signals & PMEMU_SIGNAL(L3_STALLS)) &&
-	    !start_as(timing, PMEMU_MODEL_WEIGHTED, err))
+	    !pmemu_timing_start_as(timing, PMEMU_MODEL_WEIGHTED, err))
 		return 0;
 	if (err->code == EOPNOTSUPP)
 		needs_stalls = false;
@@ -92,7 +93,7 @@ int pmemu_timing_start(struct pmemu_timing *timing, bool needs_stalls,
 		return -1;
 
 	/* This may fit, by doing without store stalls. */
-	if (start_as(timing, PMEMU_MODEL_DEFAULT, err))
+	if (pmemu_timing_start_as(timing, PMEMU_MODEL_DEFAULT, err))
 		return -1;
 	if (!needs_stalls || pmemu_timing_counts_stalls(timing))
 		return 0;
@@ -111,8 +112,7 @@ void pmemu_timing_stop(struct pmemu_timing *timing)
 			  &already_gone);
 }
 
-/* A system call closes the epoch, so the accounts are up to the moment. */
-static int refresh(struct pmemu_timing *timing, struct pmemu_error *err)
+int pmemu_timing_refresh(struct pmemu_timing *timing, struct pmemu_error *err)
 {
 	sigset_t pending;
 
@@ -152,7 +152,7 @@ static int run_round(struct pmemu_timing *timing, struct pmemu_chase *chase,
 			SLICE_STEPS;
 		last = now;
 	}
-	if (refresh(timing, err))
+	if (pmemu_timing_refresh(timing, err))
 		return -1;
 	*stall_ns = timing->target.accounts.load_stall_ns - before_ns;
 	return 0;
@@ -171,7 +171,7 @@ static int take_samples(struct pmemu_timing *timing, struct pmemu_chase *chase,
 		if (chase->cold_steps < steps || !i) {
 			pmemu_chase_chill(chase, steps);
 			pmemu_chase_run(chase, SHORT_SLICES * SLICE_STEPS);
-			if (refresh(timing, err))
+			if (pmemu_timing_refresh(timing, err))
 				return -1;
 		}
 		if (run_round(timing, chase, SHORT_SLICES, samples,
@@ -350,7 +350,7 @@ int pmemu_time_interrupt(struct pmemu_timing *timing, struct pmemu_chase *chase,
 	do {
 		pmemu_chase_chill(chase, chase->size / PMEMU_CHASE_STRIDE / 2);
 		count = time_gaps(chase, extra_ns, costs_ns, count);
-		if (refresh(timing, err))
+		if (pmemu_timing_refresh(timing, err))
 			return -1;
 		if (!timing->target.accounts.computed_ns)
 			return pmemu_fail(

@@ -16,6 +16,8 @@ struct pmemu_timing {
 	/* The caller sets these. */
 	struct pmemu_client *client;
 	u32 broken_signals;
+	/* The target has each signal's count. */
+	bool keeps_counts;
 	/* With one of these pending, the next round fails with EINTR. */
 	sigset_t stop_signals;
 	/* On the monotonic clock. Later, noise is no reason for another attempt. */
@@ -30,7 +32,13 @@ struct pmemu_timing {
  */
 int pmemu_timing_start(struct pmemu_timing *timing, bool needs_stalls,
 		       struct pmemu_error *err);
+/* With whatever that model gets. */
+int pmemu_timing_start_as(struct pmemu_timing *timing,
+			  enum pmemu_model_id model, struct pmemu_error *err);
 void pmemu_timing_stop(struct pmemu_timing *timing);
+
+/* A system call closes the epoch, so the target is then up to the moment. */
+int pmemu_timing_refresh(struct pmemu_timing *timing, struct pmemu_error *err);
 
 bool pmemu_timing_counts_stalls(const struct pmemu_timing *timing);
 

@@ -93,3 +93,15 @@ int pmemu_device_check(const struct pmemu_device *device, u32 dram_latency_ps,
 		device->has_slow_node ? "the slow node's" : "this machine's",
 		pmemu_format_ps(dram_latency_ps).text, least_ns);
 }
+
+struct pmemu_error pmemu_signal_names(u32 signals)
+{
+	struct pmemu_error names = {};
+
+	for (int signal = 0; signal < PMEMU_NR_SIGNALS; signal++)
+		if (signals & BIT(signal))
+			pmemu_error_append(&names, "%s%s",
+					   *names.message ? ", " : "",
+					   pmemu_signal_name(signal));
+	return names;
+}

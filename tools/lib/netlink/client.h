@@ -93,6 +93,7 @@ struct pmemu_target_info {
 	bool by_admin;
 	char comm[PMEMU_COMM_SIZE];
 	enum pmemu_backend_id backend;
+	enum pmemu_origin origin;
 	u32 threads;
 	u32 threads_seen;
 	struct pmemu_accounts_info accounts;
@@ -106,6 +107,7 @@ struct pmemu_target_info {
 	/* A mask of BIT(enum pmemu_signal), and for a trial what those counted. */
 	u32 signals;
 	u64 counts[PMEMU_NR_SIGNALS];
+	u64 cycles;
 
 	/* What only the command's parent knows: a signal had stopped it for a while. */
 	bool was_suspended;

@@ -93,6 +93,12 @@ static struct pmemu_calibration read_calibration(struct payload in)
 
 		.parallelism_pct = get_u32(in,
 					   PMEMU_CALIBRATION_A_PARALLELISM_PCT),
+		.constants.stream_depth_pct =
+			get_u32(in, PMEMU_CALIBRATION_A_STREAM_DEPTH_PCT),
+		.constants.late_gain_pct =
+			get_u32(in, PMEMU_CALIBRATION_A_LATE_GAIN_PCT),
+		.constants.late_slack_ns =
+			get_u32(in, PMEMU_CALIBRATION_A_LATE_SLACK_NS),
 	};
 }
 
@@ -188,6 +194,8 @@ void pmemu_read_target(struct nlmsghdr *header,
 		.threads = get_u32(in, PMEMU_TARGET_A_THREADS),
 		.threads_seen = get_u32(in, PMEMU_TARGET_A_THREADS_SEEN),
 		.accounts = read_accounts(find(in, PMEMU_TARGET_A_ACCOUNTS)),
+		.origin = get_u32(in, PMEMU_TARGET_A_ORIGIN),
+		.cycles = get_u64(in, PMEMU_TARGET_A_CYCLES),
 	};
 	read_tuning(in, &target->tuning);
 	get_bytes(in, PMEMU_TARGET_A_COUNTS, target->counts,

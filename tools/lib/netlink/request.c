@@ -69,6 +69,12 @@ static bool put_calibration(struct nl_msg *msg, int type,
 
 	       put_figure(msg, PMEMU_CALIBRATION_A_PARALLELISM_PCT,
 			  calibration->parallelism_pct) &&
+	       put_figure(msg, PMEMU_CALIBRATION_A_STREAM_DEPTH_PCT,
+			  calibration->constants.stream_depth_pct) &&
+	       put_figure(msg, PMEMU_CALIBRATION_A_LATE_GAIN_PCT,
+			  calibration->constants.late_gain_pct) &&
+	       put_figure(msg, PMEMU_CALIBRATION_A_LATE_SLACK_NS,
+			  calibration->constants.late_slack_ns) &&
 	       put_string(msg, PMEMU_CALIBRATION_A_SOURCE, source) &&
 	       !nla_nest_end(msg, nest);
 }

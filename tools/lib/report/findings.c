@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "tools/lib/device/device.h"
+
 #define KERNEL_SHARE_LIMIT 0.10
 /* A slow node is all but unused below these: of the misses, and of the time. */
 #define SLOW_MISSES_LIMIT 0.02
@@ -29,11 +31,19 @@ static const char *const backend_names[] = {
 	[PMEMU_BACKEND_PERF] = "perf",
 };
 
+static const char *const origin_names[] = {
+	[PMEMU_ORIGIN_NOMINAL] = "nominal",
+	[PMEMU_ORIGIN_PUBLISHED] = "published",
+	[PMEMU_ORIGIN_FITTED] = "fitted",
+};
+
 static const char *const note_texts[PMEMU_NR_NOTES] = {
 	[PMEMU_NOTE_NO_STORES] =
 		"stalls on stores are not charged, for want of a counter or an event",
 	[PMEMU_NOTE_NO_PREFETCHES] =
 		"waits for late prefetches are not charged, for want of a counter or an event",
+	[PMEMU_NOTE_NO_STREAMS] =
+		"a stream that DRAM keeps up with may be slowed too little, for want of a counter or an event",
 	[PMEMU_NOTE_WRITES_OF_SOCKET] =
 		"this CPU cannot tell the target's write-backs from its neighbours', so a neighbour that writes adds to the delay",
 	[PMEMU_NOTE_WRITES_OF_L2] =
@@ -78,6 +88,11 @@ const char *pmemu_backend_name(enum pmemu_backend_id id)
 	return name_of(backend_names, ARRAY_SIZE(backend_names), id);
 }
 
+const char *pmemu_origin_name(enum pmemu_origin origin)
+{
+	return name_of(origin_names, ARRAY_SIZE(origin_names), origin);
+}
+
 #define ADD_SHARE(number, attr, member, total, cause, ...) \
 	share_ns[PMEMU_DEVICE_A_##cause] += accounts->member;
 
@@ -111,19 +126,6 @@ static PMEMU_PRINTF(2, 3) void remark(struct pmemu_remarks *remarks,
 	vsnprintf(remarks->text[remarks->count++], sizeof(remarks->text[0]),
 		  format, args);
 	va_end(args);
-}
-
-static void remark_on_broken_signals(u32 signals, struct pmemu_remarks *notes)
-{
-	struct pmemu_error names = {};
-
-	for (int signal = 0; signal < PMEMU_NR_SIGNALS; signal++)
-		if (signals & BIT(signal))
-			pmemu_error_append(&names, "%s%s",
-					   *names.message ? ", " : "",
-					   pmemu_signal_name(signal));
-	remark(notes, "these counters failed their trial, and are not used: %s",
-	       names.message);
 }
 
 static bool was_never_resumed(const struct pmemu_target_info *target)
@@ -287,7 +289,10 @@ static void add_notes(const struct pmemu_target_info *target,
 		remark(notes,
 		       "the target's own stalls in the kernel are charged, but kernel threads, such as those of write-back, stay unslowed");
 	if (target->tuning.broken_signals)
-		remark_on_broken_signals(target->tuning.broken_signals, notes);
+		remark(notes,
+		       "these counters failed their trial, and are not used: %s",
+		       pmemu_signal_names(target->tuning.broken_signals)
+			       .message);
 	if (target->tuning.prefetch_gain_pct > 100)
 		remark(notes,
 		       "this CPU counts only %u%% of prefetched lines, so the rest are estimated",
@@ -330,11 +335,13 @@ void pmemu_findings_derive(const struct pmemu_target_info *target,
 		.state = name_of(state_names, ARRAY_SIZE(state_names),
 				 target->state),
 		.model = pmemu_model_name(target->model) ?: "unknown",
+		.signals = pmemu_signal_names(
+			target->signals & pmemu_model_signals(target->model)),
+		.constants = pmemu_origin_name(target->origin),
 		.backend = pmemu_backend_name(target->backend),
 		.threads = running ? target->threads : target->threads_seen,
 		.slow_memory = "all",
-		.coarse = target->model == PMEMU_MODEL_MISSES ||
-			  (target->notes & BIT(PMEMU_NOTE_COARSE)),
+		.coarse = target->notes & BIT(PMEMU_NOTE_COARSE),
 	};
 	if (accounts->kernel_ns)
 		findings->kernel_share = accounts->kernel_ns / busy_ns;

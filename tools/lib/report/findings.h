@@ -6,7 +6,6 @@
 #include "tools/lib/netlink/client.h"
 #include "tools/lib/device/setting.h"
 
-#define PMEMU_LINE_BYTES 64
 #define PMEMU_MAX_REMARKS 16
 
 struct pmemu_remarks {
@@ -17,6 +16,9 @@ struct pmemu_remarks {
 struct pmemu_findings {
 	const char *state;
 	const char *model;
+	/* The names of those that the model reads, and where its constants are from. */
+	struct pmemu_error signals;
+	const char *constants;
 	const char *backend;
 	/* Those now while it runs, afterwards all that it ever had. */
 	u32 threads;
@@ -32,6 +34,7 @@ struct pmemu_findings {
 };
 
 const char *pmemu_backend_name(enum pmemu_backend_id id);
+const char *pmemu_origin_name(enum pmemu_origin origin);
 
 /* The part of the computed delay that a device's field caused. */
 u64 pmemu_delay_share_ns(const struct pmemu_accounts_info *accounts,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/report/findings.h"
+#include "arch/unified.h"
 #include "tools/lib/base/json.h"
 #include "tools/lib/report/report.h"
 #include "version.h"
@@ -47,6 +48,8 @@ static json_t *thread_list_json(const struct pmemu_thread_list *threads)
 
 static json_t *core_json(const struct pmemu_calibration *calibration)
 {
+	const struct pmemu_constants constants =
+		pmemu_unified_constants(calibration->constants);
 	json_t *json = json_object();
 
 	pmemu_json_put(
@@ -57,6 +60,14 @@ static json_t *core_json(const struct pmemu_calibration *calibration)
 		json_real((double)calibration->stall_per_miss_ps / PS_PER_NS));
 	pmemu_json_put(&json, "interrupt_cost_ns",
 		       pmemu_json_number(calibration->interrupt_cost_ns));
+	pmemu_json_put(&json, "stream_depth",
+		       json_real(constants.stream_depth_pct / 100.0));
+	pmemu_json_put(&json, "stream_depth_measured",
+		       json_boolean(calibration->constants.stream_depth_pct));
+	pmemu_json_put(&json, "late_gain",
+		       json_real(constants.late_gain_pct / 100.0));
+	pmemu_json_put(&json, "late_slack_ns",
+		       pmemu_json_number(constants.late_slack_ns));
 	return json;
 }
 
@@ -140,6 +151,8 @@ void pmemu_report_put_method(json_t **json,
 	pmemu_json_put(json, "slow_memory", json_string(findings.slow_memory));
 	pmemu_json_put(json, "model", json_string(findings.model));
 	pmemu_json_put(json, "coarse", json_boolean(findings.coarse));
+	pmemu_json_put(json, "signals", json_string(findings.signals.message));
+	pmemu_json_put(json, "constants", json_string(findings.constants));
 	pmemu_json_put(json, "backend", json_string(findings.backend));
 	pmemu_json_put(json, "epoch_min_ns",
 		       pmemu_json_figure(target->epochs.min_ns));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
+#include "arch/unified.h"
 #include "tools/lib/report/findings.h"
 #include "tools/lib/report/report.h"
 #include "tools/lib/base/text.h"
@@ -68,6 +69,22 @@ static void print_calibration(FILE *out, const char *label,
 					      "source unknown");
 }
 
+static void print_constants(FILE *out, const struct pmemu_target_info *target)
+{
+	const struct pmemu_constants known =
+		target->tuning.calibration.constants;
+	const char *origin = pmemu_origin_name(target->origin);
+
+	if (target->model != PMEMU_MODEL_UNIFIED) {
+		pmemu_print_line(out, "  constants    %s", origin);
+		return;
+	}
+	pmemu_print_line(
+		out, "  constants    %s, with a %s stream depth of %.1f",
+		origin, known.stream_depth_pct ? "measured" : "nominal",
+		pmemu_unified_constants(known).stream_depth_pct / 100.0);
+}
+
 void pmemu_report_method(FILE *out, const struct pmemu_target_info *target)
 {
 	const struct pmemu_tuning *tuning = &target->tuning;
@@ -93,6 +110,7 @@ void pmemu_report_method(FILE *out, const struct pmemu_target_info *target)
 			 findings.model, findings.coarse ? " (coarse)" : "",
 			 findings.backend,
 			 target->no_inject ? ", not injected" : "");
+	pmemu_print_line(out, "  signals      %s", findings.signals.message);
 	if (target->epochs.max_ns)
 		pmemu_print_line(out, "  epoch bounds %s to %s",
 				 pmemu_format_ns(target->epochs.min_ns).text,
@@ -101,6 +119,7 @@ void pmemu_report_method(FILE *out, const struct pmemu_target_info *target)
 	if (tuning->e_core_calibration.dram_latency_ps)
 		print_calibration(out, "on E-cores",
 				  &tuning->e_core_calibration, tuning);
+	print_constants(out, target);
 	for (size_t i = 0; i < findings.notes.count; i++)
 		pmemu_print_line(out, "  note         %s",
 				 findings.notes.text[i]);

@@ -225,7 +225,7 @@ static double time_step_ns(struct pmemu_loops *loops)
 static int sight(struct bench *bench, struct pmemu_loops *loops,
 		 struct pmemu_sighting *sighting, struct pmemu_error *err)
 {
-	bool has_stalls = bench->target.model != PMEMU_MODEL_MISSES;
+	bool has_stalls = bench->target.signals & PMEMU_LOAD_STALL_SIGNALS;
 	double step_ns = PMEMU_LATENCY_MAX_NS;
 	struct pmemu_loop_counts counts = {};
 
@@ -331,7 +331,6 @@ static int try_until_sound(struct bench *bench, u32 cpu_node,
 		trial->held = true;
 		trial->broken_signals = bench->request.tuning.broken_signals;
 		trial->model = bench->target.model;
-		trial->first_model = trial->first_model ?: trial->model;
 		trial->signals = bench->target.signals;
 
 		choose_nodes(bench, cpu_node);

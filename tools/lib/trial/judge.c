@@ -11,9 +11,8 @@
 
 #include "arch/x86/cpu.h"
 
-#define STALLS                                               \
-	(PMEMU_SIGNAL(L3_STALLS) | PMEMU_SIGNAL(L2_STALLS) | \
-	 PMEMU_SIGNAL(L1_STALLS) | PMEMU_SIGNAL(STORE_STALLS))
+/* These count in a loop that stays in the cache, too. */
+#define AT_ANY_LEVEL (PMEMU_SIGNAL(MEMORY_STALLS) | PMEMU_SIGNAL(INSTRUCTIONS))
 #define REMOTE (PMEMU_SIGNAL(REMOTE_LOADS) | PMEMU_SIGNAL(REMOTE_LINES))
 
 /* What a step of the loop must count. A most of 0 is no limit. */
@@ -25,6 +24,9 @@ static const struct count_range {
 	[PMEMU_SIGNAL_L3_STALLS] = { PMEMU_LOOP_CHASE, 8, 0 },
 	[PMEMU_SIGNAL_L2_STALLS] = { PMEMU_LOOP_CHASE, 8, 0 },
 	[PMEMU_SIGNAL_L1_STALLS] = { PMEMU_LOOP_CHASE, 8, 0 },
+	[PMEMU_SIGNAL_MEMORY_STALLS] = { PMEMU_LOOP_CHASE, 8, 0 },
+	[PMEMU_SIGNAL_L3_MISS_CYCLES] = { PMEMU_LOOP_CHASE, 8, 0 },
+	[PMEMU_SIGNAL_INSTRUCTIONS] = { PMEMU_LOOP_CHASE, 1, 64 },
 	/* Stores miss a dozen or more at a time. */
 	[PMEMU_SIGNAL_STORE_STALLS] = { PMEMU_LOOP_STORES, 0.25, 0 },
 	[PMEMU_SIGNAL_L3_HITS] = { PMEMU_LOOP_CHASE, 0, 0.75 },
@@ -34,6 +36,7 @@ static const struct count_range {
 	[PMEMU_SIGNAL_READ_LINES] = { PMEMU_LOOP_CHASE, 0.5, 8 },
 	[PMEMU_SIGNAL_REMOTE_LINES] = { PMEMU_LOOP_CHASE, 0.5, 8 },
 	[PMEMU_SIGNAL_FILLS] = { PMEMU_LOOP_CHASE, 0.5, 8 },
+	[PMEMU_SIGNAL_PREFETCHES] = { PMEMU_LOOP_CHASE, 0, 8 },
 	/* Which memory these count is for the routes to say. */
 	[PMEMU_SIGNAL_FAR_FILLS] = { PMEMU_LOOP_CHASE, 0, 8 },
 	[PMEMU_SIGNAL_REMOTE_FILLS] = { PMEMU_LOOP_CHASE, 0, 8 },
@@ -101,7 +104,8 @@ static bool counts_in_cache(const struct pmemu_evidence *evidence,
 	u64 count = control->signal[signal];
 
 	return count > evidence->loop[bounds[signal].loop].signal[signal] / 4 &&
-	       count > control->steps / (BIT(signal) & STALLS ? 1 : 8);
+	       count > control->steps /
+			       (BIT(signal) & PMEMU_CYCLE_SIGNALS ? 1 : 8);
 }
 
 static bool is_nested(const struct pmemu_loop_counts *chase,
@@ -127,7 +131,7 @@ static enum pmemu_flaw find_flaw(const struct pmemu_evidence *evidence,
 	const struct pmemu_loop_counts *counts;
 
 	*loop = PMEMU_LOOP_CONTROL;
-	if (counts_in_cache(evidence, signal))
+	if (!(BIT(signal) & AT_ANY_LEVEL) && counts_in_cache(evidence, signal))
 		return PMEMU_FLAW_TOO_MANY;
 
 	*loop = bounds[signal].loop;

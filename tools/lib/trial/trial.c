@@ -24,11 +24,10 @@ static const char *event_name(const struct pmemu_machine *machine,
 			      enum pmemu_core_type type,
 			      enum pmemu_signal signal)
 {
-	const struct pmemu_event *event = NULL;
+	const struct pmemu_cpu *cpu = pmemu_cpu_by_name(machine->cpu_name);
+	const struct pmemu_event *event =
+		cpu ? pmemu_cpu_event(cpu, type, signal) : NULL;
 
-	for (size_t i = 0; pmemu_cpus[i]; i++)
-		if (!strcmp(pmemu_cpus[i]->name, machine->cpu_name))
-			event = pmemu_cpu_event(pmemu_cpus[i], type, signal);
 	return event ? event->name : NULL;
 }
 

@@ -15,8 +15,7 @@ struct pmemu_trial {
 	u32 cpu_node;
 	/* False if the child could not become a target. The rest is then 0. */
 	bool held;
-	/* The model that the module chose at first, and without broken signals. */
-	enum pmemu_model_id first_model, model;
+	enum pmemu_model_id model;
 	/* Masks of BIT(enum pmemu_signal): those in use in the end, and not to be. */
 	u32 signals, broken_signals;
 	/* For each broken signal that the request did not know of. */

@@ -2,6 +2,7 @@
 #include "tools/lib/trial/tune.h"
 
 #include "tools/lib/base/units.h"
+#include "tools/lib/device/device.h"
 #include "tools/lib/device/setting.h"
 
 bool pmemu_trial_serves_both(const struct pmemu_device *a,
@@ -25,10 +26,6 @@ static void announce(const struct pmemu_calibrator *calibrator,
 				     sizeof(text));
 		calibrator->notify("not using a counter: %s", text);
 	}
-	if (trial->model != trial->first_model)
-		calibrator->notify("so the model is %s, in place of %s",
-				   pmemu_model_name(trial->model),
-				   pmemu_model_name(trial->first_model));
 }
 
 int pmemu_trial_before_start(const struct pmemu_calibrator *calibrator,
@@ -50,8 +47,9 @@ static int check_given_stall(const struct pmemu_trial *trial, u64 given_ps,
 		&trial->evidence[PMEMU_CORE_MAIN].loop[PMEMU_LOOP_CHASE];
 	u64 counted_ps;
 
-	/* These two do not use the figure. */
-	if (!given_ps || !chase->steps || trial->model == PMEMU_MODEL_MISSES ||
+	/* Quartz's model, and one that goes by misses, do not use the figure. */
+	if (!given_ps || !chase->steps ||
+	    !(trial->signals & PMEMU_LOAD_STALL_SIGNALS) ||
 	    trial->model == PMEMU_MODEL_QUARTZ)
 		return 0;
 	counted_ps = chase->load_stall_ns * PS_PER_NS / chase->steps;
@@ -73,8 +71,10 @@ int pmemu_trial_calibrate(const struct pmemu_calibrator *calibrator,
 
 	informed.broken_signals = tuning->broken_signals |
 				  trial->broken_signals;
-	if (trial->model != trial->first_model)
-		informed.model = trial->model;
+	/* With its stalls broken, the model needs no more than that of misses. */
+	if (trial->broken_signals & PMEMU_LOAD_STALL_SIGNALS &&
+	    !(trial->signals & PMEMU_LOAD_STALL_SIGNALS))
+		informed.model = PMEMU_MODEL_MISSES;
 	if (pmemu_calibration_obtain(&informed, trial->cpu_node, overrides,
 				     tuning, err))
 		return -1;
@@ -162,8 +162,14 @@ int pmemu_trial_set(const struct pmemu_calibrator *calibrator, int cpu_node,
 
 	changed.broken_signals |= before.tuning.broken_signals;
 	changed.prefetch_gain_pct = before.tuning.prefetch_gain_pct;
-	if (pmemu_client_set(client, &before.selector, &changed, target, err))
+	if (pmemu_client_set(client, &before.selector, &changed, target, err)) {
+		if (err->code == EOPNOTSUPP && changed.broken_signals)
+			pmemu_error_append(
+				err, " (%s failed the trial at its start)",
+				pmemu_signal_names(changed.broken_signals)
+					.message);
 		return -1;
+	}
 	if (cpu_node == PMEMU_ANY_NODE && !(target->signals & ~before.signals))
 		return 0;
 	if (!try_running(calibrator, cpu_node, &changed, target, err))

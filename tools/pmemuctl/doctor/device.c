@@ -2,6 +2,7 @@
 /* Each part of a device: what the module makes of it, or what the table promises. */
 #include <unistd.h>
 
+#include "arch/unified.h"
 #include "arch/x86/uncore.h"
 #include "tools/lib/host/placement.h"
 #include "tools/lib/report/findings.h"
@@ -92,10 +93,11 @@ static int foresee(const struct doctor *doctor, const struct part *part,
 			"only pmemu.ko has this CPU's description; run 'sudo pmemuctl doctor'");
 	signals = pmemu_cpu_signals(doctor->cpu);
 	*report = (struct pmemu_target_info){
-		.model = pmemu_model_best(signals, doctor->cpu->default_model),
+		.model = PMEMU_MODEL_UNIFIED,
+		.signals = pmemu_unified_signals(signals, signals),
 		.tuning.device = part->device,
 	};
-	if (!report->model)
+	if (!report->signals)
 		return pmemu_fail(
 			err, EOPNOTSUPP,
 			"this CPU's description has no event for stalls or for L3 misses; add one to the config file");
@@ -109,7 +111,7 @@ static int foresee(const struct doctor *doctor, const struct part *part,
 			err, EOPNOTSUPP,
 			"neither the core nor the uncore counts write-backs here; leave the setting out");
 
-	if (report->model == PMEMU_MODEL_MISSES)
+	if (pmemu_model_is_coarse(report->signals))
 		report->notes |= BIT(PMEMU_NOTE_COARSE);
 	if (writes && !has_uncore)
 		report->notes |= BIT(PMEMU_NOTE_WRITES_OF_L2);

@@ -8,6 +8,7 @@
 
 #include "tools/lib/base/tsc.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/calibration/store.h"
 #include "tools/lib/device/device.h"
 #include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/cli/config.h"
@@ -41,10 +42,26 @@ struct counted_run {
 	for (int type = 0; type < PMEMU_NR_CORE_TYPES; type++) \
 		if ((run)->survey.step[type].latency_ps > 0)
 
+/* None where no calibration of this machine can be read. */
+static struct pmemu_fit stored_fit(void)
+{
+	struct pmemu_profile profile;
+	struct pmemu_identity here;
+	struct pmemu_error absent;
+
+	pmemu_identity_read(&here);
+	if (pmemu_store_load(pmemu_store_directory(), &profile, &absent) ||
+	    pmemu_hardware_difference(&profile.hardware, &here.hardware))
+		return (struct pmemu_fit){};
+	return profile.fit;
+}
+
 static int calibrate(const struct counted_run *run,
 		     const struct pmemu_overrides *given, struct prediction *p,
 		     struct pmemu_error *err)
 {
+	const struct pmemu_fit fit = stored_fit();
+
 	for_each_usable_type(run, type) {
 		const struct chase_step *step = &run->survey.step[type];
 		u32 dram_ps = given->dram_latency_ps ?: (u32)step->latency_ps;
@@ -52,7 +69,7 @@ static int calibrate(const struct counted_run *run,
 
 		if (given->stall_per_miss_ps)
 			stall_ps = given->stall_per_miss_ps;
-		else if (p->model == PMEMU_MODEL_MISSES ||
+		else if (!(p->signals & PMEMU_LOAD_STALL_SIGNALS) ||
 			 (!given->dram_latency_ps && stall_ps > dram_ps))
 			stall_ps = dram_ps;
 		if (stall_ps > dram_ps * (1 + TOLERANCE))
@@ -72,6 +89,8 @@ static int calibrate(const struct counted_run *run,
 			.dram_latency_ps = dram_ps,
 			.stall_per_miss_ps = stall_ps,
 			.parallelism_pct = given->parallelism_pct,
+			.constants = pmemu_fit_constants(
+				&fit, type, step->stream_depth_pct),
 		};
 	}
 	return 0;
@@ -126,14 +145,13 @@ static struct pmemu_counts part_of(const struct pmemu_counts *whole,
 				   double of_misses, double of_time)
 {
 	struct pmemu_counts part = { .cycles = whole->cycles * of_time,
-				     .busy_ps = whole->busy_ps * of_time };
+				     .busy_ps = whole->busy_ps * of_time,
+				     .signals = whole->signals };
 
 	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
 		part.signal[i] = whole->signal[i] *
-				 (i == PMEMU_SIGNAL_L3_MISSES ||
-						  i == PMEMU_SIGNAL_L3_HITS ?
-					  of_misses :
-					  of_time);
+				 (BIT(i) & PMEMU_CYCLE_SIGNALS ? of_time :
+								 of_misses);
 	return part;
 }
 
@@ -167,7 +185,7 @@ static double near_misses(const struct prediction *p,
 	const struct pmemu_calibration *home = &p->calibration[type];
 	const struct pmemu_counts *counts = &run->totals[type].counts;
 	double stall_ps = home->stall_per_miss_ps;
-	double cycles = pmemu_model_load_stalls(p->model, counts->signal) +
+	double cycles = pmemu_model_load_stalls(p->model, counts) +
 			counts->signal[PMEMU_SIGNAL_STORE_STALLS] * stall_ps /
 				home->dram_latency_ps;
 	double near_ps = cycles * time_of_cycles_ps(run, type) /
@@ -357,7 +375,7 @@ int predict_from_command(const struct arguments *args, bool may_count_kernel,
 	if (outlet_open(&run.outlet, args->output, STDERR_FILENO, err))
 		return -1;
 	p->command = args->operands;
-	p->model = args->model;
+	p->model = args->model ?: PMEMU_MODEL_UNIFIED;
 	if (complete_overrides(&p->device, &given, err) ||
 	    survey_machine(&run.survey, p, err) ||
 	    calibrate(&run, &given, p, err))

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "arch/unified.h"
 #include "tools/lib/base/units.h"
 #include "tools/pmemuctl/predict/perf_stat_event.h"
 #include "tools/pmemuctl/predict/perf_stat_run.h"
@@ -16,9 +17,8 @@ static int choose_model(const struct arguments *args, struct prediction *p,
 {
 	u32 signals = pmemu_cpu_signals(p->cpu);
 
-	p->model = args->model ?:
-				 pmemu_model_best(signals, p->cpu->default_model);
-	if (!p->model)
+	p->model = args->model ?: PMEMU_MODEL_UNIFIED;
+	if (!pmemu_unified_signals(signals, signals))
 		return pmemu_fail(
 			err, EOPNOTSUPP,
 			"%s has the events of no model, so nothing can be predicted from it",
@@ -33,12 +33,12 @@ static int choose_model(const struct arguments *args, struct prediction *p,
 	return 0;
 }
 
-static int calibrate_from(const struct pmemu_overrides *given,
+static int calibrate_from(const struct pmemu_overrides *given, u32 signals,
 			  struct prediction *p, enum pmemu_core_type type,
 			  struct pmemu_error *err)
 {
 	u32 known_ps = PS_PER_NS *
-		       (p->model == PMEMU_MODEL_MISSES ? 0 :
+		       (!(signals & PMEMU_LOAD_STALL_SIGNALS) ? 0 :
 			type == PMEMU_CORE_MAIN ? p->cpu->l3_miss_known_ns :
 						  E_CORE_MISS_KNOWN_NS);
 	u32 least_ps = given->dram_latency_ps / MAX_LATENCY_PER_STALL;
@@ -60,6 +60,7 @@ static int calibrate_from(const struct pmemu_overrides *given,
 }
 
 static int add_recording(const struct pmemu_perf_stat *stat,
+			 const struct pmemu_overrides *given,
 			 struct prediction *p, struct pmemu_error *err)
 {
 	bool older_stalls = false;
@@ -71,13 +72,21 @@ static int add_recording(const struct pmemu_perf_stat *stat,
 
 		if (!p->core_share[type])
 			continue;
-		if (pmemu_perf_run_get(stat, p->cpu, type, p->model, &run, err))
+		if (pmemu_perf_run_get(stat, p->cpu, type, p->model, &run,
+				       err) ||
+		    calibrate_from(given, run.counts.signals, p, type, err))
 			return -1;
+		p->signals = (p->signals ?: ~0U) & run.counts.signals;
 		prediction_add(p, type, run.counts, &p->calibration[type],
 			       p->core_share[type]);
 		p->mode = run.mode ?: p->mode;
 		p->l3_hits_estimated |= run.l3_hits_estimated;
 		older_stalls |= run.older_stalls;
+		if (run.lacks)
+			prediction_note(
+				p,
+				"%s was not counted, so those stalls are left out.",
+				run.lacks);
 	}
 	if (p->l3_hits_estimated)
 		prediction_note(
@@ -91,9 +100,21 @@ static int add_recording(const struct pmemu_perf_stat *stat,
 	return 0;
 }
 
-static int add_file(const char *path, struct prediction *p,
+/* Without L3 stalls the unified model goes by misses, which need the run's time. */
+static bool suits_only_weighted(const struct pmemu_perf_stat *stat,
+				const struct pmemu_cpu *cpu)
+{
+	return (pmemu_cpu_signals(cpu) & PMEMU_LOAD_STALL_SIGNALS) ==
+		       PMEMU_SIGNAL(L2_STALLS) &&
+	       (pmemu_perf_stat_is_of_cpus(stat) ||
+		!(pmemu_perf_stat_clock(stat).mean ||
+		  pmemu_perf_stat_cpu_seconds(stat)));
+}
+
+static int add_file(const struct arguments *args, struct prediction *p,
 		    struct pmemu_error *err)
 {
+	const char *path = args->operands[0];
 	bool is_stdin = !strcmp(path, "-");
 	FILE *file = is_stdin ? stdin : fopen(path, "re");
 	struct pmemu_perf_stat *stat;
@@ -104,7 +125,9 @@ static int add_file(const char *path, struct prediction *p,
 	stat = pmemu_perf_stat_read(file, err);
 	if (!is_stdin)
 		fclose(file);
-	failed = !stat || add_recording(stat, p, err);
+	if (stat && !args->model && suits_only_weighted(stat, p->cpu))
+		p->model = PMEMU_MODEL_WEIGHTED;
+	failed = !stat || add_recording(stat, &args->overrides, p, err);
 	pmemu_perf_stat_free(stat);
 	if (failed)
 		return pmemu_error_prefix(
@@ -115,12 +138,7 @@ static int add_file(const char *path, struct prediction *p,
 int predict_from_file(const struct arguments *args, struct prediction *p,
 		      struct pmemu_error *err)
 {
-	if (choose_model(args, p, err))
-		return -1;
-	for (int type = 0; type < PMEMU_NR_CORE_TYPES; type++)
-		if (calibrate_from(&args->overrides, p, type, err))
-			return -1;
-	if (add_file(args->operands[0], p, err))
+	if (choose_model(args, p, err) || add_file(args, p, err))
 		return -1;
 	return prediction_print(stdout, p, args->json, err);
 }

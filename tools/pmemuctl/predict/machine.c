@@ -12,6 +12,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "arch/unified.h"
 #include "tools/lib/host/placement.h"
 #include "tools/lib/sys/headroom.h"
 #include "tools/lib/sys/identity.h"
@@ -110,70 +111,75 @@ static u32 sound_signals(struct work *work, u32 signals)
 	return signals & ~work->broken;
 }
 
-static bool take(struct work *work, enum pmemu_model_id model, u32 left_out,
-		 const struct far_signals *far)
+static bool take(struct work *work, u32 signals)
 {
-	u32 wanted = pmemu_model_signals(model) & ~left_out, signals;
+	u32 all = work->survey.request.signals | signals;
 	struct pmemu_error misfit;
 
-	if (far)
-		wanted |= BIT(far->part);
-	if (far && far->whole != NO_SIGNAL)
-		wanted |= BIT(far->whole);
-	/* Any model does without store stalls. */
-	signals = sound_signals(work, wanted);
-	if (wanted & ~signals & ~STORES || check_fit(work, signals, &misfit))
+	if (!signals || sound_signals(work, signals) != signals ||
+	    check_fit(work, all, &misfit))
 		return false;
-	work->prediction.model = model;
-	work->survey.request.signals = signals;
-	work->survey.far = far;
+	work->survey.request.signals = all;
 	return true;
 }
 
-static bool take_with(struct work *work, enum pmemu_model_id model,
-		      u32 left_out, bool far)
+static bool take_far(struct work *work, u32 beside)
 {
-	if (!far)
-		return take(work, model, left_out, NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(far_choices); i++)
-		if (take(work, model, left_out, &far_choices[i]))
+	for (size_t i = 0; i < ARRAY_SIZE(far_choices); i++) {
+		const struct far_signals *far = &far_choices[i];
+		u32 whole = far->whole == NO_SIGNAL ? 0 : BIT(far->whole);
+
+		if (take(work, beside | BIT(far->part) | whole)) {
+			work->survey.far = far;
 			return true;
+		}
+	}
 	return false;
 }
 
-/* In the order in which the module gives things up. A named model stays whole. */
-static bool take_best(struct work *work, bool far)
+/* In the order of the module's budget. A released model does without only store stalls. */
+static bool take_signals(struct work *work)
 {
-	const enum pmemu_model_id models[] = {
-		work->survey.request.cpu->default_model ?: PMEMU_MODEL_STALLS,
-		PMEMU_MODEL_STALLS,
-		PMEMU_MODEL_WEIGHTED,
-		PMEMU_MODEL_MISSES,
-	};
+	enum pmemu_model_id model = work->prediction.model;
+	u32 of_cpu = pmemu_cpu_signals(work->survey.request.cpu);
+	struct pmemu_ranking ranking = {};
 
-	if (work->prediction.model)
-		return take_with(work, work->prediction.model, 0, far);
-	for (size_t i = 0; i < ARRAY_SIZE(models); i++)
-		if (take_with(work, models[i], 0, far) ||
-		    (i && take_with(work, models[i], STORES, far)))
-			return true;
-	return false;
+	if (model == PMEMU_MODEL_UNIFIED) {
+		sound_signals(work, PMEMU_SIGNAL(L3_STALLS));
+		ranking = pmemu_unified_rank(of_cpu, of_cpu & ~work->broken,
+					     pmemu_unified_lines(of_cpu));
+	} else {
+		ranking.signals[PMEMU_RANK_LOADS] =
+			(pmemu_model_signals(model) & ~STORES) |
+			sound_signals(work,
+				      pmemu_model_signals(model) & STORES);
+	}
+	if (!take(work, ranking.signals[PMEMU_RANK_LOADS]))
+		return false;
+	/* One counter for far memory will do, if that leaves room for the stores. */
+	if (work->may_stray &&
+	    !take_far(work, ranking.signals[PMEMU_RANK_STORES]))
+		take_far(work, 0);
+	for (int rank = PMEMU_RANK_LOADS + 1; rank < PMEMU_NR_RANKS; rank++)
+		take(work, ranking.signals[rank]);
+	return true;
 }
 
 static int refuse_models(const struct work *work, struct pmemu_error *err)
 {
 	const struct pmemu_cpu *cpu = work->survey.request.cpu;
-	enum pmemu_model_id named = work->prediction.model;
+	enum pmemu_model_id model = work->prediction.model;
+	bool named = model != PMEMU_MODEL_UNIFIED;
 
 	if (named)
 		pmemu_fail(err, EOPNOTSUPP, "the model %s cannot be counted",
-			   pmemu_model_name(named));
+			   pmemu_model_name(model));
 	else
 		pmemu_fail(err, EOPNOTSUPP, "no model can be counted");
 	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
 		if (work->broken & BIT(i))
 			pmemu_error_append(err, "; %s", work->fault[i].message);
-	if (pmemu_model_signals(named ?: PMEMU_MODEL_MISSES) & ~STORES &
+	if (pmemu_model_signals(named ? model : PMEMU_MODEL_MISSES) & ~STORES &
 	    ~pmemu_cpu_signals(cpu))
 		pmemu_error_append(err, "; %s lacks the events", cpu->name);
 	else if (!work->broken)
@@ -187,36 +193,9 @@ static int refuse_models(const struct work *work, struct pmemu_error *err)
 	return -1;
 }
 
-static void note_losses(struct work *work, enum pmemu_model_id best)
-{
-	u32 wanted = pmemu_model_signals(best) &
-		     pmemu_cpu_signals(work->survey.request.cpu);
-	u32 lost = wanted & ~work->survey.request.signals;
-	struct prediction *p = &work->prediction;
-
-	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
-		if (wanted & work->broken & BIT(i))
-			prediction_note(p, "%.180s.", work->fault[i].message);
-	if (p->model != best)
-		prediction_note(
-			p, "The model is not %s, %s.", pmemu_model_name(best),
-			lost & work->broken & ~STORES ?
-				"which needs that counter" :
-				"for which too few counters are free; the NMI watchdog holds one, and several nodes take two");
-	if (lost & STORES)
-		prediction_note(p, "Stalls on stores are left out%s.",
-				work->broken & STORES ?
-					"" :
-					", as too few counters are free");
-}
-
 static int choose_events(struct work *work, struct pmemu_error *err)
 {
 	struct pmemu_perf_request *request = &work->survey.request;
-	enum pmemu_model_id best =
-		work->prediction.model ?:
-			pmemu_model_best(pmemu_cpu_signals(request->cpu),
-					 request->cpu->default_model);
 
 	if (check_fit(work, 0, err))
 		return -1;
@@ -224,10 +203,14 @@ static int choose_events(struct work *work, struct pmemu_error *err)
 	request->ref_cycles = !request->kernel_cycles;
 	if (request->ref_cycles && check_fit(work, 0, err))
 		request->ref_cycles = false;
-	if (!(work->may_stray && take_best(work, true)) &&
-	    !take_best(work, false))
+	if (!take_signals(work))
 		return refuse_models(work, err);
-	note_losses(work, best);
+	work->prediction.signals = request->signals;
+	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
+		if (work->broken & pmemu_model_signals(work->prediction.model) &
+		    BIT(i))
+			prediction_note(&work->prediction, "%.180s.",
+					work->fault[i].message);
 	return 0;
 }
 

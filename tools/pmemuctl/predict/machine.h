@@ -26,8 +26,8 @@ struct survey {
 };
 
 /*
- * Takes the request's CPU and modes, and the model that the user named, if any.
- * Sets the rest, and the prediction's model, with a note on what it gave up.
+ * Takes the request's CPU and modes, and the prediction's model. Sets the rest, and
+ * the prediction's signals, with a note on each counter that is broken.
  */
 int survey_machine(struct survey *survey, struct prediction *p,
 		   struct pmemu_error *err);

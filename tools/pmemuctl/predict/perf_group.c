@@ -124,6 +124,7 @@ int pmemu_perf_group_open(struct pmemu_perf_group *group,
 
 	if (make_plan(plan, request, type, err))
 		return -1;
+	group->signals = request->signals;
 	for (unsigned int i = 0; i < plan->nr_planned; i++) {
 		struct perf_event_attr attr = {
 			.type = pmu,
@@ -174,6 +175,7 @@ int pmemu_perf_group_read(const struct pmemu_perf_group *group,
 				err, EBUSY,
 				"other users of perf hold the counters");
 	*totals = (struct pmemu_perf_totals){
+		.counts.signals = group->signals,
 		.counts.busy_ps = values[0].running_ns * PS_PER_NS,
 	};
 	for (unsigned int i = 0; i < plan->nr_readers; i++) {

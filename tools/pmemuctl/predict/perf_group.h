@@ -22,6 +22,7 @@ struct pmemu_perf_request {
 /* Its events are pinned, and on the counters together or not at all. */
 struct pmemu_perf_group {
 	struct pmemu_plan plan;
+	u32 signals;
 	int fd[PMEMU_MAX_PLANNED];
 };
 

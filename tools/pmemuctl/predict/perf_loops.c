@@ -122,9 +122,9 @@ static int measure_rounds(const struct pmemu_perf_group *group,
 			return -1;
 		latency_ps[round] = (double)counts->busy_ps / steps;
 		cycle_ps[round] = (double)counts->busy_ps / counts->cycles;
-		stall_ps[round] =
-			cycle_ps[round] *
-			pmemu_model_load_stalls(model, counts->signal) / steps;
+		stall_ps[round] = cycle_ps[round] *
+				  pmemu_model_load_stalls(model, counts) /
+				  steps;
 		for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
 			step->signal[i] += (double)counts->signal[i] / steps /
 					   ROUNDS;
@@ -135,7 +135,7 @@ static int measure_rounds(const struct pmemu_perf_group *group,
 	step->latency_ps = pmemu_summarize(latency_ps, ROUNDS / 2).median;
 	step->noise = median_ps / step->latency_ps - 1;
 	pmemu_summarize(stall_ps, ROUNDS);
-	step->stall_ps = model == PMEMU_MODEL_MISSES ?
+	step->stall_ps = !(trial->request.signals & PMEMU_LOAD_STALL_SIGNALS) ?
 				 step->latency_ps :
 				 pmemu_summarize(stall_ps, ROUNDS / 2).median;
 	return 0;
@@ -159,5 +159,8 @@ int trial_measure(const struct perf_trial *trial, enum pmemu_model_id model,
 			*step = again;
 	}
 	pmemu_perf_group_close(&group);
+	if (!status && trial->chase)
+		step->stream_depth_pct = pmemu_chase_stream_depth_pct(
+			trial->chase, step->latency_ps);
 	return status;
 }

@@ -24,6 +24,8 @@ struct chase_step {
 	double signal[PMEMU_NR_SIGNALS];
 	/* How far the median round is above the figures. */
 	double noise;
+	/* Of a stream through the same memory; 0 for the short chase. */
+	u32 stream_depth_pct;
 };
 
 /* Whether the request's events get counters all at once, and its clocks run. */

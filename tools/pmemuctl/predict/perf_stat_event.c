@@ -10,6 +10,7 @@
 #define OLDER_STALLS "CYCLE_ACTIVITY."
 #define INTEL_CYCLES 0x3c
 #define AMD_CYCLES 0x76
+#define INSTRUCTIONS 0xc0
 /* Shares of the CPU time. */
 #define NEGLIGIBLE 0.01
 #define NEARLY_ALL 0.95
@@ -43,6 +44,18 @@ static struct pmemu_perf_count count_of(const struct pmemu_perf_source *source,
 		      pmemu_perf_stat_count(source->stat, &event, plain));
 }
 
+/* It is as bad as the first part that was not counted. */
+static struct pmemu_perf_count sum_of(struct pmemu_perf_count first,
+				      struct pmemu_perf_count second)
+{
+	if (!counted(first))
+		return first;
+	second.mean += first.mean;
+	second.least += first.least;
+	second.most += first.most;
+	return second;
+}
+
 struct pmemu_perf_found pmemu_perf_find(const struct pmemu_perf_source *source,
 					const char *name)
 {
@@ -56,11 +69,7 @@ struct pmemu_perf_found pmemu_perf_find(const struct pmemu_perf_source *source,
 		snprintf(part, sizeof(part), "%.*s", length, rest);
 		count = count_of(source,
 				 (struct pmemu_perf_event){ .name = part });
-		count.mean += sum.count.mean;
-		count.least += sum.count.least;
-		count.most += sum.count.most;
-		if (rest == name || counted(sum.count))
-			sum.count = count;
+		sum.count = rest == name ? count : sum_of(sum.count, count);
 		rest += length;
 	}
 	return sum;
@@ -73,9 +82,12 @@ static struct pmemu_perf_count count_event(
 	struct pmemu_perf_count count =
 		pmemu_perf_find(source, event->name).count;
 
-	if (counted(count) || event->offcore || event->plus)
-		return count;
-	return better(count, count_of(source, raw));
+	if (!counted(count) && !event->offcore)
+		count = better(count, count_of(source, raw));
+	if (!counted(count) && event->config == INSTRUCTIONS)
+		count = better(count,
+			       pmemu_perf_find(source, "instructions").count);
+	return count;
 }
 
 struct pmemu_perf_found pmemu_perf_find_signal(
@@ -85,10 +97,19 @@ struct pmemu_perf_found pmemu_perf_find_signal(
 							  source->type, signal);
 	struct pmemu_perf_found found = { .name = event->name };
 	struct pmemu_perf_count older;
+	const struct pmemu_event *plus = event->plus;
 	char name[128];
 
 	for (; event && !counted(found.count); event = event->otherwise)
 		found.count = better(found.count, count_event(source, event));
+	for (; plus; plus = plus->plus) {
+		struct pmemu_perf_count more = count_event(source, plus);
+
+		if (counted(more))
+			found.count = sum_of(found.count, more);
+		else
+			found.lacks = plus->name;
+	}
 	if (counted(found.count) ||
 	    strncmp(found.name, NEWER_STALLS, strlen(NEWER_STALLS)))
 		return found;

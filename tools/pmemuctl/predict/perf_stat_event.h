@@ -19,6 +19,8 @@ struct pmemu_perf_found {
 	struct pmemu_perf_count count;
 	/* It is CYCLE_ACTIVITY's count, in place of MEMORY_ACTIVITY's. */
 	bool is_older;
+	/* An event that should add to it, and was not counted; or NULL. */
+	const char *lacks;
 };
 
 /* On a hybrid CPU. */

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "arch/unified.h"
 #include "tools/pmemuctl/predict/perf_stat_event.h"
 
 #define PS_PER_SECOND 1000000000000ULL
@@ -19,6 +20,12 @@
 /* The share of its intervals in which an event may have had no counter. */
 #define MAX_GAPS 0.02
 
+#define OF_HIDDEN_MISSES \
+	(PMEMU_SIGNAL(L3_MISS_CYCLES) | PMEMU_SIGNAL(INSTRUCTIONS))
+/* Several instructions retire in a cycle, and AMD's stalls are a sum. */
+#define ABOVE_CYCLES (PMEMU_SIGNAL(INSTRUCTIONS) | PMEMU_SIGNAL(MEMORY_STALLS))
+#define OWN_EVENT_PREFIX "OFFCORE."
+
 static const char *const suffixes[] = {
 	[PMEMU_PERF_ALL] = "",
 	[PMEMU_PERF_USER] = ":u",
@@ -28,6 +35,7 @@ static const char *const suffixes[] = {
 /* The events of one model in one mode. Those that it ignores have no name. */
 struct selection {
 	struct pmemu_perf_source source;
+	u32 signals;
 	bool l3_hits_estimated;
 	struct pmemu_perf_found cycles;
 	struct pmemu_perf_found signal[PMEMU_NR_SIGNALS];
@@ -47,6 +55,7 @@ static struct selection select_events(const struct pmemu_perf_source *source,
 				      u32 signals)
 {
 	struct selection s = { .source = *source,
+			       .signals = signals,
 			       .cycles = pmemu_perf_find_cycles(source) };
 	struct pmemu_perf_found *hits = &s.signal[PMEMU_SIGNAL_L3_HITS];
 
@@ -74,6 +83,14 @@ static unsigned int completeness(const struct selection *s)
 	return sum;
 }
 
+/* A miss or a line costs nanoseconds, not cycles, so their counts need the run's time. */
+static u32 timed_signals(enum pmemu_model_id model, u32 signals)
+{
+	return model == PMEMU_MODEL_UNIFIED || model == PMEMU_MODEL_MISSES ?
+		       signals & ~PMEMU_CYCLE_SIGNALS :
+		       0;
+}
+
 static void describe_gap(const struct pmemu_perf_found *event,
 			 enum pmemu_perf_mode mode, struct pmemu_error *err)
 {
@@ -94,9 +111,15 @@ static void describe_gap(const struct pmemu_perf_found *event,
 				   causes[event->count.state]);
 }
 
-static void advise_event(const char *name, const char *pmu,
+static void advise_event(const struct pmemu_event *event, const char *pmu,
 			 struct pmemu_error *err)
 {
+	const char *name;
+
+	/* perf does not know the names that pmemu has made up. */
+	if (!strncmp(event->name, OWN_EVENT_PREFIX, strlen(OWN_EVENT_PREFIX)))
+		event = event->otherwise;
+	name = event->name;
 	for (; *name; name += *name == '+') {
 		int length = (int)strcspn(name, "+");
 
@@ -106,28 +129,34 @@ static void advise_event(const char *name, const char *pmu,
 			pmemu_error_append(err, ",%.*s", length, name);
 		name += length;
 	}
+	if (event->plus)
+		advise_event(event->plus, pmu, err);
 }
 
 static int advise(const struct pmemu_cpu *cpu, enum pmemu_model_id model,
 		  struct pmemu_error *err)
 {
-	u32 signals = pmemu_model_signals(model) & pmemu_cpu_signals(cpu);
+	u32 of_cpu = pmemu_cpu_signals(cpu);
+	/* Not every perf has a name for the events of hidden misses. */
+	u32 signals = model == PMEMU_MODEL_UNIFIED ?
+			      pmemu_unified_signals(of_cpu, of_cpu) &
+				      ~OF_HIDDEN_MISSES :
+			      pmemu_model_signals(model) & of_cpu;
 
 	pmemu_error_append(err,
 			   " record them with: perf stat -o FILE -e %scycles",
-			   model == PMEMU_MODEL_MISSES ? "task-clock," : "");
+			   timed_signals(model, signals) ? "task-clock," : "");
 	for (int type = 0; type < PMEMU_NR_CORE_TYPES && cpu->core[type];
 	     type++)
 		for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
 			if (signals & BIT(i))
-				advise_event(
-					pmemu_cpu_event(cpu, type, i)->name,
-					cpu->core[PMEMU_CORE_EFFICIENT] ?
-						pmemu_perf_pmu_names
-							[pmemu_perf_pmu_of(
-								type)] :
-						NULL,
-					err);
+				advise_event(pmemu_cpu_event(cpu, type, i),
+					     cpu->core[PMEMU_CORE_EFFICIENT] ?
+						     pmemu_perf_pmu_names
+							     [pmemu_perf_pmu_of(
+								     type)] :
+						     NULL,
+					     err);
 	return pmemu_error_append(err, " -- COMMAND");
 }
 
@@ -174,10 +203,9 @@ static int check_parts(const struct pmemu_perf_found *event,
 static int check_alive(const struct selection *s, struct pmemu_error *err)
 {
 	static const enum pmemu_signal needed[] = {
-		PMEMU_SIGNAL_L3_MISSES,
-		PMEMU_SIGNAL_L3_STALLS,
-		PMEMU_SIGNAL_L2_STALLS,
-		PMEMU_SIGNAL_L1_STALLS,
+		PMEMU_SIGNAL_L3_MISSES,	    PMEMU_SIGNAL_L3_STALLS,
+		PMEMU_SIGNAL_L2_STALLS,	    PMEMU_SIGNAL_L1_STALLS,
+		PMEMU_SIGNAL_MEMORY_STALLS,
 	};
 	const struct pmemu_perf_count *cycles = &s->cycles.count;
 
@@ -250,7 +278,8 @@ static int check_consistent(const struct selection *s, struct pmemu_error *err)
 			"every event is there more than once, as from several runs or cgroups; keep one in each file");
 	for_each_signal(s, event)
 		if (check_parts(event, &s->cycles, err) ||
-		    check_event(event, cycles->mean, err))
+		    (!(BIT(event - s->signal) & ABOVE_CYCLES) &&
+		     check_event(event, cycles->mean, err)))
 			return -1;
 	if (check_alive(s, err) ||
 	    check_nested(s, PMEMU_SIGNAL_L3_STALLS, PMEMU_SIGNAL_L2_STALLS,
@@ -267,7 +296,9 @@ static void fill_run(const struct selection *s, struct pmemu_perf_run *run)
 	int i;
 
 	*run = (struct pmemu_perf_run){
-		.counts = { .cycles = PS_PER_SECOND, .busy_ps = PS_PER_SECOND },
+		.counts = { .cycles = PS_PER_SECOND,
+			    .busy_ps = PS_PER_SECOND,
+			    .signals = s->signals },
 		.mode = s->source.mode,
 		.l3_hits_estimated = s->l3_hits_estimated,
 	};
@@ -276,6 +307,7 @@ static void fill_run(const struct selection *s, struct pmemu_perf_run *run)
 				    PS_PER_SECOND +
 			    0.5;
 		run->older_stalls |= s->signal[i].is_older;
+		run->lacks = run->lacks ?: s->signal[i].lacks;
 	}
 	if (s->l3_hits_estimated) {
 		u64 reads = signal[PMEMU_SIGNAL_L3_HITS];
@@ -286,33 +318,63 @@ static void fill_run(const struct selection *s, struct pmemu_perf_run *run)
 	}
 }
 
-/* A miss costs nanoseconds, not cycles, so this model alone needs the time. */
-static int scale_misses(const struct pmemu_perf_stat *stat,
-			const struct selection *s, struct pmemu_perf_run *run,
+static int find_seconds(const struct pmemu_perf_stat *stat,
+			const struct selection *s, double *seconds,
 			struct pmemu_error *err)
 {
 	const struct pmemu_perf_found clock = {
 		.name = "the clock",
 		.count = pmemu_perf_stat_clock(stat),
 	};
-	double seconds = clock.count.mean ?: pmemu_perf_stat_cpu_seconds(stat);
 	double cycles = s->cycles.count.mean;
 
+	*seconds = clock.count.mean ?: pmemu_perf_stat_cpu_seconds(stat);
 	if (check_parts(&clock, &s->cycles, err))
 		return -1;
-	if (cycles < seconds * SLOWEST_CLOCK_HZ ||
-	    cycles > seconds * FASTEST_CLOCK_HZ)
+	if (cycles < *seconds * SLOWEST_CLOCK_HZ ||
+	    cycles > *seconds * FASTEST_CLOCK_HZ)
 		return pmemu_fail(
 			err, ENODATA,
-			"the model misses needs the run's CPU time, and the file has none that fits its cycles; add task-clock to the events of perf stat");
+			"a count of misses needs the run's CPU time, and the file has none that fits its cycles; add task-clock to the events of perf stat");
 	if ((pmemu_perf_stat_is_of_cpus(stat) || s->cycles.count.of_cpus) &&
-	    cycles < seconds * BUSY_CLOCK_HZ)
+	    cycles < *seconds * BUSY_CLOCK_HZ)
 		return pmemu_fail(
 			err, ENODATA,
-			"the model misses needs the run's CPU time, and this one includes idle CPUs; record the command without -a and -C");
-	run->counts.signal[PMEMU_SIGNAL_L3_MISSES] =
-		s->signal[PMEMU_SIGNAL_L3_MISSES].count.mean / seconds + 0.5;
+			"a count of misses needs the run's CPU time, and this one includes idle CPUs; record the command without -a and -C");
 	return 0;
+}
+
+/* In the mode that has most of them. */
+static struct selection select_best(struct pmemu_perf_source source,
+				    u32 signals)
+{
+	struct selection best = select_events(&source, signals);
+
+	while (++source.mode < PMEMU_PERF_NR_MODES) {
+		struct selection s = select_events(&source, signals);
+
+		if (completeness(&s) > completeness(&best))
+			best = s;
+	}
+	return best;
+}
+
+/* Of those in @all that the file has. With too few, it is all that would serve. */
+static u32 unified_signals(const struct selection *all)
+{
+	u32 of_cpu = pmemu_cpu_signals(all->source.cpu), usable = 0;
+	const struct pmemu_perf_found *event;
+	struct pmemu_error no_time;
+	double seconds;
+
+	for_each_signal(all, event)
+		if (counted(event))
+			usable |= BIT(event - all->signal);
+	if (find_seconds(all->source.stat, all, &seconds, &no_time))
+		usable &= PMEMU_CYCLE_SIGNALS;
+	return pmemu_unified_signals(of_cpu, usable) ?:
+		       pmemu_unified_rank(of_cpu, of_cpu, 0)
+			       .signals[PMEMU_RANK_LOADS];
 }
 
 int pmemu_perf_run_get(const struct pmemu_perf_stat *stat,
@@ -320,32 +382,31 @@ int pmemu_perf_run_get(const struct pmemu_perf_stat *stat,
 		       enum pmemu_model_id model, struct pmemu_perf_run *run,
 		       struct pmemu_error *err)
 {
-	u32 available = pmemu_cpu_signals(cpu);
-	/* Any model does without store stalls. */
-	u32 signals = pmemu_model_signals(model) &
-		      (available | ~BIT(PMEMU_SIGNAL_STORE_STALLS));
-	struct pmemu_perf_source source = { stat, cpu, type, PMEMU_PERF_ALL };
-	struct selection best;
+	const struct pmemu_perf_source source = { stat, cpu, type,
+						  PMEMU_PERF_ALL };
+	u32 signals = pmemu_model_signals(model) & pmemu_cpu_signals(cpu);
+	struct selection s;
+	double seconds = 0;
 
-	if (signals & ~available)
+	/* Any model does without store stalls. */
+	if (model != PMEMU_MODEL_UNIFIED &&
+	    pmemu_model_signals(model) & ~signals & ~PMEMU_SIGNAL(STORE_STALLS))
 		return pmemu_fail(
 			err, EOPNOTSUPP,
-			"%s has no events for the model %s; use the model %s",
-			cpu->name, pmemu_model_name(model),
-			pmemu_model_name(pmemu_model_best(available, cpu->default_model)) ?:
-				"of another CPU");
+			"%s has no events for the model %s; leave out --model",
+			cpu->name, pmemu_model_name(model));
 
-	best = select_events(&source, signals);
-	while (++source.mode < PMEMU_PERF_NR_MODES) {
-		struct selection s = select_events(&source, signals);
-
-		if (completeness(&s) > completeness(&best))
-			best = s;
-	}
-	if (check_complete(&best, model, err) || check_consistent(&best, err))
+	s = select_best(source, signals);
+	if (model == PMEMU_MODEL_UNIFIED)
+		s = select_events(&s.source, unified_signals(&s));
+	signals = timed_signals(model, s.signals);
+	if (check_complete(&s, model, err) || check_consistent(&s, err) ||
+	    (signals && find_seconds(stat, &s, &seconds, err)))
 		return -1;
-	fill_run(&best, run);
-	return model == PMEMU_MODEL_MISSES ?
-		       scale_misses(stat, &best, run, err) :
-		       0;
+	fill_run(&s, run);
+	for (int i = 0; i < PMEMU_NR_SIGNALS; i++)
+		if (signals & BIT(i))
+			run->counts.signal[i] =
+				s.signal[i].count.mean / seconds + 0.5;
+	return 0;
 }

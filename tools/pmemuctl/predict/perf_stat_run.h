@@ -12,8 +12,8 @@
 
 struct pmemu_perf_run {
 	/*
-	 * Scaled to a run of one second. A slowdown depends on ratios of counts
-	 * alone, so only for the model `misses` must the file tell the time.
+	 * Scaled to a run of one second. The file must tell the time only
+	 * for a model that goes by misses, or to have its lines used.
 	 */
 	struct pmemu_counts counts;
 	/* Of the model's events. */
@@ -21,9 +21,14 @@ struct pmemu_perf_run {
 	bool l3_hits_estimated;
 	/* CYCLE_ACTIVITY's stalls stood in for MEMORY_ACTIVITY's. */
 	bool older_stalls;
+	/* An event without which a signal is too low, or NULL. */
+	const char *lacks;
 };
 
-/* An error names each event that is wanting, and how to record them all. */
+/*
+ * The unified model takes what is there. An error names each event that is wanting, and
+ * how to record them all.
+ */
 int pmemu_perf_run_get(const struct pmemu_perf_stat *stat,
 		       const struct pmemu_cpu *cpu, enum pmemu_core_type type,
 		       enum pmemu_model_id model, struct pmemu_perf_run *run,

@@ -265,7 +265,7 @@ const struct command predict_command = {
 		"kernel.perf_event_paranoid is 2 or less. The report and the status are as for\n"
 		"run. FILE is the saved output of perf stat; if it lacks an event, the error\n"
 		"gives the perf command to use. Its CPU is this machine's unless --cpu is given.\n"
-		"The models are full, stalls, weighted, misses and quartz.\n",
+		"The models are unified, full, stalls, weighted, misses and quartz.\n",
 	.options = options,
 	.operands = OPERANDS_ANYWHERE,
 	.check = check,

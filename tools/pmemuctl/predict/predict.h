@@ -13,6 +13,8 @@
 struct prediction {
 	const struct pmemu_cpu *cpu;
 	enum pmemu_model_id model;
+	/* A mask of BIT(enum pmemu_signal): those of the model that were counted. */
+	u32 signals;
 	struct pmemu_device device;
 	/* For the CPUs' own memory. */
 	struct pmemu_calibration calibration[PMEMU_NR_CORE_TYPES];

@@ -2,15 +2,21 @@
 /* Sums a prediction's parts, and prints it. */
 #include <stdarg.h>
 
+#include "arch/unified.h"
 #include "tools/lib/base/json.h"
 #include "tools/lib/base/units.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/predict/predict.h"
 
-static const char *const term_names[PMEMU_NR_TERMS] = {
-	[PMEMU_TERM_LOADS] = "loads",
-	[PMEMU_TERM_STORES] = "stores",
-	[PMEMU_TERM_PREFETCHES] = "prefetches",
+static const struct {
+	const char *name;
+	/* Any one of these signals allows it. */
+	u32 signals;
+} terms[PMEMU_NR_TERMS] = {
+	[PMEMU_TERM_LOADS] = { "loads", ~0U },
+	[PMEMU_TERM_STORES] = { "stores", PMEMU_SIGNAL(STORE_STALLS) },
+	[PMEMU_TERM_PREFETCHES] = { "prefetches", PMEMU_SIGNAL(L1_STALLS) },
+	[PMEMU_TERM_IN_FLIGHT] = { "in_flight", PMEMU_LINE_SIGNALS },
 };
 
 static const char *const mode_names[PMEMU_PERF_NR_MODES] = {
@@ -27,7 +33,7 @@ void prediction_add(struct prediction *p, enum pmemu_core_type type,
 
 	if (!counts.busy_ps || !counts.cycles)
 		return;
-	counts.stalls_overlap = p->cpu->core[type]->stalls_overlap;
+	pmemu_core_describe(p->cpu->core[type], &counts);
 	pmemu_model_delay_ns(p->model, &counts, &p->device, calibration,
 			     &delay);
 	for (int term = 0; term < PMEMU_NR_TERMS; term++)
@@ -63,6 +69,11 @@ static double share_of(const struct prediction *p, enum pmemu_term term)
 	return added > 0 ? p->added[term] / added : 0;
 }
 
+static bool is_counted(const struct prediction *p, enum pmemu_term term)
+{
+	return p->signals & pmemu_model_signals(p->model) & terms[term].signals;
+}
+
 static double in_ns(u32 ps)
 {
 	return (double)ps / PS_PER_NS;
@@ -75,6 +86,12 @@ static const struct pmemu_calibration *first_calibration(
 	return &p->calibration[p->core_share[PMEMU_CORE_MAIN] > 0 ?
 				       PMEMU_CORE_MAIN :
 				       PMEMU_CORE_EFFICIENT];
+}
+
+static const char *origin_name(const struct prediction *p)
+{
+	return pmemu_origin_name(pmemu_model_origin(
+		p->model, first_calibration(p), p->cpu->has_published_fit));
 }
 
 static json_t *e_cores_json(const struct prediction *p)
@@ -106,20 +123,22 @@ static void put_command(json_t **json, const struct prediction *p)
 static json_t *prediction_json(const struct prediction *p)
 {
 	const struct pmemu_calibration *first = first_calibration(p);
-	json_t *terms = json_object(), *notes = json_array(), *json;
+	json_t *by_term = json_object(), *notes = json_array(), *json;
 
 	for (int term = 0; term < PMEMU_NR_TERMS; term++)
-		pmemu_json_put(&terms, term_names[term],
-			       json_pack("{sf sf}", "added", p->added[term],
-					 "share", share_of(p, term)));
+		pmemu_json_put(&by_term, terms[term].name,
+			       json_pack("{sf sf sb}", "added", p->added[term],
+					 "share", share_of(p, term), "counted",
+					 is_counted(p, term)));
 	for (size_t i = 0; i < p->notes.count; i++)
 		pmemu_json_append(&notes, pmemu_json_text(p->notes.text[i]));
 	/* clang-format off */
-	json = json_pack("{sf so ss sb ss sI sf sf ss sb so so}",
+	json = json_pack("{sf so ss sb ss ss sI sf sf ss sb so so}",
 		"slowdown", prediction_slowdown(p),
-		"terms", terms,
+		"terms", by_term,
 		"model", pmemu_model_name(p->model),
-		"coarse", p->model == PMEMU_MODEL_MISSES,
+		"coarse", pmemu_model_is_coarse(p->signals),
+		"constants", origin_name(p),
 		"cpu", p->cpu->name,
 		"read_latency_ns", (json_int_t)p->device.read_latency_ns,
 		"dram_latency_ns", in_ns(first->dram_latency_ps),
@@ -150,13 +169,15 @@ static void print_calibration(FILE *out, const struct prediction *p,
 
 static void print_text(FILE *out, const struct prediction *p)
 {
-	fprintf(out, "slowdown %.3f at %s, by the model %s\n",
+	fprintf(out, "slowdown %.3f at %s, by the model %s with %s constants\n",
 		prediction_slowdown(p),
 		pmemu_format_ns(p->device.read_latency_ns).text,
-		pmemu_model_name(p->model));
+		pmemu_model_name(p->model), origin_name(p));
 	for (int term = 0; term < PMEMU_NR_TERMS; term++)
-		fprintf(out, "  %-11s %+.3f %4.0f%%\n", term_names[term],
-			p->added[term], 100 * share_of(p, term));
+		if (is_counted(p, term))
+			fprintf(out, "  %-11s %+.3f %4.0f%%\n",
+				terms[term].name, p->added[term],
+				100 * share_of(p, term));
 	for (int type = 0; type < PMEMU_NR_CORE_TYPES; type++)
 		if (p->core_share[type] > 0)
 			print_calibration(out, p, type);
@@ -169,20 +190,39 @@ static void print_text(FILE *out, const struct prediction *p)
 		fprintf(out, "%s\n", p->notes.text[i]);
 }
 
+static void note_missing_terms(struct prediction *p)
+{
+	u32 of_cpu = pmemu_cpu_signals(p->cpu);
+	u32 lacking = pmemu_unified_signals(of_cpu, of_cpu) & ~p->signals &
+		      pmemu_model_signals(p->model);
+
+	if (lacking & PMEMU_SIGNAL(STORE_STALLS))
+		prediction_note(
+			p,
+			"Stalls on stores were not counted, and are left out.");
+	if (p->model != PMEMU_MODEL_UNIFIED)
+		return;
+	if (lacking & PMEMU_SIGNAL(L1_STALLS))
+		prediction_note(
+			p,
+			"Stalls on L1 misses were not counted, so late prefetches are left out.");
+	if (!(p->signals & PMEMU_LINE_SIGNALS))
+		prediction_note(
+			p,
+			"No lines were counted, so a stream that DRAM keeps up with is not slowed.");
+}
+
 int prediction_print(FILE *out, const struct prediction *p, bool json,
 		     struct pmemu_error *err)
 {
 	struct prediction noted = *p;
 
-	if (p->model == PMEMU_MODEL_MISSES)
+	if (pmemu_model_is_coarse(p->signals))
 		prediction_note(
 			&noted,
 			"The model is coarse: it counts misses, and takes %g to be in flight at once.",
 			pmemu_parallelism(first_calibration(p)));
-	if (!(pmemu_cpu_signals(p->cpu) & BIT(PMEMU_SIGNAL_STORE_STALLS)))
-		prediction_note(
-			&noted,
-			"This CPU counts no stalls on stores, so they are left out.");
+	note_missing_terms(&noted);
 	if (p->mode != PMEMU_PERF_ALL)
 		prediction_note(&noted, "Only stalls in %s mode were counted.",
 				mode_names[p->mode]);

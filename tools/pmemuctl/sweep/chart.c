@@ -180,6 +180,10 @@ void sweep_print_chart(FILE *out, const struct sweep *sweep)
 			out,
 			"  warning      the points have different models (%s); give --model for one throughout",
 			models.text);
+	else if (sweep->mixes_signals)
+		pmemu_print_line(
+			out,
+			"  warning      the model has other signals at some points, for want of counters; give --model stalls for the same throughout");
 	pmemu_findings_derive(&sweep->method, &printer.last);
 	sweep_for_each_remark(sweep, print_remark, &printer);
 	for (size_t i = 0; i <= sweep->options->nr_metrics; i++)

@@ -63,6 +63,8 @@ static const struct column own_columns[] = {
 	[FIRST_IDENTITY_COLUMN] = { "sweep_command", TEXT },
 	{ "sweep_options", TEXT },
 	{ "sweep_lists", TEXT },
+	{ "signals", TEXT },
+	{ "constants", TEXT },
 };
 
 #define MAX_COLUMNS                                                            \

@@ -147,6 +147,8 @@ int sweep_prepare_points(struct sweep *sweep, int cpu, const json_t *resumed,
 	while (sweep_is_native(&sweep->points[last]))
 		last--;
 	args.device = sweep->points[first].device;
+	/* --resume may have found one. */
+	args.model = args.model ?: sweep->request.model;
 	if (prepare_request(sweep->host, &args, cpu, &sweep->request,
 			    &sweep->trial, err) ||
 	    try_other_points(sweep, first, err))

@@ -152,6 +152,7 @@ void sweep_count_record(struct sweep *sweep, size_t point, const json_t *record)
 {
 	u32 round = json_number_value(json_object_get(record, "round"));
 	struct sweep_slot *slot = &sweep->points[point].slots[round - 1];
+	const char *signals = sweep_record_text(record, "signals");
 	const char *model = sweep_record_text(record, "model");
 
 	sweep->nr_runs++;
@@ -159,6 +160,10 @@ void sweep_count_record(struct sweep *sweep, size_t point, const json_t *record)
 	for (int id = 0; id < PMEMU_NR_MODELS; id++)
 		if (*model && !strcmp(model, pmemu_model_name(id) ?: ""))
 			sweep->models |= BIT(id);
+	if (!*sweep->signals.message)
+		pmemu_fail(&sweep->signals, 0, "%s", signals);
+	sweep->mixes_signals |= *signals &&
+				strcmp(signals, sweep->signals.message);
 	count_remarks(sweep, record);
 	if (!sweep_record_is_good(record)) {
 		sweep->points[point].nr_bad++;

@@ -6,6 +6,7 @@
 #include "tools/lib/report/findings.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/text_file.h"
+#include "tools/lib/device/device.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/pmdk.h"
 #include "tools/pmemuctl/target/settle.h"
@@ -405,6 +406,24 @@ static void adopt_kernel_time(struct sweep *sweep, const json_t *records)
 		sweep->points[i].device.kernel_time = false;
 }
 
+static void adopt_model(struct sweep *sweep, const json_t *records)
+{
+	enum pmemu_model_id *model = &sweep->request.model;
+	struct pmemu_error unslowed;
+	const json_t *record;
+	size_t i;
+
+	if (sweep->args->model)
+		return;
+	json_array_foreach(records, i, record)
+		if (!pmemu_parse_model(sweep_record_text(record, "model"),
+				       model, &unslowed))
+			break;
+	if (*model && *model != PMEMU_MODEL_UNIFIED)
+		complain("the earlier runs had the model %s, so these do too",
+			 pmemu_model_name(*model));
+}
+
 /* A file that names no options is from 0.1.0, which had no settling. */
 static void adopt_no_settle(struct sweep *sweep)
 {
@@ -438,6 +457,7 @@ static json_t *take_records(struct sweep *sweep, const struct source *source)
 		json_object_del(record, "sweep_lists");
 	}
 	adopt_kernel_time(sweep, source->records);
+	adopt_model(sweep, source->records);
 	return source->records ? json_incref(source->records) : json_array();
 }
 
@@ -465,6 +485,20 @@ json_t *sweep_resume(struct sweep *sweep, struct pmemu_error *err)
 	free_source(&csv);
 	free_source(&json);
 	return records;
+}
+
+/* The files of 0.1.0 lack these keys. */
+static int check_same(const json_t *record, const char *key, const char *now,
+		      struct pmemu_error *err)
+{
+	const char *then = sweep_record_text(record, key);
+
+	if (!*then || !strcmp(then, now))
+		return 0;
+	return pmemu_fail(
+		err, EINVAL,
+		"--resume: the model's %s at %s were %s, and would now be %s; name another file",
+		key, sweep_record_text(record, "point"), then, now);
 }
 
 int sweep_check_method(const struct sweep *sweep, size_t point,
@@ -501,6 +535,10 @@ int sweep_check_method(const struct sweep *sweep, size_t point,
 				"--resume: the earlier runs at %s had the model %s, and these would have %s; give --model %s, or name another file",
 				sweep->points[point].label, model, now.model,
 				model);
+		if (is_at_point(record, &sweep->points[point]) &&
+		    (check_same(record, "signals", now.signals.message, err) ||
+		     check_same(record, "constants", now.constants, err)))
+			return -1;
 	}
 	return 0;
 }

@@ -144,6 +144,9 @@ struct sweep {
 	u32 last_round;
 	bool has_good_run, has_good_slowed_run;
 	u32 models;
+	/* Those of the first run that names any, and whether a later one had others. */
+	struct pmemu_error signals;
+	bool mixes_signals;
 	json_t *remarks;
 	char started[sizeof("2026-12-25T23:59:59Z")];
 	struct sweep_file csv, json, plot;
@@ -213,7 +216,7 @@ struct pmemu_description sweep_describe(const struct sweep *sweep,
 const char *sweep_quantity_name(const struct sweep_options *options,
 				size_t quantity);
 const char *sweep_outcome_name(enum sweep_outcome outcome);
-/* "full", or "stalls, full": a bandwidth can take the counters of a model. */
+/* "unified", or "stalls, full": 0.1.0 chose a model for each point. */
 struct pmemu_description sweep_models(const struct sweep *sweep);
 struct sweep_summary sweep_summarize(const struct sweep *sweep, size_t point,
 				     size_t quantity);

@@ -50,7 +50,7 @@ static double rate(const struct pmemu_circumstances *given,
 
 	if (extra_ps <= 0)
 		return 0;
-	if (given->model == PMEMU_MODEL_MISSES)
+	if (!(given->signals & PMEMU_LOAD_STALL_SIGNALS))
 		return extra_ps;
 	return extra_ps / MAX(stall_ps + route->offset_ps, PS_PER_NS);
 }

@@ -35,7 +35,6 @@ struct pmemu_circumstances {
 	struct pmemu_calibration calibration;
 	/* The least that the device has, and 0 if it has none. */
 	u32 latency_ns;
-	enum pmemu_model_id model;
 	u32 signals;
 };
 

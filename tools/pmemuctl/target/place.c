@@ -74,7 +74,6 @@ int place_command(const struct pmemu_host *host, const struct arguments *args,
 		.routes = &trial->routes,
 		.calibration = request->tuning.calibration,
 		.latency_ns = latency_ns,
-		.model = trial->model,
 		.signals = trial->signals,
 	};
 	struct pmemu_confinement choice;
