@@ -34,7 +34,7 @@ tool-libraries:
 
 # From the bottom up.
 LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base sys netlink device host \
-		    formula events calibration trial report config quartz)
+		    formula events calibration fit trial report config quartz)
 PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config sweep doctor \
 		    selftest predict events pcl stat) tools/pmemuctl daemon
 SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul

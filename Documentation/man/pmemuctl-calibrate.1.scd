@@ -8,7 +8,7 @@ pmemuctl-calibrate - measure this machine's DRAM, and store the result
 
 # SYNOPSIS
 
-*pmemuctl calibrate* [*--json*]
+*pmemuctl calibrate* [*--fit*] [*--json*]
 
 # DESCRIPTION
 
@@ -22,6 +22,12 @@ the nearest. For each type of core, but never from a low-power one, it holds:
 *stall per miss*
 	The part of that which the CPU counts as a stall. Where no stall is counted it
 	is the latency, and the pair is measured again as soon as stalls are.
+
+*stream depth*
+	The lines that a stream keeps in flight: the latency over its time for a line.
+	Under 4 it is no stream, and the model's nominal depth holds. A pair that was
+	stored without one gets it at its next use by someone who can store, and keeps
+	its other figures. Calibrate again after turning a prefetcher on or off.
 
 *interrupt cost*
 	What a timer interrupt takes beyond the part that pmemu.ko times itself.
@@ -45,13 +51,15 @@ each lap, so every step misses however large the cache is. It is timed in slices
 the fastest quarter spreads over more than 5%, it tries again, and in the end
 refuses.
 
+The stream reads 4 MB of the same memory after a flush, in 32 slices.
+
 So programs that share the CPU, or use memory in bursts, do not move the result. A
 load that keeps the memory channels busy without a pause does: it cannot be told
 from slower memory. Calibrate such a machine when it is idle. On a Xeon 6, whose
 uncore's clock follows the load, *pmemuctl-doctor*(1) says how to fix that clock.
 
 *Time*
-	All that one command measures takes at most 10 s.
+	All that one command measures takes at most 10 s, and a fit some more.
 
 *Memory*
 	It takes at most a third of what is free on the node and in its cgroup, and
@@ -66,10 +74,34 @@ A measured or stored latency must be from 20 ns to 5 µs, and its stall per miss
 a fifth of it to all of it. A stall that is up to 10% above the latency is taken
 for the latency.
 
+# FITTING THE MODEL
+
+A second node is really slower memory. *--fit* runs 17 small kernels on the caller's
+own node and on the nearest that is at least 25% slower: 1 to 8 pointer chases; read,
+write, copy and strided streams with no, some and much work; and a control that stays
+in the cache. The fastest of 5 to 25 runs counts, once another is within 5% of it.
+
+From the counts on the own node the model predicts each slowdown. The fit tries stream
+depths from half to twice the measured one, and a few gains and slacks of late
+prefetches. A constant moves only if that lessens the error. The score is the mean
+error with each of the six families of kernels left out of the fit in turn.
+
+A fit that scores no better than the defaults is not taken, and removes an earlier one.
+Otherwise it is stored, holds for all pairs' main cores, and outlasts later calibrations
+of the same machine. Reports then say that their constants are *fitted*.
+
+The slower node must have the bandwidth for one thread's stream, or the fit takes that
+lack for a small depth. Kernels are simpler than programs, so expect more than the score.
+
 # OPTIONS
 
+*--fit*
+	Also fit the model, as above.
+
 *--json*
-	Print the file's contents, and *stored*.
+	Print the file's contents, and *stored*. With *--fit*, *fit_attempt* has the
+	constants, *error_bp* and *default_error_bp* in hundredths of a percent, *taken*,
+	and for each of the *kernels* its *measured*, *default* and *fitted* slowdown.
 
 # FILES
 
@@ -79,7 +111,7 @@ _/var/lib/pmemu/calibration.json_
 
 # EXIT STATUS
 
-0 if a calibration was stored; 1 if not; 2 for a usage error.
+0 if a calibration was stored; 1 if not, or if *--fit* could not be tried; 2 for a usage error.
 
 # SEE ALSO
 

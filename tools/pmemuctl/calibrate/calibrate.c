@@ -6,24 +6,32 @@
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/units.h"
 #include "tools/lib/calibration/store.h"
+#include "tools/pmemuctl/calibrate/fit.h"
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/target.h"
 
 #define TRIAL_LATENCY_NS 1000
 
+static const struct cli_option option_fit = {
+	.name = "fit",
+	.help = "also fit the model to this CPU, against a slower node's memory",
+	.own_flag = &(bool){ false },
+};
+
 static void print_profile(const struct pmemu_profile *profile)
 {
 	for (size_t i = 0; i < profile->nr_pairs; i++) {
 		const struct pmemu_node_pair *pair = &profile->pairs[i];
 
-		printf("CPU node %u%s, memory node %u: DRAM %s, stall per miss %s, noise %.1f%%%s\n",
+		printf("CPU node %u%s, memory node %u: DRAM %s, stall per miss %s, stream depth %.1f, noise %.1f%%%s\n",
 		       pair->cpu_node,
 		       pair->core_type == PMEMU_CORE_EFFICIENT ? " (E-core)" :
 								 "",
 		       pair->memory_node,
 		       pmemu_format_ps(pair->dram_latency_ps).text,
 		       pmemu_format_ps(pair->stall_per_miss_ps).text,
+		       pair->stream_depth_pct / 100.0,
 		       (double)pmemu_node_pair_noise_bp(pair) /
 			       PMEMU_BP_PER_PERCENT,
 		       pair->huge_pages ? "" : ", without huge pages");
@@ -35,10 +43,14 @@ static void print_profile(const struct pmemu_profile *profile)
 		       pmemu_format_ns(profile->e_core_interrupt_cost_ns).text);
 }
 
-static json_t *result_json(const struct pmemu_profile *profile, bool stored)
+/* @attempt is NULL without --fit. */
+static json_t *result_json(const struct pmemu_profile *profile,
+			   const struct fit_attempt *attempt, bool stored)
 {
 	json_t *json = pmemu_profile_to_json(profile);
 
+	if (attempt)
+		pmemu_json_put(&json, "fit_attempt", fit_attempt_json(attempt));
 	pmemu_json_put(&json, "stored", json_boolean(stored));
 	return json;
 }
@@ -59,6 +71,9 @@ static int try_counters(struct pmemu_calibrator *calibrator,
 	    err->code == ENODEV)
 		return -1;
 	calibrator->broken_signals = trial.broken_signals;
+	/* A fit would take the prefetches that the count lacks for a shallow stream. */
+	if (trial.prefetch_gain_pct)
+		calibrator->broken_signals |= PMEMU_SIGNAL(READ_LINES);
 	return 0;
 }
 
@@ -66,19 +81,33 @@ static int calibrate(const struct pmemu_host *host,
 		     const struct arguments *args, struct pmemu_error *err)
 {
 	struct pmemu_calibrator calibrator = make_calibrator(host);
+	bool fits = *option_fit.own_flag;
 	struct pmemu_profile profile;
+	struct fit_attempt attempt;
 	bool stored;
 
 	if (check_can_start(host, err) ||
+	    (fits && pmemu_fit_check_nodes(err)) ||
 	    try_counters(&calibrator, args, err) ||
 	    pmemu_calibration_renew(&calibrator, &profile, &stored, err))
 		return -1;
+	if (fits &&
+	    (attempt_fit(&calibrator, &profile, &attempt, err) ||
+	     (stored && pmemu_store_save(calibrator.directory, &profile, err))))
+		return -1;
 	if (args->json) {
-		if (print_json(stdout, result_json(&profile, stored), err))
+		if (print_json(stdout,
+			       result_json(&profile, fits ? &attempt : NULL,
+					   stored),
+			       err))
 			return -1;
 	} else {
 		pmemu_report_host(stdout, host);
 		print_profile(&profile);
+		if (fits)
+			print_fit_attempt(&attempt);
+		else if (profile.fit.constants.late_gain_pct)
+			print_fit(&profile.fit);
 		if (stored)
 			pmemu_print_line(stdout,
 					 "Stored in %s/" PMEMU_STORE_FILE,
@@ -87,16 +116,17 @@ static int calibrate(const struct pmemu_host *host,
 	return stored ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static const struct cli_option *const options[] = { &option_json, NULL };
+static const struct cli_option *const options[] = { &option_fit, &option_json,
+						    NULL };
 
 const struct command calibrate_command = {
 	.name = "calibrate",
 	.summary = "Measure this machine's DRAM again, and store the result",
-	.usage = "[--json]",
+	.usage = "[--fit] [--json]",
 	.details =
-		"It takes at most 10 s. The result goes to /var/lib/pmemu, or to\n"
-		"$PMEMU_STATE_DIR; the status is 1 if it could not. Running targets keep the\n"
-		"figures that they started with.\n",
+		"It takes at most 10 s, and a fit some more. The result goes to /var/lib/pmemu,\n"
+		"or to $PMEMU_STATE_DIR; the status is 1 if it could not. Running targets keep\n"
+		"the figures that they started with.\n",
 	.options = options,
 	.starts_targets = true,
 	.run = calibrate,

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmemuctl calibrate.
-uses := tools/pmemuctl/target
+uses := tools/pmemuctl/target tools/lib/fit
