@@ -44,9 +44,9 @@ group_chase() {
 		row "pointer chase" "$latency" elapsed:3 -- \
 			workload phases 1 $((20000000 / latency)) 0
 	done | tee "$scratch/chase"
-	awk -F'|' '{ for (i = 6; i <= 8; i++) mean[i] += sqrt($i * $i) / 5 }
-		END { printf "| %-34s | | | | %6.1f | %6.1f | %5.1f | | | 2 | %s |\n",
-			"pointer chase, mean absolute error", mean[6], mean[7], mean[8],
+	awk -F'|' '{ for (i = 6; i <= 7; i++) mean[i] += sqrt($i * $i) / 5 }
+		END { printf "| %-34s | | | | %6.1f | %5.1f | | | 2 | %s |\n",
+			"pointer chase, mean absolute error", mean[6], mean[7],
 			mean[6] <= 2 ? "met" : "MISSED" }' "$scratch/chase"
 }
 
