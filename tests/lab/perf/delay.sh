@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # lab: --watchdog
 # kernels: 6.12
+# when: full
 #
 # delay.sh on the perf back end.
 

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # lab: --nodes 2
 # debug: no
+# when: full
 #
 # pmemuctl selftest. A busy host can spoil any time, so a verdict is checked
 # only against its own figures, or where it cannot be close.
