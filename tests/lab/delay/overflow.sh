@@ -11,6 +11,16 @@ check_overflows load
 check_overflows store
 check_eq "the registers are as they were" "$(registers)" "$found"
 
+# check_lumps NAME MAX_NS STEP...
+check_lumps() {
+	hold "${@:3}"
+	slow "$pid" 1000
+	release "$held"
+	wait "$pid"
+	collect "$pid"
+	check_range "$1" "$(got lump_ns)" 10000 "$2"
+}
+
 # The timer comes to rest, an overflow finds that system calls have collected the debt,
 # and then 2.7 ms of it come at once.
 phases=()
@@ -21,32 +31,17 @@ for _ in {1..8}; do
 	done
 	phases+=(load 3000)
 done
-hold "${phases[@]}"
-slow "$pid" 1000
-release "$held"
-wait "$pid"
-collect "$pid"
-check_range "stalls that begin after an idle overflow come in lumps that an exit can pay" \
-	"$(got lump_ns)" 10000 400000
+check_lumps "stalls that begin after an idle overflow come in lumps that an exit can pay" \
+	400000 "${phases[@]}"
 
 # Some hundred ticks of the timer fall among these overflows, and a few just beside one.
-hold load 300000
-slow "$pid" 1000
-release "$held"
-wait "$pid"
-collect "$pid"
-check_range "overflows go on after one has met the timer" "$(got lump_ns)" 10000 250000
+check_lumps "overflows go on after one has met the timer" 250000 load 300000
 
 phases=()
 for _ in {1..8}; do
 	phases+=(syscalls 5000 store 3000)
 done
-hold "${phases[@]}"
-slow "$pid" 1000
-release "$held"
-wait "$pid"
-collect "$pid"
-check_range "stores that stall after a quiet time get an overflow" "$(got lump_ns)" 10000 400000
+check_lumps "stores that stall after a quiet time get an overflow" 400000 "${phases[@]}"
 
 check_after_a_distant_overflow
 
