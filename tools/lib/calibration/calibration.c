@@ -26,26 +26,6 @@ struct inquiry {
 	bool tainted;
 };
 
-/* ENOENT or ESTALE, with the reason, where measuring is the cure. */
-static int load_current(const struct pmemu_calibrator *calibrator,
-			struct pmemu_profile *profile, struct pmemu_error *err)
-{
-	const char *difference;
-
-	if (pmemu_store_load(calibrator->directory, profile, err)) {
-		if (err->code == ENOENT)
-			pmemu_fail(err, ENOENT, "no calibration is stored");
-		return -1;
-	}
-	difference = pmemu_hardware_difference(
-		&profile->hardware, &calibrator->host->identity.hardware);
-	if (difference)
-		return pmemu_fail(err, ESTALE,
-				  "%s has changed since the calibration of %s",
-				  difference, profile->date);
-	return 0;
-}
-
 static struct pmemu_nodes home_of(u32 cpu_node)
 {
 	return (struct pmemu_nodes){ cpu_node, pmemu_home_node(cpu_node) };
@@ -290,8 +270,12 @@ static int cover_pair(struct inquiry *inquiry, struct pmemu_nodes nodes,
 
 static int begin(struct inquiry *inquiry, struct pmemu_error *err)
 {
+	const struct pmemu_calibrator *calibrator = inquiry->calibrator;
+
 	inquiry->deadline_ns = pmemu_monotonic_ns() + TIME_LIMIT_NS;
-	if (!load_current(inquiry->calibrator, inquiry->profile, err))
+	if (!pmemu_store_load_current(calibrator->directory,
+				      &calibrator->host->identity.hardware,
+				      inquiry->profile, err))
 		return 0;
 	inquiry->absence = *err;
 	inquiry->profile->nr_pairs = 0;

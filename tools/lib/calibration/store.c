@@ -66,6 +66,26 @@ int pmemu_store_load(const char *directory, struct pmemu_profile *profile,
 			" if root runs that, and PMEMU_STATE_DIR names another directory");
 }
 
+int pmemu_store_load_current(const char *directory,
+			     const struct pmemu_hardware *hardware,
+			     struct pmemu_profile *profile,
+			     struct pmemu_error *err)
+{
+	const char *difference;
+
+	if (pmemu_store_load(directory, profile, err)) {
+		if (err->code == ENOENT)
+			pmemu_fail(err, ENOENT, "no calibration is stored");
+		return -1;
+	}
+	difference = pmemu_hardware_difference(&profile->hardware, hardware);
+	if (difference)
+		return pmemu_fail(err, ESTALE,
+				  "%s has changed since the calibration of %s",
+				  difference, profile->date);
+	return 0;
+}
+
 bool pmemu_store_is_writable(const char *directory)
 {
 	char copy[PATH_MAX];

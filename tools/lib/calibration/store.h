@@ -14,6 +14,12 @@ const char *pmemu_store_directory(void);
 int pmemu_store_load(const char *directory, struct pmemu_profile *profile,
 		     struct pmemu_error *err);
 
+/* Also ESTALE, with the reason, if it was not measured on @hardware. */
+int pmemu_store_load_current(const char *directory,
+			     const struct pmemu_hardware *hardware,
+			     struct pmemu_profile *profile,
+			     struct pmemu_error *err);
+
 /* Whether pmemu_store_save() has the rights that it needs. */
 bool pmemu_store_is_writable(const char *directory);
 

@@ -16,8 +16,8 @@ static u32 stored_dram_latency_ps(void)
 	struct pmemu_error err;
 
 	pmemu_identity_read(&identity);
-	if (pmemu_store_load(pmemu_store_directory(), &profile, &err) ||
-	    pmemu_hardware_difference(&profile.hardware, &identity.hardware))
+	if (pmemu_store_load_current(pmemu_store_directory(),
+				     &identity.hardware, &profile, &err))
 		return 0;
 	pair = pmemu_profile_local_pair(&profile, pmemu_config_cpu_node());
 	return pair ? pair->dram_latency_ps : 0;

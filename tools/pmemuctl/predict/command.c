@@ -50,8 +50,8 @@ static struct pmemu_fit stored_fit(void)
 	struct pmemu_error absent;
 
 	pmemu_identity_read(&here);
-	if (pmemu_store_load(pmemu_store_directory(), &profile, &absent) ||
-	    pmemu_hardware_difference(&profile.hardware, &here.hardware))
+	if (pmemu_store_load_current(pmemu_store_directory(), &here.hardware,
+				     &profile, &absent))
 		return (struct pmemu_fit){};
 	return profile.fit;
 }
