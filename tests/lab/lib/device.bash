@@ -190,13 +190,16 @@ checks_of_slow_node() {
 	must labctl device --latency 100ns
 }
 
+check_kernel_share() {
+	check_range "$1" "$(got kernel_delay_ns)" $(($(got computed_ns) * 2 / 3 + 1)) "$(got computed_ns)"
+}
+
 # check_kernel_charged PERCENT, after a read() of 2 MB at 300 ns
 check_kernel_charged() {
 	check_near "read() misses in the kernel" "$(counted kernel_load_misses)" 36000 "$1"
 	check_near "which is charged by default" "$(got computed_ns)" \
 		$(($(counted {,kernel_}{load,store}_misses) * 200)) 10
-	check_range "and mostly put down to the kernel" "$(got kernel_delay_ns)" \
-		$(($(got computed_ns) * 2 / 3)) "$(got computed_ns)"
+	check_kernel_share "and mostly put down to the kernel"
 }
 
 checks_of_kernel_time() {
