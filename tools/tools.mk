@@ -35,7 +35,7 @@ tool-libraries:
 # From the bottom up.
 LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base sys netlink device host \
 		    formula events calibration fit trial report config quartz)
-PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config sweep doctor \
+PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config devices sweep doctor \
 		    selftest predict events pcl stat) tools/pmemuctl daemon
 SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul
 

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# pmemuctl config and pmemuctl devices.
+# pmemuctl config.
 uses := tools/pmemuctl/cli
