@@ -124,6 +124,27 @@ includes flushed lines. With *--json*, each table is one line.
 List the presets and the devices of *pmemu.conf*(5), with their sources and what
 about them is unconfirmed. This needs neither the module nor root.
 
+*pmemuctl devices import* *--name* _NAME_ [_option_...] _FILE_...
+
+Print a device for *pmemu.conf*(5), from measurements of a real one. A _FILE_ is the
+output of Intel's Memory Latency Checker (MLC), whole or of *--loaded_latency*, or
+Mess's or PROFET's JSON. devices.md in the documentation says how the figures are chosen.
+
+*--reads* _PERCENT_
+	The share of reads in a table of MLC's that does not say it, as after MLC's *-o*.
+
+*--clock* _FREQUENCY_, *--latency-unit* *ns*
+	A JSON file's latencies are cycles of this clock, as PROFET's are; or they
+	are nanoseconds. One of the two is needed unless its bandwidths are in GB/s.
+
+*--bandwidth-unit* *MB/s*|*GB/s*
+	A JSON file whose peak is below 1000 is taken to be in GB/s, and above 4000
+	in MB/s. Between the two, this is needed.
+
+*--json*
+	Print the device as *devices --json* does, with its *curves*. Each has *read_pct*,
+	the share of reads, and *points* of *latency_ns* and *bytes_per_s*, by rising bandwidth.
+
 ## sweep, predict, doctor, calibrate, selftest, stat, events, pcl
 
 Each has its own page, as *pmemuctl-sweep*(1). A command that needs a calibration

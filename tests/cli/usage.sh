@@ -35,7 +35,7 @@ check_exit "one dash" 2 'two dashes' pmemuctl start -Z
 check_exit "a missing value" 2 'latency needs a value.*300ns' pmemuctl start --latency
 check_exit "a needless one" 2 'json takes no value' pmemuctl status --json=1
 check_exit "two latencies" 2 'given twice' pmemuctl start --latency 1us --latency 2us
-check_exit "a stray word" 2 "only options, and 'extra'" pmemuctl devices extra
+check_exit "a stray word" 2 "only options, and 'extra'" pmemuctl doctor extra
 check_exit "run keeps its status apart from the command's" 125 "no option '--zzzzzz'" \
 	pmemuctl run --zzzzzz -- touch "$tmp/ran"
 check "and runs nothing" test ! -e "$tmp/ran"

@@ -89,7 +89,7 @@ _pmemuctl() {
 		_pmemuctl_value "$program" "$prev"
 	elif [[ $cur != -* && $command == config && $prev == config ]]; then
 		_pmemuctl_offer check
-	elif [[ $cur != -* && $command =~ ^(config|predict|pcl)$ ]]; then
+	elif [[ $cur != -* && $command =~ ^(config|devices|predict|pcl)$ ]]; then
 		_filedir
 	else
 		_pmemuctl_offer "$(grep -o '^--[a-z-]*' <<<"$options")"

@@ -14,6 +14,8 @@
 #define TIME_FORM "write a number and ns, us, ms or s, as in 300ns or 0.3us"
 #define BANDWIDTH_FORM \
 	"write a number and kB/s, MB/s, GB/s, MiB/s or GiB/s, as in 6.6GB/s"
+#define LEAST_CLOCK_HZ 100000000ULL
+#define MOST_CLOCK_HZ 10000000000ULL
 /* The first so many units of each table are for output too, and ascend. */
 #define NR_PRINTED_UNITS 4
 
@@ -29,6 +31,11 @@ static const struct unit time_units[] = {
 	{ "s", 1000000000000 }, { "\u00b5s", 1000000 }, /* the micro sign */
 	{ "\u03bcs", 1000000 }, /* Greek mu */
 	{ "\u039cs", 1000000 }, /* what upper-casing makes of both */
+};
+
+static const struct unit frequency_units[] = {
+	{ "MHz", 1000000 },
+	{ "GHz", 1000000000 },
 };
 
 static const struct unit byte_units[] = {
@@ -114,13 +121,14 @@ static const char *after(const char *text, const char *word)
 	return text ? skip_spaces(text) : NULL;
 }
 
-static const struct unit *find_time_unit(const char *text)
+static const struct unit *find_unit(const char *text, const struct unit *units,
+				    size_t count)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(time_units); i++) {
-		const char *end = after(text, time_units[i].name);
+	for (size_t i = 0; i < count; i++) {
+		const char *end = after(text, units[i].name);
 
 		if (end && !*end)
-			return &time_units[i];
+			return &units[i];
 	}
 	return NULL;
 }
@@ -165,7 +173,7 @@ int pmemu_parse_time(const char *text, uint64_t *ps, struct pmemu_error *err)
 	if (!*rest)
 		return pmemu_fail(err, EINVAL, "'%s' has no unit; " TIME_FORM,
 				  text);
-	unit = find_time_unit(rest);
+	unit = find_unit(rest, time_units, ARRAY_SIZE(time_units));
 	if (!unit)
 		return pmemu_fail(err, EINVAL,
 				  "'%s' in '%s' is no unit of time; " TIME_FORM,
@@ -212,6 +220,43 @@ int pmemu_parse_bandwidth(const char *text, uint64_t *bytes_per_s,
 		return pmemu_fail(err, ERANGE,
 				  "'%s' is too large; check its unit", text);
 	*bytes_per_s = (u64)times(number, unit->size);
+	return 0;
+}
+
+int pmemu_parse_frequency(const char *text, uint64_t *hz,
+			  struct pmemu_error *err)
+{
+	struct decimal number;
+	const char *rest = read_decimal(skip_spaces(text), &number);
+	const struct unit *unit =
+		rest ? find_unit(skip_spaces(rest), frequency_units,
+				 ARRAY_SIZE(frequency_units)) :
+		       NULL;
+	u128 total = unit ? times(number, unit->size) : 0;
+
+	if (total < LEAST_CLOCK_HZ || total > MOST_CLOCK_HZ)
+		return pmemu_fail(
+			err, EINVAL,
+			"'%s' is not a CPU's frequency; write 100MHz to 10GHz, as in 2.3GHz",
+			text);
+	*hz = (u64)total;
+	return 0;
+}
+
+int pmemu_parse_percentage(const char *text, double *pct,
+			   struct pmemu_error *err)
+{
+	struct decimal number;
+	const char *rest = read_decimal(skip_spaces(text), &number);
+
+	if (rest)
+		rest = after(skip_spaces(rest), "%") ?: skip_spaces(rest);
+	if (!rest || *rest || times(number, 100) > 100 * 100)
+		return pmemu_fail(
+			err, EINVAL,
+			"'%s' is not a percentage; write 0 to 100, as in 66.7%%",
+			text);
+	*pct = (double)times(number, 100) / 100;
 	return 0;
 }
 

@@ -22,6 +22,14 @@ int pmemu_parse_time(const char *text, uint64_t *ps, struct pmemu_error *err);
 int pmemu_parse_bandwidth(const char *text, uint64_t *bytes_per_s,
 			  struct pmemu_error *err);
 
+/* A CPU's clock: "2.3GHz", "2300 MHz". */
+int pmemu_parse_frequency(const char *text, uint64_t *hz,
+			  struct pmemu_error *err);
+
+/* "66.7%" or "66.7", from 0 to 100. Rounds to the nearest hundredth. */
+int pmemu_parse_percentage(const char *text, double *pct,
+			   struct pmemu_error *err);
+
 /* A number without a unit, such as "2.5", in hundredths. */
 int pmemu_parse_hundredths(const char *text, uint64_t *hundredths,
 			   struct pmemu_error *err);

@@ -139,5 +139,9 @@ const struct pmemu_named_device *pmemu_config_device(
 
 /* With the defaults filled in, in a form that loads again. */
 void pmemu_config_print(FILE *out, const struct pmemu_config *config);
+/* The group "devices" alone, which is a whole file too. */
+void pmemu_config_print_devices(FILE *out,
+				const struct pmemu_named_device *devices,
+				size_t count);
 
 #endif

@@ -97,6 +97,16 @@ static void print_device(FILE *out, const struct pmemu_named_device *named)
 	fputs(" };\n", out);
 }
 
+void pmemu_config_print_devices(FILE *out,
+				const struct pmemu_named_device *devices,
+				size_t count)
+{
+	fputs("devices = {\n", out);
+	for (size_t i = 0; i < count; i++)
+		print_device(out, &devices[i]);
+	fputs("};\n", out);
+}
+
 static void print_rule(FILE *out, const struct pmemu_rule *rule, bool last)
 {
 	fputs("\t{ ", out);
@@ -114,10 +124,8 @@ void pmemu_config_print(FILE *out, const struct pmemu_config *config)
 {
 	print_machine(out, config);
 	pmemu_cpu_block_print(out, &config->cpu);
-	fputs("devices = {\n", out);
-	for (size_t i = 0; i < config->nr_devices; i++)
-		print_device(out, &config->devices[i]);
-	fputs("};\nrules = (\n", out);
+	pmemu_config_print_devices(out, config->devices, config->nr_devices);
+	fputs("rules = (\n", out);
 	for (size_t i = 0; i < config->nr_rules; i++)
 		print_rule(out, &config->rules[i], i + 1 == config->nr_rules);
 	fputs(");\n", out);

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# pmemuctl devices.
-uses := tools/pmemuctl/cli
+# pmemuctl devices, which lists devices and makes new ones.
+uses := tools/pmemuctl/cli tools/lib/curves

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
-#include "tools/lib/base/json.h"
 #include "tools/lib/base/table.h"
 #include "tools/lib/base/text.h"
-#include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/devices/devices.h"
 
 #define IN_TABLE                                \
 	(BIT(PMEMU_DEVICE_A_READ_LATENCY_NS) |  \
@@ -43,28 +42,31 @@ static int gather(struct device_list *list, struct pmemu_error *err)
 	return 0;
 }
 
+json_t *named_device_json(const struct pmemu_named_device *named,
+			  bool is_preset)
+{
+	json_t *json = json_object();
+
+	pmemu_json_put(&json, "name", pmemu_json_text(named->device.name));
+	pmemu_json_put(&json, "preset", json_boolean(is_preset));
+	pmemu_json_put(&json, "description",
+		       pmemu_json_text(named->description));
+	pmemu_report_put_device(&json, &named->device);
+	pmemu_json_put(&json, "best_effort", json_boolean(named->best_effort));
+	pmemu_json_put(&json, "source", pmemu_json_text(named->source));
+	pmemu_json_put(&json, "unconfirmed",
+		       pmemu_json_text(named->unconfirmed));
+	return json;
+}
+
 static json_t *list_json(const struct device_list *list)
 {
 	json_t *devices = json_array();
 
-	for (size_t i = 0; i < list->count; i++) {
-		const struct pmemu_named_device *named = list->devices[i];
-		json_t *json = json_object();
-
-		pmemu_json_put(&json, "name",
-			       pmemu_json_text(named->device.name));
-		pmemu_json_put(&json, "preset",
-			       json_boolean(i < list->nr_presets));
-		pmemu_json_put(&json, "description",
-			       pmemu_json_text(named->description));
-		pmemu_report_put_device(&json, &named->device);
-		pmemu_json_put(&json, "best_effort",
-			       json_boolean(named->best_effort));
-		pmemu_json_put(&json, "source", pmemu_json_text(named->source));
-		pmemu_json_put(&json, "unconfirmed",
-			       pmemu_json_text(named->unconfirmed));
-		pmemu_json_append(&devices, json);
-	}
+	for (size_t i = 0; i < list->count; i++)
+		pmemu_json_append(&devices,
+				  named_device_json(list->devices[i],
+						    i < list->nr_presets));
 	return json_pack("{so}", "devices", devices);
 }
 
@@ -157,14 +159,17 @@ static int list_devices(const struct arguments *args, struct pmemu_error *err)
 }
 
 static const struct cli_option *const options[] = { &option_json, NULL };
+static const struct command *const subcommands[] = { &devices_import_command,
+						     NULL };
 
 const struct command devices_command = {
 	.name = "devices",
 	.summary = "List the devices that --device knows, with their sources",
-	.usage = "[--json]",
+	.usage = "[--json | COMMAND]",
 	.details =
 		"These are the presets and the devices of pmemu.conf. It needs neither the\n"
 		"module nor root.\n",
 	.options = options,
+	.subcommands = subcommands,
 	.run_offline = list_devices,
 };

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The files in which other tools save their curves. */
+#ifndef PMEMU_CURVES_IMPORT_H
+#define PMEMU_CURVES_IMPORT_H
+
+#include "tools/lib/curves/curves.h"
+
+#define PMEMU_CURVE_FILE_MAX_BYTES (4 << 20)
+
+/* What the user knows, for files that do not say it. 0 where it is not given. */
+struct pmemu_curve_hints {
+	/* What a 1 in a JSON file stands for. */
+	double unit_bytes_per_s, unit_ns;
+	/* For MLC's output. */
+	bool has_read_pct;
+	double read_pct;
+};
+
+/* Each adds the curves of @text, one or more, which is the file at @path. */
+
+/* Intel Memory Latency Checker's output. It cuts @text up. */
+int pmemu_curves_read_mlc(struct pmemu_curves *family, char *text,
+			  const char *path,
+			  const struct pmemu_curve_hints *hints,
+			  struct pmemu_error *err);
+
+/* Mess's and PROFET's. */
+int pmemu_curves_read_json(struct pmemu_curves *family, const char *text,
+			   const char *path,
+			   const struct pmemu_curve_hints *hints,
+			   struct pmemu_error *err);
+
+#endif
