@@ -60,9 +60,12 @@ test_mlc() {
 	check_eq "other tables of a whole output are left out" "$(figures whole)" "$wanted"
 	check_eq "CRLF and blank lines" "$(figures <(sed 's/$/\r\n/' reads))" "$wanted"
 	check_eq "a job log's other lines" "$(figures <(sed -e '8a srun: a warning' -e '$a done\n0: 10 21' reads))" "$wanted"
+	check_eq "and its times" "$(figures <(sed 's/^/12:00:01 /' reads))" "$wanted"
+	check_eq "numbers after the table" "$(figures <(cat reads && printf '12.3user\n0 24.8 70.4\n'))" "$wanted"
+	check_eq "a wrapped command line" "$(figures <(mlc $'-j2\n-W5' 40000))" '[240,40000,20000,[50]]'
 	check_eq "a mail's quotes" "$(figures <(sed 's/^/> /' reads))" "$wanted"
 	check_eq "a spreadsheet's cells" "$(figures <(sed 's/\t/;/g' reads))" "$wanted"
-	check_eq "lower case" "$(figures <(tr '[:upper:]' '[:lower:]' <two-to-one))" '[240,24000,12000,[67]]'
+	check_eq "lower case" "$(figures <(tr '[:upper:]' '[:lower:]' <two-to-one))" '[240,36000,12000,[67]]'
 
 	refuses "a table alone has no mix" ':4: .*--reads' <(tail -n 6 reads)
 	refuses "nor has a run with a file of threads" --reads <(mlc -othreads 30000)
@@ -74,12 +77,15 @@ test_mlc() {
 	refuses "a decimal comma" ':7: .*decimal points' <(sed 's/\([0-9]\)\.\([0-9]\)/\1,\2/g' reads)
 	refuses "other units" 'not MLC' <(sed 's/(ns)/(cycles)/' reads)
 	refuses "a run without latencies" 'without -T' <(sed 's/900.50/0.00/' reads)
-	refuses "a table that is cut short" 'no idle latency' <(head -n 8 reads)
+	refuses "a table without its end" 'cut short.* 0 to 500' <(head -n 8 reads)
+	refuses "or its start" 'cut short.* 500 to 20000' <(sed 7d reads)
+	refuses "delays of one's own that never idle" 'no idle latency' <(mlc -gdelays 30000 | head -n 8)
+	refuses "a --reads that no table needs" 'leave it out' --reads 50 reads
 	refuses "a buffer that fits in the cache" 'larger than the caches' <(mlc -b1m 30000 5)
 	refuses "one mix twice" 'reads already has a curve for 100%' reads whole
 	refuses "two memories" 'one memory' reads <(mlc -W2 30000 90)
 	refuses "an endless file" 'over the limit' /dev/zero
-	refuses "too many points" 'at most 1024 points' <(cat reads && yes '1 300 1000' | head -n 1022)
+	refuses "too many points" 'at most 1024 points' <(cat reads && seq -f '%g 300 1000' 20001 21022)
 }
 
 test_json() {

@@ -2,8 +2,11 @@
 #include "tools/lib/curves/curves.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
+/* So that 66.7 is two to one. */
+#define SAME_MIX_PCT 0.1
 /* A chase that is faster has stayed in a cache. */
 #define LEAST_LATENCY_NS 20
 /* A point counts as idle up to this share of its curve's peak. */
@@ -18,7 +21,7 @@ struct pmemu_curve *pmemu_curves_add(struct pmemu_curves *family,
 	struct pmemu_curve *curve;
 
 	for (size_t i = 0; i < family->count; i++) {
-		if (family->curves[i].read_pct != read_pct)
+		if (fabs(family->curves[i].read_pct - read_pct) > SAME_MIX_PCT)
 			continue;
 		pmemu_fail(
 			err, EINVAL,
@@ -143,6 +146,7 @@ static u32 ceiling_kbps(const struct pmemu_curve *curve, double share_pct)
 }
 
 /*
+ * Reads alone go about as fast as a mix does in all, so its peak can stand in for theirs.
  * An ordinary store reads its line first, so a program writes half of the traffic at
  * most. The writes' ceiling is that of the first curve to get there, or else the last.
  */
@@ -154,6 +158,6 @@ void pmemu_curves_to_device(const struct pmemu_curves *family,
 	while (writes->read_pct > 50 && writes < &reads[family->count - 1])
 		writes++;
 	device->read_latency_ns = reads->points[0].latency_ns + 0.5;
-	device->read_kbps = ceiling_kbps(reads, reads->read_pct);
+	device->read_kbps = ceiling_kbps(reads, 100);
 	device->write_kbps = ceiling_kbps(writes, 100 - writes->read_pct);
 }

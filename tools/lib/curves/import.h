@@ -6,6 +6,8 @@
 #include "tools/lib/curves/curves.h"
 
 #define PMEMU_CURVE_FILE_MAX_BYTES (4 << 20)
+#define PMEMU_BYTES_PER_MB 1e6
+#define PMEMU_BYTES_PER_GB 1e9
 
 /* What the user knows, for files that do not say it. 0 where it is not given. */
 struct pmemu_curve_hints {
@@ -14,14 +16,15 @@ struct pmemu_curve_hints {
 	/* For MLC's output. */
 	bool has_read_pct;
 	double read_pct;
+	/* The reader sets this once a table has needed it. */
+	bool took_read_pct;
 };
 
 /* Each adds the curves of @text, one or more, which is the file at @path. */
 
 /* Intel Memory Latency Checker's output. It cuts @text up. */
 int pmemu_curves_read_mlc(struct pmemu_curves *family, char *text,
-			  const char *path,
-			  const struct pmemu_curve_hints *hints,
+			  const char *path, struct pmemu_curve_hints *hints,
 			  struct pmemu_error *err);
 
 /* Mess's and PROFET's. */

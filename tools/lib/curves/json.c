@@ -9,8 +9,6 @@
 
 #include "tools/lib/curves/import.h"
 
-#define BYTES_PER_MB 1e6
-#define BYTES_PER_GB 1e9
 /* A peak between these could be one DIMM's in MB/s, or HBM's in GB/s. */
 #define LEAST_PEAK_IN_MB 1000
 #define MOST_PEAK_IN_GB 4000
@@ -70,9 +68,9 @@ static int settle_units(struct pmemu_curve_hints *units, double peak,
 			peak);
 	if (!units->unit_bytes_per_s)
 		units->unit_bytes_per_s = peak < LEAST_PEAK_IN_MB ?
-						  BYTES_PER_GB :
-						  BYTES_PER_MB;
-	if (!units->unit_ns && units->unit_bytes_per_s != BYTES_PER_GB)
+						  PMEMU_BYTES_PER_GB :
+						  PMEMU_BYTES_PER_MB;
+	if (!units->unit_ns && units->unit_bytes_per_s != PMEMU_BYTES_PER_GB)
 		return pmemu_fail(
 			err, EINVAL,
 			"its units are ambiguous: its bandwidths are not Mess's GB/s, so its latencies may be cycles, as PROFET's are; give the measured CPU's frequency, as in --clock 2.3GHz, or else --latency-unit ns");

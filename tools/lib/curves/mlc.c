@@ -23,7 +23,6 @@
 /* A mail's quotes, and a script's comments. */
 #define MARGIN SEPARATORS ">#"
 #define COMMAND_LINE "parameters:"
-#define BYTES_PER_MB 1e6
 
 /* By the n of -Wn, as the memory controller sees them. From MLC's manual, at "-W". */
 static const struct {
@@ -37,21 +36,33 @@ static const struct {
 
 #define MIX_UNKNOWN (-1.0)
 
+/* Unless -g gives others, the delays rise from 0 to 20000. These are near enough. */
+#define SATURATING_DELAY 15
+#define IDLE_DELAY 9000
+
+enum {
+	DELAY,
+	LATENCY,
+	BANDWIDTH,
+	NR_CELLS
+};
+
 struct reader {
 	struct pmemu_curves *family;
 	const char *path;
-	const struct pmemu_curve_hints *hints;
-	/* Of the run that is being read. */
-	bool has_command_line;
-	double read_pct;
-	enum {
-		NO_TABLE,
-		IN_TABLE,
-		/* Another program's line came: the table may go on, or be over. */
-		INTERRUPTED,
-	} state;
-	/* NULL until the table's first row. */
-	struct pmemu_curve *curve;
+	struct pmemu_curve_hints *hints;
+	struct mlc_run {
+		bool has_command_line, has_own_delays, has_thread_file;
+		double read_pct;
+	} run;
+	struct mlc_table {
+		bool is_open;
+		/* The length of what a job log puts before each line. */
+		size_t prefix;
+		/* NULL until the first row. */
+		struct pmemu_curve *curve;
+		double first_delay, last_delay;
+	} table;
 };
 
 static double read_pct_of(unsigned long type)
@@ -64,47 +75,71 @@ static double read_pct_of(unsigned long type)
 	return all ? 100.0 * traffic_types[type].reads / all : MIX_UNKNOWN;
 }
 
-/* Either letter case will do, as --loaded_latency has no option -w. */
-static void read_command_line(struct reader *reader, char *words)
+/* Either letter case will do, as --loaded_latency has no option -w or -G. */
+static void read_options(struct mlc_run *run, char *words)
 {
 	char *word, *rest;
 
-	reader->has_command_line = true;
-	reader->read_pct = 100;
 	for (word = strtok_r(words, SEPARATORS, &rest); word;
 	     word = strtok_r(NULL, SEPARATORS, &rest)) {
-		/* Each thread's traffic is then in a file that we lack. */
-		if (!strncasecmp(word, "-o", 2)) {
-			reader->read_pct = MIX_UNKNOWN;
-			return;
-		}
+		run->has_own_delays |= !strncasecmp(word, "-g", 2);
+		run->has_thread_file |= !strncasecmp(word, "-o", 2);
 		if (!strncasecmp(word, "-W", 2))
-			reader->read_pct =
+			run->read_pct =
 				read_pct_of(strtoul(word + 2, NULL, 10));
+	}
+}
+
+static void read_preamble(struct mlc_run *run, char *line)
+{
+	char *options = strcasestr(line, COMMAND_LINE);
+
+	if (options) {
+		*run = (struct mlc_run){ .has_command_line = true,
+					 .read_pct = 100 };
+		read_options(run, options + strlen(COMMAND_LINE));
+	} else if (run->has_command_line && *line == '-') {
+		/* A mail has wrapped the command line. */
+		read_options(run, line);
+	} else if (strcasestr(line, "Latency Checker")) {
+		*run = (struct mlc_run){ .read_pct = MIX_UNKNOWN };
+	} else if (!run->has_command_line && strcasestr(line, "Read-only")) {
+		run->read_pct = 100;
 	}
 }
 
 static int start_curve(struct reader *reader, struct pmemu_error *err)
 {
-	double read_pct = reader->read_pct;
+	double read_pct = reader->run.read_pct;
 
-	if (read_pct == MIX_UNKNOWN && !reader->hints->has_read_pct)
-		return pmemu_fail(
-			err, EINVAL,
-			"the output does not say how much of this table's traffic is reads; give that with --reads, as in --reads 100%%");
-	reader->curve = pmemu_curves_add(
-		reader->family,
-		read_pct == MIX_UNKNOWN ? reader->hints->read_pct : read_pct,
-		reader->path, err);
-	return reader->curve ? 0 : -1;
+	/* With -o, each thread's traffic is in a file that we lack. */
+	if (read_pct == MIX_UNKNOWN || reader->run.has_thread_file) {
+		if (!reader->hints->has_read_pct)
+			return pmemu_fail(
+				err, EINVAL,
+				"the output does not say how much of this table's traffic is reads; give that with --reads, as in --reads 100%%");
+		read_pct = reader->hints->read_pct;
+		reader->hints->took_read_pct = true;
+	}
+	reader->table.curve = pmemu_curves_add(reader->family, read_pct,
+					       reader->path, err);
+	return reader->table.curve ? 0 : -1;
 }
 
-enum {
-	DELAY,
-	LATENCY,
-	BANDWIDTH,
-	NR_CELLS
-};
+static int close_table(struct reader *reader, struct pmemu_error *err)
+{
+	const struct mlc_table table = reader->table;
+
+	reader->table = (struct mlc_table){};
+	if (!table.curve || reader->run.has_own_delays ||
+	    (table.first_delay <= SATURATING_DELAY &&
+	     table.last_delay >= IDLE_DELAY))
+		return 0;
+	return pmemu_fail(
+		err, EINVAL,
+		"the table that ends here is cut short, with delays of only %g to %g; give the whole of it, from a run without -d",
+		table.first_delay, table.last_delay);
+}
 
 static bool split_row(const char *row, double cells[NR_CELLS])
 {
@@ -119,87 +154,90 @@ static bool split_row(const char *row, double cells[NR_CELLS])
 	return count == NR_CELLS && !*row;
 }
 
+/* @row starts with a digit, and so may a line of whatever ran after MLC. */
 static int read_row(struct reader *reader, const char *row,
 		    struct pmemu_error *err)
 {
+	struct mlc_table *table = &reader->table;
 	double cells[NR_CELLS];
 
-	if (!split_row(row, cells))
-		return reader->state == INTERRUPTED ?
-			       0 :
-			       pmemu_fail(
-				       err, EINVAL,
-				       "'%.80s' is not a delay, a latency and a bandwidth; give three numbers, with decimal points and no thousands separators",
-				       row);
-	reader->state = IN_TABLE;
+	if (!split_row(row, cells)) {
+		if (table->last_delay >= IDLE_DELAY)
+			return 0;
+		return pmemu_fail(
+			err, EINVAL,
+			"'%.80s' is not a delay, a latency and a bandwidth; give three numbers, with decimal points and no thousands separators",
+			row);
+	}
+	if (table->curve && cells[DELAY] <= table->last_delay &&
+	    !reader->run.has_own_delays)
+		return close_table(reader, err);
 	if (!cells[LATENCY])
 		return pmemu_fail(err, EINVAL,
 				  "MLC measured no latency; run it without -T");
-	if (!reader->curve && start_curve(reader, err))
-		return -1;
-	return pmemu_curve_add_point(reader->curve,
-				     cells[BANDWIDTH] * BYTES_PER_MB,
+	if (!table->curve) {
+		table->first_delay = cells[DELAY];
+		if (start_curve(reader, err))
+			return -1;
+	}
+	table->last_delay = cells[DELAY];
+	return pmemu_curve_add_point(table->curve,
+				     cells[BANDWIDTH] * PMEMU_BYTES_PER_MB,
 				     cells[LATENCY], err);
 }
 
-/* The second line of the table's heading. */
-static bool names_units(const char *line)
+/* Where the second line of a table's heading starts, or NULL if @line is none. */
+static const char *find_units(const char *line)
 {
-	const size_t length = strlen("Delay");
+	const char *word = strcasestr(line, "Delay");
+	const char *next = word ? word + strlen("Delay") : "";
 
-	return !strncasecmp(line, "Delay", length) &&
-	       line[length + strspn(line + length, SEPARATORS)] == '(';
+	return next[strspn(next, SEPARATORS)] == '(' ? word : NULL;
 }
 
-static int start_table(struct reader *reader, const char *units,
-		       struct pmemu_error *err)
+static int open_table(struct reader *reader, const char *line,
+		      const char *units, struct pmemu_error *err)
 {
+	if (close_table(reader, err))
+		return -1;
 	if (!strcasestr(units, "(ns)") || !strcasestr(units, "MB/s"))
 		return pmemu_fail(
 			err, EINVAL,
 			"the units in '%.80s' are not MLC's; give the table in (ns) and MB/sec",
 			units);
-	reader->state = IN_TABLE;
-	reader->curve = NULL;
+	reader->table.is_open = true;
+	if (units > line + strspn(line, MARGIN))
+		reader->table.prefix = units - line;
 	return 0;
 }
 
 static int read_line(struct reader *reader, char *line, struct pmemu_error *err)
 {
-	char *command_line = strcasestr(line, COMMAND_LINE);
+	const char *units = find_units(line);
+	const char *row = line + strnlen(line, reader->table.prefix);
 
-	line += strspn(line, MARGIN);
-	if (reader->state != NO_TABLE && isdigit((u8)*line))
-		return read_row(reader, line, err);
-	if (names_units(line))
-		return start_table(reader, line, err);
-
-	if (command_line) {
-		read_command_line(reader, command_line + strlen(COMMAND_LINE));
-	} else if (strcasestr(line, "Latency Checker")) {
-		reader->has_command_line = false;
-		reader->read_pct = MIX_UNKNOWN;
-	} else if (strcasestr(line, "Read-only") && !reader->has_command_line) {
-		reader->read_pct = 100;
-	}
-
-	/* MLC opens each of its tables with this word. */
-	if (strcasestr(line, "Measuring"))
-		reader->state = NO_TABLE;
-	else if (reader->state == IN_TABLE && line[strspn(line, MARGIN "=-")])
-		reader->state = INTERRUPTED;
+	row += strspn(row, MARGIN);
+	if (units)
+		return open_table(reader, line, units, err);
+	if (reader->table.is_open && isdigit((u8)*row))
+		return read_row(reader, row, err);
+	/* With these MLC begins another table, or another run. */
+	if ((strcasestr(line, "Measuring") ||
+	     strcasestr(line, "Latency Checker")) &&
+	    close_table(reader, err))
+		return -1;
+	read_preamble(&reader->run, line + strspn(line, MARGIN));
 	return 0;
 }
 
 int pmemu_curves_read_mlc(struct pmemu_curves *family, char *text,
-			  const char *path,
-			  const struct pmemu_curve_hints *hints,
+			  const char *path, struct pmemu_curve_hints *hints,
 			  struct pmemu_error *err)
 {
 	struct reader reader = { .family = family,
 				 .path = path,
 				 .hints = hints,
-				 .read_pct = MIX_UNKNOWN };
+				 .run.read_pct = MIX_UNKNOWN };
 	const char *line_end = strchr(text, '\n') ? "\n" : "\r";
 	const char *last = "";
 	size_t before = family->count;
@@ -209,7 +247,8 @@ int pmemu_curves_read_mlc(struct pmemu_curves *family, char *text,
 
 		if (line[strspn(line, MARGIN)])
 			last = line;
-		if (read_line(&reader, line, err))
+		if (read_line(&reader, line, err) ||
+		    (!text && close_table(&reader, err)))
 			return pmemu_error_prefix(err, "%s:%u: ", path, number);
 	}
 	if (family->count > before)

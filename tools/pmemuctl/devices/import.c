@@ -44,7 +44,8 @@ static int take_bandwidth_unit(struct arguments *args __attribute__((unused)),
 	if (strcmp(text, "MB/s") && strcmp(text, "GB/s"))
 		return pmemu_fail(err, EINVAL, "'%s' is not MB/s or GB/s",
 				  text);
-	hints.unit_bytes_per_s = *text == 'M' ? 1e6 : 1e9;
+	hints.unit_bytes_per_s = *text == 'M' ? PMEMU_BYTES_PER_MB :
+						PMEMU_BYTES_PER_GB;
 	return 0;
 }
 
@@ -87,7 +88,7 @@ static int read_file(struct pmemu_curves *family, const char *path,
 
 	if (!text)
 		return -1;
-	/* Not by its first letter, or JSON with a comment would be told that it lacks a table. */
+	/* JSON behind a comment is still JSON, and its parser names the fault. */
 	if (strchr(text, '{') && !strcasestr(text, "Delay"))
 		status = pmemu_curves_read_json(family, text, path, &hints,
 						err);
@@ -108,17 +109,21 @@ static int describe(struct pmemu_named_device *named,
 	file = pmemu_text_escape(start);
 	if (!file)
 		return pmemu_fail(err, ENOMEM, "out of memory");
-	snprintf(named->source, sizeof(named->source),
-		 "%zu measured curve%s; the latency is from %s, at %s",
-		 family->count, family->count == 1 ? "" : "s", file,
-		 pmemu_format_bandwidth(first->points[0].bytes_per_s).text);
+	snprintf(
+		named->source, sizeof(named->source),
+		"%zu measured curve%s; the latency is from %s, at a load of %s",
+		family->count, family->count == 1 ? "" : "s", file,
+		pmemu_format_bandwidth(first->points[0].bytes_per_s).text);
 	free(file);
-	snprintf(named->unconfirmed, sizeof(named->unconfirmed),
-		 "The latency stays the idle one under load. %s%s",
-		 first->read_pct < 100 ? "Reads alone were not measured. " : "",
-		 named->device.write_kbps ?
-			 "Reads and writes each have their own ceiling." :
-			 "Writes were not measured, and have no ceiling.");
+	snprintf(
+		named->unconfirmed, sizeof(named->unconfirmed),
+		"The latency stays the idle one under load. %s%s",
+		first->read_pct < 100 ?
+			"Reads alone were not measured, and get the peak of a mix. " :
+			"",
+		named->device.write_kbps ?
+			"Reads and writes each have their own ceiling." :
+			"Writes were not measured, and have no ceiling.");
 	return 0;
 }
 
@@ -157,6 +162,10 @@ static int import_into(struct pmemu_curves *family,
 	for (char *const *path = args->operands; *path; path++)
 		if (read_file(family, *path, err))
 			return -1;
+	if (hints.has_read_pct && !hints.took_read_pct)
+		return pmemu_fail(
+			err, EINVAL,
+			"the files give the mix of every curve, so --reads would change nothing; leave it out");
 	if (pmemu_curves_complete(family, err))
 		return -1;
 	strcpy(named.device.name, device_name);
@@ -214,7 +223,7 @@ static const struct cli_option option_clock = {
 static const struct cli_option option_latency_unit = {
 	.name = "latency-unit",
 	.value = "UNIT",
-	.help = "ns, if they are that",
+	.help = "ns: a JSON file's latencies are nanoseconds",
 	.apply = take_latency_unit,
 };
 
