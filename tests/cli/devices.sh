@@ -31,6 +31,10 @@ echo 'devices = { cxl-a = { preset = "cxl-a"; latency = "1us"; }; };' >"$PMEMU_C
 check_json "the file's device hides a preset" "$(pmemuctl devices --json)" \
 	'[.devices[] | select(.name == "cxl-a") | .read_latency_ns, .read_bandwidth_bytes_per_s] == [1000, 24000000000]'
 
+echo 'devices = { user = { latency = "1us"; kernel_time = false; }; };' >"$PMEMU_CONFIG"
+check_json "kernel time is listed as charged, unless a device says otherwise" "$(pmemuctl devices --json)" \
+	'[.devices[] | select(.kernel_time | not) | .name] == ["user"]'
+
 check_exit "a mistyped preset" 125 "did you mean 'optane-100'" pmemuctl run --device optane100 -- true
 check_exit "a synonym is no second option" 125 'given twice' pmemuctl run --latency 1us --read-latency 2us -- true
 check_exit "a device needs a figure" 125 'is missing' pmemuctl run --slow-node 1 -- true

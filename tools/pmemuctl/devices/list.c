@@ -45,13 +45,15 @@ static int gather(struct device_list *list, struct pmemu_error *err)
 json_t *named_device_json(const struct pmemu_named_device *named,
 			  bool is_preset)
 {
+	struct pmemu_device device = named->device;
 	json_t *json = json_object();
 
+	pmemu_device_decide_kernel_time(&device, true);
 	pmemu_json_put(&json, "name", pmemu_json_text(named->device.name));
 	pmemu_json_put(&json, "preset", json_boolean(is_preset));
 	pmemu_json_put(&json, "description",
 		       pmemu_json_text(named->description));
-	pmemu_report_put_device(&json, &named->device);
+	pmemu_report_put_device(&json, &device);
 	pmemu_json_put(&json, "best_effort", json_boolean(named->best_effort));
 	pmemu_json_put(&json, "source", pmemu_json_text(named->source));
 	pmemu_json_put(&json, "unconfirmed",
