@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # lab: --watchdog
 # kernels: 6.12
-# when: full
 #
 # delay.sh on the perf back end.
 
