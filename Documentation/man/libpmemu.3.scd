@@ -197,7 +197,9 @@ LD_PRELOAD=/usr/lib/pmemu/libpmemu-settle.so ./server
 That is the packages' path. After *make install* it is in _PREFIX/lib/pmemu_.
 
 It works beside other preloaded libraries, such as jemalloc, and with GCC's address
-and thread sanitizers. Put it last in *LD_PRELOAD*. It does not see:
+and thread sanitizers. Put it last in *LD_PRELOAD*. A program that defines
+*\_\_asan_default_options*() needs *verify_asan_link_order=0* in *ASAN_OPTIONS*, which
+*pmemuctl* adds. It does not see:
 
 - static programs, 32-bit programs, Go and inline locks;
 - calls of OpenMP and MPI from code that *dlopen*(3) loads, such as Python's modules;

@@ -31,6 +31,9 @@ check_eq "the first settlement after pmemu_resume() is made" "$status$stderr" 0
 LD_PRELOAD=libjemalloc.so.2 run --latency 1us --flush-latency 1us --pmdk -- printenv LD_PRELOAD
 check_match "the user's libraries come first, and the shim last" "$stdout" \
 	'^libjemalloc.so.2:/[^:]*pmdk.so:/[^:]*/settle/[^:]*$'
+# A program's own __asan_default_options() hides the shim's.
+ASAN_OPTIONS=detect_leaks=0 run --latency 1us -- printenv ASAN_OPTIONS
+check_eq "AddressSanitizer is told to start behind it" "$stdout" verify_asan_link_order=0:detect_leaks=0
 run --latency 1us --no-inject -- printenv LD_PRELOAD
 check_eq "with nothing to pay, nothing is preloaded" "$stdout" ''
 

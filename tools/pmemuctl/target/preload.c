@@ -40,18 +40,39 @@ int preload_find(const char *library, char directory[PATH_MAX],
 		path);
 }
 
+/* Sets @name to the list of @first and @last, of which one may be empty. */
+static int set_list(const char *name, const char *first, const char *last,
+		    struct pmemu_error *err)
+{
+	char *list;
+	int status;
+
+	if (asprintf(&list, "%s%s%s", first, *first && *last ? ":" : "", last) <
+	    0)
+		return pmemu_fail(err, ENOMEM, "out of memory");
+	status = setenv(name, list, 1);
+	free(list);
+	return status ? pmemu_fail(err, ENOMEM, "out of memory") : 0;
+}
+
+/* AddressSanitizer ends a program unless it is loaded first, which it need not be. */
+static int let_asan_start(struct pmemu_error *err)
+{
+	const char *options = getenv("ASAN_OPTIONS") ?: "";
+
+	if (strstr(options, "verify_asan_link_order"))
+		return 0;
+	return set_list("ASAN_OPTIONS", "verify_asan_link_order=0", options,
+			err);
+}
+
 /* The user's own come first, as a sanitizer's must. */
 int preload_add(const char *directory, const char *library,
 		struct pmemu_error *err)
 {
-	const char *others = getenv("LD_PRELOAD") ?: "";
-	char *list;
-	int status;
+	char path[2 * PATH_MAX];
 
-	if (asprintf(&list, "%s%s%s/%s", others, *others ? ":" : "", directory,
-		     library) < 0)
-		return pmemu_fail(err, ENOMEM, "out of memory");
-	status = setenv("LD_PRELOAD", list, 1);
-	free(list);
-	return status ? pmemu_fail(err, ENOMEM, "out of memory") : 0;
+	snprintf(path, sizeof(path), "%s/%s", directory, library);
+	return set_list("LD_PRELOAD", getenv("LD_PRELOAD") ?: "", path, err) ?:
+		       let_asan_start(err);
 }
