@@ -6,7 +6,7 @@
 # shellcheck disable=SC2317  # wait_until calls its functions.
 #
 # The module's quotas. permissions.sh has a member's limit of targets, and
-# stat-guards.sh those of counting.
+# stat/guards.sh those of counting.
 
 . tests/lib.sh
 . tests/lab/lib/users.bash

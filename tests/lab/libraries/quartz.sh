@@ -10,24 +10,24 @@
 #   4, 47   what this machine can emulate      doctor.sh
 #   9       numactl's policy is honoured       libnvmemul.sh: the user's NUMA policy is kept
 #   13      small blocks are fast              make bench-alloc
-#   14, 39  why the module does not load       doctor-module.sh; commands.sh: no module
+#   14, 39  why the module does not load       doctor/module.sh; commands.sh: no module
 #   15, 31  which writes are charged           libnvmemul.sh: no write was charged; delay.sh: stores
 #   16      a short run has its last epoch     below; delay.sh: the last partial epoch
 #   18      an unknown CPU is named            unknown-cpu.sh
 #   20      forks and many processes           libnvmemul.sh: execs and children; threads.sh
-#   25      counters that do not count         no-pmu.sh; selftest-one-node.sh: dead counters
+#   25      counters that do not count         no-pmu.sh; selftest/one-node.sh: dead counters
 #   26      counters that wrap or die          registers.sh
 #   42      which memory is slow               libnvmemul.sh: it is told ...
 #   44      a bad cache file                   calibration.sh: a corrupt store
 #   48      bandwidth with no throttle         below
 #   49      no thread or signal in the program libnvmemul.sh
-#   50      the module builds on new kernels   tests/types; packages-dkms.sh
+#   50      the module builds on new kernels   tests/types; dkms.sh
 #   CXLMemSim:
 #   2, 16   the documented commands run        tutorial.sh
 #   7       a missing uncore is named          diagnoses.sh
 #   10      a failed exec is reported          commands.sh: run gives 127
 #   12, 14  no PMU, apart from no permission   no-pmu.sh; commands.sh: no permission
-#   21      one diagnosis, hybrid CPUs too     diagnoses.sh; doctor-module.sh
+#   21      one diagnosis, hybrid CPUs too     diagnoses.sh; doctor/module.sh
 
 . tests/lab/lib/libraries.bash
 

@@ -5,7 +5,7 @@
 # needs: test-packages
 #
 # The installed packages at work, from dpkg -i to the purge, with the lab's
-# module where DKMS would put its own. packages-dkms.sh has the DKMS build.
+# module where DKMS would put its own. dkms.sh has the DKMS build.
 
 . tests/lib.sh
 . tests/lab/lib/packages.bash

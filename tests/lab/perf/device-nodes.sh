@@ -4,6 +4,6 @@
 # kernels: 6.12
 # when: full
 #
-# device-nodes.sh on the perf back end.
+# device/nodes.sh on the perf back end.
 
 . tests/lab/device/nodes.sh
