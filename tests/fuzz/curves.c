@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Curves that are accepted make a device that the module would take. */
+#include <stdlib.h>
+
+#include "tests/fuzz/fuzz.h"
+#include "tools/lib/curves/import.h"
+
+void fuzz(char *text, size_t size __attribute__((unused)))
+{
+	struct pmemu_curves *family = calloc(1, sizeof(*family));
+	struct pmemu_curve_hints hints = {};
+	struct pmemu_device device = {};
+	struct pmemu_error err;
+	int status;
+
+	require(family);
+	if (*text == '{')
+		status = pmemu_curves_read_json(family, text, "json", &hints,
+						&err);
+	else
+		status = pmemu_curves_read_mlc(family, text, "mlc", &hints,
+					       &err);
+	if (!status && !pmemu_curves_complete(family, &err)) {
+		pmemu_curves_to_device(family, &device);
+		require(device.read_latency_ns &&
+			device.read_latency_ns <= PMEMU_LATENCY_MAX_NS);
+		require(device.read_kbps <= PMEMU_BANDWIDTH_MAX_KBPS);
+		require(device.write_kbps <= PMEMU_BANDWIDTH_MAX_KBPS);
+	}
+	free(family);
+}
