@@ -109,9 +109,13 @@ static void move_to_node(size_t from, size_t to, int node)
 {
 	unsigned long mask = 1UL << node;
 
-	if (mbind(chase.memory + from, to - from, MPOL_BIND, &mask,
-		  8 * sizeof(mask), MPOL_MF_MOVE | MPOL_MF_STRICT))
-		err(1, "cannot move memory to node %d", node);
+	/* EIO means that some page stayed, as one does while the kernel holds it. */
+	for (int tries = 100;
+	     mbind(chase.memory + from, to - from, MPOL_BIND, &mask,
+		   8 * sizeof(mask), MPOL_MF_MOVE | MPOL_MF_STRICT);
+	     usleep(1000))
+		if (errno != EIO || !--tries)
+			err(1, "cannot move memory to node %d", node);
 }
 
 static void place(unsigned long percent)
