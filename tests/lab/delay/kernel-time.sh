@@ -30,8 +30,8 @@ emulate --latency 300ns
 read_it
 check_kernel_share "the default model charges read(), mostly to the kernel"
 
-# With these counters that model bounds an epoch's waits by its length, which in the
-# kernel is a time that the host's pauses blur. `make bench-machines` scores it.
+# With these counters that model bounds an epoch's waits by its length, which comes out
+# too short in the kernel: see "Kernel time" in design.md. `make bench-machines` scores it.
 by_counts=(--latency 300ns --model stalls)
 
 reader 0
