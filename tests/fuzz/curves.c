@@ -11,16 +11,10 @@ void fuzz(char *text, size_t size __attribute__((unused)))
 	struct pmemu_curve_hints hints = {};
 	struct pmemu_device device = {};
 	struct pmemu_error err;
-	int status;
 
 	require(family);
-	if (*text == '{')
-		status = pmemu_curves_read_json(family, text, "json", &hints,
-						&err);
-	else
-		status = pmemu_curves_read_mlc(family, text, "mlc", &hints,
-					       &err);
-	if (!status && !pmemu_curves_complete(family, &err)) {
+	if (!pmemu_curves_read(family, text, "file", &hints, &err) &&
+	    !pmemu_curves_complete(family, &err)) {
 		pmemu_curves_to_device(family, &device);
 		require(device.read_latency_ns &&
 			device.read_latency_ns <= PMEMU_LATENCY_MAX_NS);

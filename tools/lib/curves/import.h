@@ -22,6 +22,10 @@ struct pmemu_curve_hints {
 
 /* Each adds the curves of @text, one or more, which is the file at @path. */
 
+/* Whichever of the two below @text is. */
+int pmemu_curves_read(struct pmemu_curves *family, char *text, const char *path,
+		      struct pmemu_curve_hints *hints, struct pmemu_error *err);
+
 /* Intel Memory Latency Checker's output. It cuts @text up. */
 int pmemu_curves_read_mlc(struct pmemu_curves *family, char *text,
 			  const char *path, struct pmemu_curve_hints *hints,

@@ -88,12 +88,7 @@ static int read_file(struct pmemu_curves *family, const char *path,
 
 	if (!text)
 		return -1;
-	/* JSON behind a comment is still JSON, and its parser names the fault. */
-	if (strchr(text, '{') && !strcasestr(text, "Delay"))
-		status = pmemu_curves_read_json(family, text, path, &hints,
-						err);
-	else
-		status = pmemu_curves_read_mlc(family, text, path, &hints, err);
+	status = pmemu_curves_read(family, text, path, &hints, err);
 	free(text);
 	return status;
 }
