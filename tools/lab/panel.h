@@ -41,6 +41,8 @@ enum lab_count {
 	LAB_L3_MISS_NS,
 	/* The time in which there is any of those last. */
 	LAB_L3_PENDING_NS,
+	/* The time in which L2 waits for any line: a load's, a store's or a prefetch's. */
+	LAB_L2_BUSY_NS,
 	LAB_STORE_MISS_NS,
 	/* Hits too. */
 	LAB_STORES_RETIRED,

@@ -92,6 +92,7 @@ static const char *const count_names[] = {
 	[LAB_L2_MISS_NS] = "l2_miss_ns",
 	[LAB_L3_MISS_NS] = "l3_miss_ns",
 	[LAB_L3_PENDING_NS] = "l3_pending_ns",
+	[LAB_L2_BUSY_NS] = "l2_busy_ns",
 	[LAB_STORE_MISS_NS] = "store_miss_ns",
 	[LAB_STORES_RETIRED] = "stores",
 };

@@ -33,7 +33,16 @@ static void stall_until(struct core *core, const struct access *access,
 		;
 }
 
-uint64_t core_fetch(const struct access *access, uint64_t victim)
+static void keep_l2_busy(struct core *core, const struct access *access,
+			 uint64_t ns)
+{
+	count_pending(&counts_of(access)[LAB_L2_BUSY_NS], &core->l2_busy_until,
+		      issued_at(access) + ticks(L2_LOOKUP_NS),
+		      issued_at(access) + ticks(ns));
+}
+
+uint64_t core_fetch(struct core *core, const struct access *access,
+		    uint64_t victim)
 {
 	volatile __u64 *count = counts_of(access);
 	uint64_t ns = memory_fill(
@@ -48,6 +57,7 @@ uint64_t core_fetch(const struct access *access, uint64_t victim)
 		count[LAB_L2_MISS_NS] += ns - L2_LOOKUP_NS;
 		count[LAB_L3_MISS_NS] += ns - L3_LOOKUP_NS;
 	}
+	keep_l2_busy(core, access, ns);
 	return ns;
 }
 
@@ -69,6 +79,7 @@ bool core_prefetch_next(struct core *core, const struct access *access,
 			stream->lead > L2_PREFETCH_LEAD ? LAB_L3_PREFETCHES :
 							  LAB_L2_PREFETCHES,
 			paddr, cache_touch(&core->cache, paddr, CACHE_AHEAD));
+	keep_l2_busy(core, access, *ns);
 	return true;
 }
 
@@ -104,7 +115,7 @@ void core_miss(struct core *core, struct access *access, uint64_t victim)
 
 	access->start = MAX(access->start - ticks(OVERLAP_NS),
 			    core->last_deadline);
-	ns = core_fetch(access, victim);
+	ns = core_fetch(core, access, victim);
 	if (access->store) {
 		count[LAB_STORE_STALL_NS] += ns;
 	} else {

@@ -28,6 +28,8 @@ struct core {
 	uint64_t interrupt_at;
 	/* When its last stall was due to end. */
 	uint64_t last_deadline;
+	/* When the last line that L2 waits for arrives. */
+	uint64_t l2_busy_until;
 	struct backlog backlog;
 	struct cache cache;
 	struct stream streams[NR_STREAMS];
@@ -51,8 +53,21 @@ static inline bool core_retire(struct core *core, volatile __u64 *count,
 	return true;
 }
 
+/* Adds the part of a wait that the earlier ones, which end at *@last, leave uncovered. */
+static inline void count_pending(volatile __u64 *count, uint64_t *last,
+				 uint64_t from, uint64_t until)
+{
+	if (from < *last)
+		from = *last;
+	if (until <= from)
+		return;
+	*count += rounded_ns(until - from);
+	*last = until;
+}
+
 /* Reads a line that missed, and returns the ns that it is in flight. */
-uint64_t core_fetch(const struct access *access, uint64_t victim);
+uint64_t core_fetch(struct core *core, const struct access *access,
+		    uint64_t victim);
 
 /*
  * Takes @stream one line further ahead of @access, if it may go. Sets @ns to the

@@ -19,11 +19,6 @@ static void take(struct buffers *buffers, uint64_t until)
 	buffers->free_at[buffers->nr_taken++ % MAX_BUFFERS] = until;
 }
 
-static uint64_t issued_at(const struct access *access)
-{
-	return access->start + access->lag;
-}
-
 static void wait_for_buffer(struct access *access,
 			    const struct buffers *buffers, unsigned int size)
 {
@@ -94,18 +89,6 @@ static void prefetch(struct flight *flight, struct core *core,
 	}
 }
 
-static void count_pending(struct flight *flight, const struct access *access,
-			  uint64_t done)
-{
-	uint64_t from = MAX(issued_at(access) + ticks(L3_LOOKUP_NS),
-			    flight->pending_until);
-
-	if (access->store || done <= from)
-		return;
-	counts_of(access)[LAB_L3_PENDING_NS] += rounded_ns(done - from);
-	flight->pending_until = done;
-}
-
 void flight_miss(struct flight *flight, struct core *core,
 		 struct access *access, uint64_t victim)
 {
@@ -114,10 +97,13 @@ void flight_miss(struct flight *flight, struct core *core,
 	wait_for_buffer(access, &flight->fill_buffers,
 			flight->uarch->fill_buffers);
 	wait_for_buffer(access, &flight->l2_queue, flight->uarch->l2_queue);
-	done = issued_at(access) + ticks(core_fetch(access, victim));
+	done = issued_at(access) + ticks(core_fetch(core, access, victim));
 	take(&flight->l2_queue, done);
 	hold_fill_buffer(flight, access, done, false);
-	count_pending(flight, access, done);
+	if (!access->store)
+		count_pending(&counts_of(access)[LAB_L3_PENDING_NS],
+			      &flight->pending_until,
+			      issued_at(access) + ticks(L3_LOOKUP_NS), done);
 	prefetch(flight, core, access);
 }
 

@@ -33,6 +33,11 @@ struct access {
 	uint64_t lost;
 };
 
+static inline uint64_t issued_at(const struct access *access)
+{
+	return access->start + access->lag;
+}
+
 /*
  * QEMU 7.2 reports a block's place among its own allocations plus its place in
  * the guest. That puts each node twice as far up as it is, and the panel beyond.

@@ -175,7 +175,9 @@ static const struct lab_event gracemont[] = {
 	{}
 };
 
-static const struct lab_event zen3[] = { ZEN, {} };
+static const struct lab_event zen3[] = { ZEN,
+					 { 0x6d, 0x01, 0, ANY, LAB_L2_BUSY },
+					 {} };
 
 /* Of the eight prefetchers that event 72 names, the lab has L2's streamer. */
 static const struct lab_event zen4[] = {
