@@ -90,6 +90,8 @@ static const struct model {
 	const char *name;
 	void (*charge)(const struct epoch *e, struct pmemu_delay *delay);
 	u32 signals;
+	/* The least time of the epoch on the device, if the model has such a bound. */
+	u64 (*least_ps)(const struct epoch *e);
 } models[PMEMU_NR_MODELS] = {
 	[PMEMU_MODEL_STALLS] = { "stalls", stalls, STALL_SIGNALS },
 	[PMEMU_MODEL_FULL] = { "full", full,
@@ -103,7 +105,8 @@ static const struct model {
 				 PMEMU_SIGNAL(L3_MISSES) |
 					 PMEMU_SIGNAL(STORE_STALLS) },
 	[PMEMU_MODEL_UNIFIED] = { "unified", pmemu_unified_charge,
-				  PMEMU_UNIFIED_SIGNALS },
+				  PMEMU_UNIFIED_SIGNALS,
+				  pmemu_unified_least_ps },
 };
 
 static const struct model *model_of(enum pmemu_model_id id)
@@ -231,12 +234,13 @@ static u64 rounded_ns(u64 ps)
 	return pmemu_add_saturating(ps, PS_PER_NS / 2) / PS_PER_NS;
 }
 
-u64 pmemu_model_delay_ns(enum pmemu_model_id model,
+u64 pmemu_model_delay_ns(enum pmemu_model_id id,
 			 const struct pmemu_counts *counts,
 			 const struct pmemu_device *device,
 			 const struct pmemu_calibration *calibration,
 			 struct pmemu_delay *delay)
 {
+	const struct model *model = model_of(id);
 	struct epoch e = epoch_of(counts, device, calibration);
 	u64 write_ps = write_extra_ps(counts, device, e.extra_ps,
 				      pmemu_extra_ps(device->write_latency_ns,
@@ -246,20 +250,19 @@ u64 pmemu_model_delay_ns(enum pmemu_model_id model,
 
 	*delay = (struct pmemu_delay){};
 	e.extra_ps += write_ps;
-	if (!e.extra_ps || !model_of(model)->charge)
+	if (!e.extra_ps || !model->charge)
 		return 0;
 
-	model_of(model)->charge(&e, delay);
+	model->charge(&e, delay);
 	if (counts->stalls_overlap)
 		separate_stores(&e, counts->cycles, delay);
 	if (device->has_slow_node)
 		keep_to_slow_node(&e, delay);
 	for (term = 0; term < PMEMU_NR_TERMS; term++)
 		total_ps = pmemu_add_saturating(total_ps, delay->term_ps[term]);
-	if (model == PMEMU_MODEL_UNIFIED) {
+	if (model->least_ps) {
 		delay->term_ps[PMEMU_TERM_IN_FLIGHT] = pmemu_excess(
-			pmemu_excess(pmemu_unified_least_ps(&e), e.busy_ps),
-			total_ps);
+			pmemu_excess(model->least_ps(&e), e.busy_ps), total_ps);
 		total_ps += delay->term_ps[PMEMU_TERM_IN_FLIGHT];
 	}
 	if (write_ps)

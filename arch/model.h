@@ -75,7 +75,8 @@ u32 pmemu_model_signals(enum pmemu_model_id model);
 static inline bool pmemu_model_is_coarse(u32 signals)
 {
 	return !(signals &
-		 (PMEMU_LOAD_STALL_SIGNALS | PMEMU_SIGNAL(MEMORY_STALLS)));
+		 (PMEMU_LOAD_STALL_SIGNALS | PMEMU_SIGNAL(MEMORY_STALLS) |
+		  PMEMU_SIGNAL(L3_MISS_CYCLES)));
 }
 
 /* @has_published_fit is as in the CPU's table. */
@@ -115,7 +116,7 @@ u64 pmemu_model_load_stalls(enum pmemu_model_id model,
 			    const struct pmemu_counts *counts);
 
 /* Fills in every term and returns their sum in ns. Safe for any input. */
-u64 pmemu_model_delay_ns(enum pmemu_model_id model,
+u64 pmemu_model_delay_ns(enum pmemu_model_id id,
 			 const struct pmemu_counts *counts,
 			 const struct pmemu_device *device,
 			 const struct pmemu_calibration *calibration,

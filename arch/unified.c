@@ -21,6 +21,18 @@
 /* Less than BUSY_SLACK, as without stalls all overlapping misses meet this cap. */
 #define MISSES_SLACK PMEMU_RATIO(11, 10)
 
+/* For want of L3 stalls. If the CPU has those, it is calibrated by them. */
+static u32 overlap_signal(u32 of_cpu)
+{
+	if (of_cpu & PMEMU_SIGNAL(L3_STALLS))
+		return PMEMU_SIGNAL(MEMORY_STALLS);
+	if (of_cpu & PMEMU_SIGNAL(L2_STALLS))
+		return PMEMU_SIGNAL(L2_STALLS);
+	if (of_cpu & PMEMU_SIGNAL(MEMORY_STALLS))
+		return PMEMU_SIGNAL(MEMORY_STALLS);
+	return PMEMU_SIGNAL(L3_MISS_CYCLES);
+}
+
 struct pmemu_ranking pmemu_unified_rank(u32 of_cpu, u32 usable, u32 lines)
 {
 	struct pmemu_ranking ranking = {};
@@ -38,12 +50,7 @@ struct pmemu_ranking pmemu_unified_rank(u32 of_cpu, u32 usable, u32 lines)
 						PMEMU_SIGNAL(L1_STALLS);
 	} else {
 		signals[PMEMU_RANK_LOADS] = PMEMU_SIGNAL(L3_MISSES);
-		/* A CPU that has L3 stalls is calibrated by those. */
-		signals[PMEMU_RANK_OVERLAP] =
-			(of_cpu & PMEMU_LOAD_STALL_SIGNALS) ==
-					PMEMU_SIGNAL(L2_STALLS) ?
-				PMEMU_SIGNAL(L2_STALLS) :
-				PMEMU_SIGNAL(MEMORY_STALLS);
+		signals[PMEMU_RANK_OVERLAP] = overlap_signal(of_cpu);
 	}
 	signals[PMEMU_RANK_STORES] = PMEMU_SIGNAL(STORE_STALLS);
 	signals[PMEMU_RANK_LINES] = lines;
@@ -119,7 +126,7 @@ static u64 loads_by_l3_stalls_ps(const struct epoch *e, u64 busy_ps)
 		pmemu_scale(busy_ps, e->dram_ps, whole_wait_ps(e)));
 }
 
-/* No more of the misses came in turn than fit into the stalls. */
+/* No more of the misses came in turn than fit into the time spent on them. */
 static u64 loads_by_misses_ps(const struct epoch *e)
 {
 	u64 most_ps = PMEMU_SATURATED;
@@ -130,6 +137,9 @@ static u64 loads_by_misses_ps(const struct epoch *e)
 	else if (HAS(e, MEMORY_STALLS))
 		most_ps = time_ps(e, times(COUNT(e, MEMORY_STALLS),
 					   LATENCY_PER_L1_STALL));
+	else if (HAS(e, L3_MISS_CYCLES))
+		most_ps = time_ps(e, times(COUNT(e, L3_MISS_CYCLES),
+					   LATENCY_PER_L2_MISS));
 	return pmemu_smaller(misses_ps(e, MISSES_SLACK), most_ps);
 }
 

@@ -16,7 +16,7 @@
 enum pmemu_rank {
 	/* L3 stalls, or else misses. */
 	PMEMU_RANK_LOADS,
-	/* The stalls that tell how far those misses overlap. */
+	/* The cycles that tell how far those misses overlap. */
 	PMEMU_RANK_OVERLAP,
 	PMEMU_RANK_STORES,
 	PMEMU_RANK_LINES,

@@ -8,6 +8,8 @@
 
 /* DRAM's latency over a lone miss's L1 stall: the L1 look-up is no stall. */
 #define LATENCY_PER_L1_STALL PMEMU_RATIO(90, 88)
+/* DRAM's latency over a lone miss's time beyond L2. */
+#define LATENCY_PER_L2_MISS PMEMU_RATIO(90, 83)
 /* DRAM's latency over a lone miss's L3 stall, at most. */
 #define LATENCY_PER_L3_STALL PMEMU_RATIO(90, 60)
 /* A lone miss's stall in the L2 look-up over its stall beyond L2, at most. */

@@ -56,7 +56,7 @@ struct pmemu_core {
 	bool stalls_overlap;
 	/* Event 3C/01 ticks with the TSC, and not with a slow bus clock. */
 	bool has_tsc_event;
-	/* The entries of its reorder buffer. Only L3_MISS_CYCLES needs them. */
+	/* The entries of its reorder buffer. Only INSTRUCTIONS needs them. */
 	u16 window;
 	struct pmemu_event events[PMEMU_NR_SIGNALS];
 };

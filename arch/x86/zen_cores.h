@@ -29,11 +29,15 @@
 /* Unit mask E0 is L1's prefetchers, whose lines the fills of L1 already count. */
 #define L2_PREFETCHES EVENT("l2_pf_miss_l2_l3.l2_hwpf", 0x72, 0x1f, 0, ANY)
 
+/* These cores count no stalls. It has hits in L3 too, and so is only a bound. */
+#define L2_FILL_BUSY EVENT("l2_fill_pending.l2_fill_busy", 0x6d, 0x01, 0, ANY)
+
 #define ZEN2_FAR "ls_refills_from_sys.ls_mabresp_rmt_dram"
 #define ZEN2_ALL "ls_refills_from_sys.ls_mabresp_lcl_dram+" ZEN2_FAR
 
 static const struct pmemu_core zen2 = {
 	ZEN(ZEN2_ALL, 0x48, ZEN2_FAR, 0x40, "l2_pf_miss_l2_l3"),
+	SIGNAL(L3_MISS_CYCLES) = L2_FILL_BUSY,
 	SIGNAL(L3_HITS) = EVENT("ls_refills_from_sys.ls_mabresp_lcl_cache", 0x43, 0x02, 0, ANY),
 	SIGNAL(READ_LINES) = EVENT(ZEN2_ALL, 0x43, 0x48, 0, ANY,
 				   PLUS(EVENT("ls_hw_pf_dc_fill.ls_mabresp_lcl_dram+"
@@ -46,6 +50,7 @@ static const struct pmemu_core zen2 = {
 
 static const struct pmemu_core zen3 = {
 	ZEN(ZEN3_ALL, 0x48, ZEN3_FAR, 0x40, "l2_pf_miss_l2_l3"),
+	SIGNAL(L3_MISS_CYCLES) = L2_FILL_BUSY,
 	SIGNAL(L3_HITS) = EVENT("ls_dmnd_fills_from_sys.int_cache", 0x43, 0x02, 0, ANY),
 	SIGNAL(READ_LINES) = EVENT("ls_any_fills_from_sys.mem_io_local+"
 				   "ls_any_fills_from_sys.mem_io_remote",

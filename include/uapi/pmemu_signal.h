@@ -51,7 +51,10 @@
 	ROW(PMEMU_SIGNAL_MEMORY_STALLS, memory_stalls, 0) \
 	/* Lines that prefetchers fetched from memory, and L3_MISSES leaves out. */ \
 	ROW(PMEMU_SIGNAL_PREFETCHES, prefetches, 1) \
-	/* Core cycles in which a load misses L3, stalled or not. */ \
+	/* \
+	 * Core cycles in which a load misses L3, stalled or not. On a CPU without \
+	 * L3_STALLS, they begin when any access misses L2. \
+	 */ \
 	ROW(PMEMU_SIGNAL_L3_MISS_CYCLES, l3_miss_cycles, 0) \
 	/* Retired in user mode alone, or pmemu's own spin would be among them. */ \
 	ROW(PMEMU_SIGNAL_INSTRUCTIONS, instructions, 0)

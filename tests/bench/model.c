@@ -21,7 +21,8 @@
 enum {
 	ALL_SIGNALS = PMEMU_MODEL_UNIFIED,
 	FOUR_COUNTERS = PMEMU_NR_MODELS,
-	LIKE_ZEN,
+	LIKE_ZEN3,
+	LIKE_ZEN4,
 };
 
 /* In percent: the greatest mean error, and the least share within 10%. 0 is none. */
@@ -63,8 +64,9 @@ static struct result predict(const struct workload *w, int given,
 {
 	enum pmemu_model_id model = given < PMEMU_NR_MODELS ? given :
 							      ALL_SIGNALS;
-	struct pmemu_counts counts = given == LIKE_ZEN ? w->like_zen :
-							 w->counts[model];
+	struct pmemu_counts counts = given == LIKE_ZEN3 ? w->like_zen3 :
+				     given == LIKE_ZEN4 ? w->like_zen4 :
+							  w->counts[model];
 	struct result result = { .workload = w };
 
 	if (given == FOUR_COUNTERS) {
@@ -188,7 +190,8 @@ static void print_scores(void)
 	     "|---|---|--:|--:|--:|--:|--:|--:|---|");
 	for (int model = PMEMU_MODEL_STALLS; model < PMEMU_NR_MODELS; model++)
 		score(model, pmemu_model_name(model), "as compiled", none);
-	score(LIKE_ZEN, "unified, Zen 4's signals", "nothing to fit",
+	score(LIKE_ZEN3, "unified, Zen 3's signals", "nothing to fit", none);
+	score(LIKE_ZEN4, "unified, Zen 4's signals", "nothing to fit",
 	      (struct target){ { 4, 7.5 }, 0 });
 	score_left_out(FOUR_COUNTERS, "unified, no L2 stalls", BY_FAMILY, none);
 	score_left_out(ALL_SIGNALS, "unified", BY_SUITE, none);

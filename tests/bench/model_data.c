@@ -14,6 +14,12 @@
 
 const u32 slow_latency_ns[NR_SLOW_MEMORIES] = { 140, 190 };
 
+/* It stands in for Zen 3's time with a fill in flight. */
+static const struct pmemu_event l2_miss_cycles = {
+	.name = "OFFCORE_REQUESTS_OUTSTANDING.CYCLES_WITH_DEMAND_DATA_RD",
+	.config = 0x01000160,
+};
+
 /* The caller frees the result. */
 static struct pmemu_perf_stat *read_stat(const char *directory,
 					 const char *name, double *seconds)
@@ -88,8 +94,12 @@ static void load(struct workload *w, const struct pmemu_cpu *cpu,
 	local = read_stat(directory, "local.txt", &local_seconds);
 	for (int model = PMEMU_MODEL_STALLS; model < PMEMU_NR_MODELS; model++)
 		w->counts[model] = counts_of(local, cpu, model, directory);
-	w->like_zen = counts_of(local, &like_zen, PMEMU_MODEL_UNIFIED,
-				directory);
+	w->like_zen4 = counts_of(local, &like_zen, PMEMU_MODEL_UNIFIED,
+				 directory);
+	zen_core.events[PMEMU_SIGNAL_MEMORY_STALLS].name = NULL;
+	zen_core.events[PMEMU_SIGNAL_L3_MISS_CYCLES] = l2_miss_cycles;
+	w->like_zen3 = counts_of(local, &like_zen, PMEMU_MODEL_UNIFIED,
+				 directory);
 	pmemu_perf_stat_free(local);
 	w->slowdown[AT_190_NS] = remote_seconds / local_seconds;
 	set_names(w, directory);

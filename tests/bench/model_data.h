@@ -26,8 +26,8 @@ enum grouping {
 struct workload {
 	char name[64];
 	char group[NR_GROUPINGS][64];
-	/* On local DRAM: by model, and for the unified one with only Zen 4's kinds of signal. */
-	struct pmemu_counts counts[PMEMU_NR_MODELS], like_zen;
+	/* On local DRAM: by model, and for the unified one with only a Zen's kinds of signal. */
+	struct pmemu_counts counts[PMEMU_NR_MODELS], like_zen3, like_zen4;
 	/* The time on slower memory over that on local DRAM. */
 	double slowdown[NR_SLOW_MEMORIES];
 };

@@ -56,6 +56,9 @@ printf '%s\n' '1000.00,msec,task-clock' '3000000000,,cycles' \
 predict=(pmemuctl predict --json --cpu AuthenticAMD-25-1-1 --dram-latency 100ns --latency 300ns)
 check_json "predict counts misses where stalls are not counted" "$("${predict[@]}" --parallelism 2 "$tmp/zen")" \
 	'.model == "unified" and .coarse and .slowdown == 1.2'
+echo '276666667,,l2_fill_pending.l2_fill_busy' >>"$tmp/zen"
+check_json "or finds from their time in flight that they came in pairs" "$("${predict[@]}" "$tmp/zen")" \
+	'(.coarse | not) and (.slowdown * 1000 | round) == 1200'
 sed -i 1d "$tmp/zen"
 check_exit "for which it needs the time" 1 'task-clock' "${predict[@]}" "$tmp/zen"
 

@@ -51,8 +51,8 @@ gnr)
 	;;
 zen3)
 	# Zen 3 counts misses, in other registers, and has no counter of reference cycles.
-	check_cpu 'l3_misses, prefetches' '0x410076 0x434843 0x43ff72 / ' \
-		'^0x410076 0x431f72 0x434843 0x434844 /'
+	check_cpu 'l3_misses, prefetches, l3_miss_cycles' '0x410076 0x43016d 0x434843 0x43ff72 / ' \
+		'^0x410076 0x43016d 0x431f72 0x434843 0x434844 /'
 	;;
 zen5)
 	# From Zen 4 on, the stalls of loads and of stores tell how the misses overlap.

@@ -32,6 +32,8 @@ static const char *basis_of(u32 of_cpu)
 		return "misses, L2 stalls";
 	if (signals & PMEMU_SIGNAL(MEMORY_STALLS))
 		return "misses, stalls";
+	if (signals & PMEMU_SIGNAL(L3_MISS_CYCLES))
+		return "misses, time in flight";
 	return signals ? "misses: coarse" : "nothing: counts only";
 }
 

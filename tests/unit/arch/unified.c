@@ -10,13 +10,14 @@
 #define HIDDEN (FOUR | S(L3_MISS_CYCLES) | S(INSTRUCTIONS))
 #define ALL (HIDDEN | S(L2_STALLS))
 #define HASWELL (S(L3_MISSES) | S(L2_STALLS) | S(STORE_STALLS) | S(READ_LINES))
-#define ZEN3 (S(L3_MISSES) | S(PREFETCHES))
-#define ZEN4 (ZEN3 | S(MEMORY_STALLS))
+#define COARSE (S(L3_MISSES) | S(PREFETCHES))
+#define ZEN3 (COARSE | S(L3_MISS_CYCLES))
+#define ZEN4 (COARSE | S(MEMORY_STALLS))
 
 /* For one step: times in ns, and counts. */
 struct step {
 	double busy, l1, l2, l3, stores, any_level, in_flight;
-	double misses, prefetches, instructions;
+	double misses, prefetches, instructions, beyond_l2;
 };
 
 static struct pmemu_calibration calibration = {
@@ -35,7 +36,8 @@ static struct pmemu_counts counts_of(struct step step, u32 signals)
 		[PMEMU_SIGNAL_L3_STALLS] = step.l3,
 		[PMEMU_SIGNAL_STORE_STALLS] = step.stores,
 		[PMEMU_SIGNAL_MEMORY_STALLS] = step.any_level,
-		[PMEMU_SIGNAL_L3_MISS_CYCLES] = step.in_flight,
+		[PMEMU_SIGNAL_L3_MISS_CYCLES] =
+			signals == ZEN3 ? step.beyond_l2 : step.in_flight,
 		[PMEMU_SIGNAL_L3_MISSES] = step.misses,
 		[PMEMU_SIGNAL_PREFETCHES] = step.prefetches,
 		[PMEMU_SIGNAL_READ_LINES] = step.misses + step.prefetches,
@@ -70,12 +72,12 @@ static double step_ns(struct step step, u32 signals, u32 latency_ns)
 #define assert_within(got, wanted, pct) \
 	ck_assert_double_eq_tol(got, wanted, (wanted) * (pct) / 100.0)
 
-static const struct step chase = { 90, 88, 83, 60, 0, 89, 60, 1, 0, 3 };
+static const struct step chase = { 90, 88, 83, 60, 0, 89, 60, 1, 0, 3, 83 };
 static const struct step slow_scan = { 30, .misses = 0, .prefetches = 1,
 				       .instructions = 100 };
 
 static const u32 signal_sets[] = { S(L3_STALLS), FOUR, HIDDEN, ALL,
-				   HASWELL,	 ZEN3, ZEN4 };
+				   HASWELL,	 ZEN3, ZEN4,   COARSE };
 
 TEST_ROWS(a_chase_takes_the_latency, signal_sets)
 {
@@ -85,7 +87,9 @@ TEST_ROWS(a_chase_takes_the_latency, signal_sets)
 
 TEST_ROWS(eight_chases_take_an_eighth_each, signal_sets)
 {
-	const struct step eight = { 11.25, 9, 9, 7.6, 0, 11, 9, 1, 0, 9 };
+	const struct step eight = {
+		11.25, 9, 9, 7.6, 0, 11, 9, 1, 0, 9, 11.25
+	};
 
 	/* L2's stalls alone do not see the work beside the waits. */
 	assert_within(step_ns(eight, signal_sets[_i], 2000), 250,
@@ -135,15 +139,18 @@ TEST(only_the_slow_nodes_lines_are_bound)
 	assert_within(step_ns_of(counts, 2000), 50, 0.1);
 }
 
-TEST(zen_4_sees_misses_that_come_in_bursts)
+TEST(zen_sees_misses_that_come_in_bursts)
 {
-	const struct step burst = { 1000, .any_level = 88, .misses = 8 };
+	const struct step burst = { 1000, .any_level = 88, .misses = 8,
+				    .beyond_l2 = 83 };
 
 	assert_within(step_ns(burst, ZEN4, 1090), 2000, 0.1);
-	assert_within(step_ns(burst, ZEN3, 1090), 9000, 0.1);
-	calibration.parallelism_pct = 800;
 	assert_within(step_ns(burst, ZEN3, 1090), 2000, 0.1);
-	/* A stated parallelism is only for want of stalls. */
+	assert_within(step_ns(burst, COARSE, 1090), 9000, 0.1);
+	calibration.parallelism_pct = 800;
+	assert_within(step_ns(burst, COARSE, 1090), 2000, 0.1);
+	/* A stated parallelism is only for want of anything better. */
+	assert_within(step_ns(chase, ZEN3, 1090), 1090, 0.5);
 	assert_within(step_ns(chase, ZEN4, 1090), 1090, 0.5);
 }
 
@@ -220,17 +227,16 @@ TEST(a_cpu_with_l3_stalls_never_goes_by_those_of_l2)
 			  0);
 }
 
-TEST(only_cpus_without_stall_events_are_coarse)
+TEST(only_cpus_without_the_events_are_coarse)
 {
 	for (const struct pmemu_cpu *const *cpu = pmemu_cpus; *cpu; cpu++) {
 		u32 signals = pmemu_cpu_signals(*cpu);
 
-		ck_assert_msg(
-			pmemu_model_is_coarse(
-				pmemu_unified_signals(signals, signals)) ==
-				!!strstr("bnl wsm-ex zen2 zen3", (*cpu)->key),
-			"%s", (*cpu)->key);
-		ck_assert_int_eq(!(signals & S(L3_MISS_CYCLES)),
+		ck_assert_msg(pmemu_model_is_coarse(pmemu_unified_signals(
+				      signals, signals)) ==
+				      !!strstr("bnl wsm-ex", (*cpu)->key),
+			      "%s", (*cpu)->key);
+		ck_assert_int_eq(!(signals & S(INSTRUCTIONS)),
 				 !(*cpu)->core[PMEMU_CORE_MAIN]->window);
 	}
 }

@@ -277,7 +277,7 @@ static void add_notes(const struct pmemu_target_info *target,
 		       pmemu_parallelism(calibration));
 	else if (calibration->parallelism_pct > 100)
 		remark(notes,
-		       "the stated parallelism is not used, as this model counts stalls");
+		       "the stated parallelism is not used, as this model sees how misses overlap");
 	for (size_t note = 0; note < PMEMU_NR_NOTES; note++)
 		if ((target->notes & BIT(note)) && note_texts[note])
 			remark(notes, "%s", note_texts[note]);

@@ -20,8 +20,6 @@
 /* The share of its intervals in which an event may have had no counter. */
 #define MAX_GAPS 0.02
 
-#define OF_HIDDEN_MISSES \
-	(PMEMU_SIGNAL(L3_MISS_CYCLES) | PMEMU_SIGNAL(INSTRUCTIONS))
 /* Several instructions retire in a cycle, and AMD's stalls are a sum. */
 #define ABOVE_CYCLES (PMEMU_SIGNAL(INSTRUCTIONS) | PMEMU_SIGNAL(MEMORY_STALLS))
 #define OWN_EVENT_PREFIX "OFFCORE."
@@ -137,10 +135,10 @@ static int advise(const struct pmemu_cpu *cpu, enum pmemu_model_id model,
 		  struct pmemu_error *err)
 {
 	u32 of_cpu = pmemu_cpu_signals(cpu);
-	/* Not every perf has a name for the events of hidden misses. */
+	/* Not every perf has names for the hidden misses' events, which go as a whole. */
+	u32 named = of_cpu & ~PMEMU_SIGNAL(INSTRUCTIONS);
 	u32 signals = model == PMEMU_MODEL_UNIFIED ?
-			      pmemu_unified_signals(of_cpu, of_cpu) &
-				      ~OF_HIDDEN_MISSES :
+			      pmemu_unified_signals(of_cpu, named) :
 			      pmemu_model_signals(model) & of_cpu;
 
 	pmemu_error_append(err,
@@ -205,7 +203,7 @@ static int check_alive(const struct selection *s, struct pmemu_error *err)
 	static const enum pmemu_signal needed[] = {
 		PMEMU_SIGNAL_L3_MISSES,	    PMEMU_SIGNAL_L3_STALLS,
 		PMEMU_SIGNAL_L2_STALLS,	    PMEMU_SIGNAL_L1_STALLS,
-		PMEMU_SIGNAL_MEMORY_STALLS,
+		PMEMU_SIGNAL_MEMORY_STALLS, PMEMU_SIGNAL_L3_MISS_CYCLES,
 	};
 	const struct pmemu_perf_count *cycles = &s->cycles.count;
 
