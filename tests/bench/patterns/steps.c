@@ -141,10 +141,12 @@ void chase_beside_stream(struct data *data, long steps, int nr_lines)
 	}
 }
 
+/* Probes differ in their misses, so every run begins with the same one. */
 void hash_join(struct data *data, long steps,
 	       int unused __attribute__((unused)))
 {
-	uint64_t at = position, sum = 0;
+	static uint64_t next_probe;
+	uint64_t at = next_probe, sum = 0;
 
 	for (; steps--; at++) {
 		uint64_t key = data->probes[at % BUCKETS];
@@ -154,6 +156,6 @@ void hash_join(struct data *data, long steps,
 			if (data->rows[row].key == key)
 				sum += data->rows[row].value;
 	}
-	position = at;
+	next_probe = at;
 	result = sum;
 }
