@@ -15,6 +15,10 @@
 #define OWING_SHARE 32
 
 #define ONE_SETTLEMENT 256
+/* In missless times, and so about 1 us. A dearer one, as in a guest, counts as several. */
+#define PLAIN_COST 20
+/* But one that an interrupt held up must not use up the free ones. */
+#define MOST_WEIGHT 16
 /* A start-up's or a lock's few empty settlements in a row leave the gap alone. */
 #define FREE_SETTLEMENTS 32
 #define SETTLEMENTS_PER_DOUBLING 8
@@ -40,11 +44,20 @@ static u64 gap_for(u32 excess, u64 shortest)
 	return (shortest + part) << steps / SETTLEMENTS_PER_DOUBLING;
 }
 
+/* The waste that counts as one settlement. */
+static u64 unit_of(u64 cost, u64 missless)
+{
+	if (!missless || cost <= missless * PLAIN_COST)
+		return cost;
+	return MAX(missless * PLAIN_COST, cost / MOST_WEIGHT);
+}
+
 void backoff_set_gap(struct backoff *backoff,
 		     const struct settlement *settlement, u64 end_tick)
 {
 	u64 taken = end_tick - settlement->start_tick;
 	u64 cost = MAX(settlement->cost ?: taken, 1);
+	u64 unit = unit_of(cost, settlement->missless);
 	u64 debt = settlement->debt, allowed;
 	s64 excess;
 
@@ -62,7 +75,7 @@ void backoff_set_gap(struct backoff *backoff,
 		backoff->covered_tick = end_tick;
 	}
 	excess = backoff->excess + (s64)(cost - MIN(cost, debt) - allowed) *
-					   ONE_SETTLEMENT / (s64)cost;
+					   ONE_SETTLEMENT / (s64)unit;
 
 	backoff->excess = MIN(MAX(excess, 0), MOST_EXCESS);
 	backoff->gap = gap_for(backoff->excess,

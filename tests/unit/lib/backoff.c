@@ -14,14 +14,14 @@
 #define MOST_ERROR_PCT (100.0 * 9 / (256 - 9) + 0.05)
 
 static struct backoff backoff;
-static u64 now, owed, truth;
+static u64 now, owed, truth, way_there = WAY_THERE;
 
 /* Returns whether the reading of a clock after the work settled. */
 static bool work(u64 native, u64 debt)
 {
 	struct settlement settlement = { .start_tick = now += native,
 					 .debt = owed += debt,
-					 .cost = WAY_THERE + backoff.way_back,
+					 .cost = way_there + backoff.way_back,
 					 .missless = MISSLESS };
 
 	truth += native + debt;
@@ -58,6 +58,21 @@ TEST_ROWS(a_thread_that_never_misses_loses_little, intervals)
 	for (u64 i = 0; i < 1000000000 / intervals[_i] / 10; i++)
 		work(intervals[_i], 0);
 	ck_assert_double_le(error_pct(), 0.5);
+}
+
+TEST(settlements_that_trap_cost_a_short_program_little)
+{
+	way_there = 14000;
+	for (int i = 0; i < 50000; i++)
+		work(100, 0);
+	ck_assert_double_le(error_pct(), 4);
+}
+
+TEST(one_settlement_that_was_held_up_leaves_no_gap)
+{
+	way_there = 1000000;
+	work(100, 0);
+	ck_assert_uint_eq(backoff.gap, MISSLESS);
 }
 
 static const struct {
