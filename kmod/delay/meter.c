@@ -113,6 +113,14 @@ void pmemu_meter_put_off_timer(const struct pmemu_thread *thread, u64 now_ns)
 		start_timer(now_ns, pmemu_pace_next_ns(thread, now_ns));
 }
 
+/* A payment is timed whole, with the interrupts that come into it. */
+static u64 untimed_cost_ns(const struct pmemu_thread *thread)
+{
+	return pmemu_pay_is_under_way() ?
+		       0 :
+		       pmemu_thread_calibration(thread)->interrupt_cost_ns;
+}
+
 static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 {
 	struct pmemu_thread *thread = pmemu_current_thread();
@@ -135,12 +143,13 @@ static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 	collect(this_cpu_ptr(&pmemu_counters), thread, now_ns);
 	if (in_user)
 		check_progress(timer, thread);
+	else
+		pmemu_pay_book_spin(thread, now_ns);
 	pmemu_epoch_tick(thread, &tick);
 	pay = !pmemu_lump_can_wait(thread, &tick, now_ns);
 	/* Interrupting a thread that may only be waiting holds nobody up. */
-	pmemu_epoch_book_interrupt(
-		thread, pmemu_thread_calibration(thread)->interrupt_cost_ns,
-		pay || tick.debt_ns);
+	pmemu_epoch_book_interrupt(thread, untimed_cost_ns(thread),
+				   pay || tick.debt_ns);
 	if (pmemu_lump_keeps_pace())
 		pmemu_pace_rest(thread);
 	else
@@ -180,10 +189,12 @@ static void on_cpu_overflow(u64 raised_ns)
 	/* The timer may then find nothing but payments. */
 	if (in_user)
 		check_progress(this_cpu_ptr(&epoch_timer), thread);
+	else
+		pmemu_pay_book_spin(thread, now_ns);
 	pmemu_epoch_tick(thread, &tick);
 	cost_ns = in_user ? pmemu_lump_measure(thread, &tick, since_ns,
 					       raised_ns) :
-			    pmemu_thread_calibration(thread)->interrupt_cost_ns;
+			    untimed_cost_ns(thread);
 	pmemu_epoch_book_interrupt(thread, cost_ns, true);
 	if (in_user) {
 		thread->made_syscall = false;

@@ -40,6 +40,7 @@
  * @in_user_time: current has PF_VCPU from us; never across a context switch
  * @next_slice: the interrupt between two slices
  * @overhead_since_ns: see pmemu_pay_on_return()
+ * @spin_booked_ns: until when a system call's spin has been booked; 0 outside one
  */
 struct payer {
 	struct user_return_notifier notifier;
@@ -47,6 +48,7 @@ struct payer {
 	bool in_user_time;
 	struct irq_work next_slice;
 	u64 overhead_since_ns;
+	u64 spin_booked_ns;
 };
 
 static DEFINE_PER_CPU(struct payer, payer);
@@ -172,27 +174,40 @@ static bool must_stop(u64 spun_ns, bool is_exit)
 	return !is_exit || need_resched() || spun_ns >= EXIT_NS;
 }
 
+void pmemu_pay_book_spin(struct pmemu_thread *thread, u64 now_ns)
+{
+	struct payer *cpu = this_cpu_ptr(&payer);
+
+	if (!cpu->spin_booked_ns || now_ns <= cpu->spin_booked_ns)
+		return;
+	pmemu_epoch_book_payment(thread, now_ns - cpu->spin_booked_ns);
+	cpu->spin_booked_ns = now_ns;
+}
+
 /* Interrupts are off at the call and the return, and on between. */
 static void spin_off(struct pmemu_thread *thread, u64 start_ns, bool is_exit)
 {
+	struct payer *cpu = this_cpu_ptr(&payer);
 	u64 owed_ns = pmemu_epoch_owed_ns(thread);
 	u64 spun_ns = 0;
 
-	begin_user_time(this_cpu_ptr(&payer));
+	begin_user_time(cpu);
+	cpu->spin_booked_ns = start_ns;
 	local_irq_enable();
 	while (spun_ns < owed_ns && !must_stop(spun_ns, is_exit)) {
 		cpu_relax();
 		spun_ns = sched_clock() - start_ns;
 	}
 	local_irq_disable();
-	end_user_time(this_cpu_ptr(&payer));
+	end_user_time(cpu);
 
 	/* If it left its target meanwhile, its accounts are the reaper's. */
 	if (pmemu_current_thread() == thread) {
-		pmemu_epoch_book_payment(thread, spun_ns);
+		pmemu_pay_book_spin(thread, start_ns + spun_ns);
 		if (pmemu_epoch_owed_ns(thread))
 			pmemu_pay_on_return(0);
 	}
+	cpu->spin_booked_ns = 0;
 }
 
 u64 pmemu_pay_before_syscall(struct pmemu_thread *thread, u64 since_ns,

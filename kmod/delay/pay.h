@@ -35,6 +35,12 @@ void pmemu_pay_interrupted(void);
 /* If so, PF_VCPU does not mean that current runs a guest. Interrupts are off. */
 bool pmemu_pay_is_under_way(void);
 
+/*
+ * Books what the current @thread has spun so far, if it is paying in a system call.
+ * An epoch's length leaves out payments, so this comes before an interrupt closes one.
+ */
+void pmemu_pay_book_spin(struct pmemu_thread *thread, u64 now_ns);
+
 /* Before @child first runs. */
 void pmemu_pay_fork(struct task_struct *child);
 

@@ -28,26 +28,17 @@ read_it() {
 reader 0
 emulate --latency 300ns
 read_it
-check_kernel_share "the default model charges read(), mostly to the kernel"
-
-# With these counters that model bounds an epoch's waits by its length, which comes out
-# too short in the kernel: see "Kernel time" in design.md. `make bench-machines` scores it.
-by_counts=(--latency 300ns --model stalls)
-
-reader 0
-emulate "${by_counts[@]}"
-read_it
 check_kernel_charged 20
 
 reader 1
-emulate "${by_counts[@]}"
+emulate --latency 300ns
 read_it
 check_near "a file on the other socket is charged from that socket's latency" "$(got computed_ns)" \
 	$(($(counted {,kernel_}{load,store}_misses) * 200 - $(counted {,kernel_}remote_{,store_}misses) * 60)) 10
 
 reader 1
 calibrated=(--slow-node 1 --dram-latency 160ns --stall-per-miss 127ns)
-emulate "${by_counts[@]}"
+emulate --latency 300ns
 calibrated=(--dram-latency 100ns --stall-per-miss 67ns)
 read_it
 check_near "or that node alone is slow" "$(got computed_ns)" \
