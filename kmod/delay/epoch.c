@@ -155,6 +155,8 @@ static void book(struct pmemu_thread *thread, struct pmemu_accounts *epoch)
 	u64 more_ns = min(epoch->computed_ns, room_ns);
 
 	epoch->dropped_ns = epoch->computed_ns - more_ns;
+	epoch->credited_ns = min_t(u64, thread->uncredited_ns, more_ns);
+	thread->uncredited_ns -= epoch->credited_ns;
 	if (more_ns)
 		epoch->lump_squares = pmemu_lump_square(owed_ns + more_ns) -
 				      pmemu_lump_square(owed_ns);
@@ -198,6 +200,7 @@ void pmemu_epoch_tick(struct pmemu_thread *thread, struct pmemu_tick *tick)
 		pmemu_domain_doubt(domain, PMEMU_FAULT_LOW_POWER_CORE,
 				   busy_ns + epoch.computed_ns);
 	book(thread, &epoch);
+	thread->uncredited_ns = 0;
 	trace_pmemu_epoch(thread, &counts, &epoch);
 
 	tick->debt_ns = epoch.computed_ns;
@@ -253,6 +256,15 @@ void pmemu_epoch_book_overhead(struct pmemu_thread *thread, u64 ns)
 	raw_write_seqcount_begin(&thread->seq);
 	add_overhead(thread, ns);
 	raw_write_seqcount_end(&thread->seq);
+}
+
+void pmemu_epoch_book_reading(struct pmemu_thread *thread, u64 ns)
+{
+	u64 beyond_ns = ns - min(ns, pmemu_epoch_owed_ns(thread));
+
+	pmemu_epoch_book_overhead(thread, ns);
+	thread->uncredited_ns = min_t(u64, thread->uncredited_ns + beyond_ns,
+				      U32_MAX);
 }
 
 void pmemu_epoch_book_payment(struct pmemu_thread *thread, u64 ns)

@@ -47,6 +47,8 @@ void pmemu_epoch_tick(struct pmemu_thread *thread, struct pmemu_tick *tick);
 void pmemu_epoch_book_interrupt(struct pmemu_thread *thread, u64 cost_ns,
 				bool is_delay);
 void pmemu_epoch_book_overhead(struct pmemu_thread *thread, u64 ns);
+/* The overhead of a reading that closes no epoch. The open one's debt covers it too. */
+void pmemu_epoch_book_reading(struct pmemu_thread *thread, u64 ns);
 void pmemu_epoch_book_payment(struct pmemu_thread *thread, u64 ns);
 
 /* Books what the program says it has flushed, and the wait for its lines. */

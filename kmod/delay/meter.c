@@ -216,6 +216,26 @@ static void on_cpu_overflow(u64 raised_ns)
 				  pmemu_pace_next_ns(thread, now_ns));
 }
 
+/*
+ * In a guest, a thread that sleeps is held up by one reading: that of its wake-up, or
+ * the one before, if the wake-up came during it. The CPU has then only been idle for a
+ * moment, and the thread may have what was counted since.
+ */
+static noinline void collect_in_guest(struct pmemu_counters *cpu,
+				      struct pmemu_thread *leaving,
+				      const struct task_struct *next,
+				      u64 now_ns)
+{
+	bool was_idle = cpu->went_idle;
+
+	cpu->went_idle = is_idle_task(next);
+	if (was_idle && now_ns - cpu->read_at_ns < 2 * cpu->read_cost_ns)
+		return;
+	collect(cpu, leaving, now_ns);
+	if (leaving)
+		pmemu_epoch_book_reading(leaving, cpu->read_cost_ns);
+}
+
 void pmemu_meter_switch_to(const struct task_struct *next)
 {
 	struct pmemu_thread *leaving = pmemu_current_thread();
@@ -228,13 +248,16 @@ void pmemu_meter_switch_to(const struct task_struct *next)
 	thread = pmemu_thread_find(next);
 	if (thread && READ_ONCE(thread->paused))
 		thread = NULL;
-	if (thread == leaving)
+	if (thread == leaving) {
+		cpu->went_idle = false;
 		return;
+	}
 
 	now_ns = sched_clock();
-	collect(cpu, leaving, now_ns);
-	if (unlikely(cpu->read_cost_ns) && leaving)
-		pmemu_epoch_book_overhead(leaving, cpu->read_cost_ns);
+	if (unlikely(cpu->read_cost_ns))
+		collect_in_guest(cpu, leaving, next, now_ns);
+	else
+		collect(cpu, leaving, now_ns);
 	cpu->owner = thread;
 	pmemu_pay_interrupted();
 	if (!thread)

@@ -52,11 +52,24 @@ static u64 own_debt_ns(const struct pmemu_tick *tick)
 	return tick->service_ns ?: tick->debt_ns;
 }
 
+/* Where a reading traps, the part of its cost that no debt covers is an error. */
+static bool reads_too_often(const struct pmemu_thread *thread,
+			    const struct pmemu_tick *tick)
+{
+	u64 cost_ns = __this_cpu_read(pmemu_counters.read_cost_ns);
+
+	/* Less user time than that says little about its rate. */
+	return tick->user_ns > cost_ns &&
+	       own_debt_ns(tick) * thread->epoch_ns < cost_ns * tick->user_ns;
+}
+
 void pmemu_pace_tick(struct pmemu_thread *thread, const struct pmemu_tick *tick)
 {
 	u64 length_ns = thread->epoch_ns, debt_ns = own_debt_ns(tick);
 
-	if (READ_ONCE(thread->domain->nr_threads) <= 1)
+	if (reads_too_often(thread, tick))
+		length_ns = U64_MAX;
+	else if (READ_ONCE(thread->domain->nr_threads) <= 1)
 		length_ns = next_length(length_ns, debt_ns, LONE_GOAL_NS,
 					LONE_GROWTH_PCT);
 	else

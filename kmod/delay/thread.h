@@ -27,6 +27,7 @@
  * @written_by_then: its accounts' written lines at that time
  * @tally: where it counts its flushes, or NULL
  * @epoch_ns: the length that the timer gives its epochs
+ * @uncredited_ns: the open epoch's overhead that waits for that epoch's debt
  * @faults_by_then: its task's page faults when the open epoch began; it wraps
  * @node_id: where the open epoch is being counted
  * @made_syscall: since an interrupt last found it in user mode
@@ -55,6 +56,7 @@ struct pmemu_thread {
 	u64 written_by_then;
 	struct pmemu_flush_tally __user *tally;
 	u32 epoch_ns;
+	u32 uncredited_ns;
 	u16 faults_by_then;
 	u16 node_id;
 	bool made_syscall;

@@ -19,6 +19,7 @@
  * @nr_metered: likewise
  * @nr_readers: likewise
  * @read_cost_ns: what a reading takes, if a hypervisor traps it; else 0
+ * @went_idle: in such a guest, the last switch took a reading and led to the idle task
  * @read_at_ns: when the meter last read them
  * @unread: raw events' counts that their owners have yet to fetch
  * @unowned: takes the counts that are nobody's
@@ -31,6 +32,7 @@ struct pmemu_counters {
 	bool has_both_modes;
 	unsigned int nr_clocks, nr_user, nr_metered, nr_readers;
 	u64 read_cost_ns;
+	bool went_idle;
 	u64 read_at_ns;
 	u64 unread[PMEMU_MAX_RAW_EVENTS];
 	struct pmemu_reading unowned;

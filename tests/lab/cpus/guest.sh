@@ -25,6 +25,18 @@ nr_reads=$(($(pmu_stat counter_reads) - nr_reads))
 collect "$pid"
 check_range "4000 system calls that owe nothing do not each read the counters" "$nr_reads" 1 8000
 
+# Elsewhere, the epochs of a target with several threads take 30 interrupts to lengthen.
+ready thread gate "$tmp/second" end gate "$tmp/first" syscalls 20000 gate "$tmp/idled"
+release "$held"
+reach first
+emulate --latency 101ns
+release first
+reach idled
+collect "$pid"
+check_range "nor does the timer keep reading them" "$(got interrupts)" 0 \
+	$((8 + ($(got user_ns) + $(got kernel_ns) + $(got overhead_ns)) / 700000))
+finish_off "$pid"
+
 # Its timer finds it asleep each time, so only system calls can close an epoch.
 bursts=()
 for _ in {1..12}; do
