@@ -240,8 +240,8 @@ An option that takes a value may be given only once.
 *--model* _M_
 	The delay model. The default, *unified*, has the terms that the CPU and its
 	free counters allow. *full*, *stalls*, *weighted*, *misses* and *quartz*
-	reproduce earlier results. A model that counts no stalls is coarse, and reports
-	say so.
+	reproduce earlier results. A model that counts nothing but misses is coarse, and
+	reports say so.
 
 *--no-inject*
 	Compute the delay without paying it.

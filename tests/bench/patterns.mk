@@ -8,5 +8,5 @@ bench-programs: $(BUILD)/bench/patterns
 
 # CPUS names the lab's CPUs, and LATENCIES some in ns.
 bench-patterns: $(BUILD)/bench/patterns libraries
-	$(Q)BUILD='$(BUILD)' tests/bench/patterns/table '$(or $(CPUS),skx spr zen4)' \
+	$(Q)BUILD='$(BUILD)' tests/bench/patterns/table '$(or $(CPUS),skx spr zen3 zen4)' \
 		'$(or $(LATENCIES),200 700 2000)'
