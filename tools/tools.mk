@@ -37,7 +37,7 @@ LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base sys netlink device c
 		    formula events calibration fit trial report config quartz)
 PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config devices sweep doctor \
 		    selftest predict events pcl stat) tools/pmemuctl daemon
-SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul
+SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul tools/libpmemu/pmdk
 
 sources_of = $(wildcard $(addsuffix /*.c,$1))
 objects_of = $(call objects,$(call sources_of,$1))
@@ -50,6 +50,8 @@ define compile_layer
 $(call objects_of,$1): INCLUDES := $(call includes_of,$1) $(TOOL_CFLAGS)
 $(call objects_of,$1): | $(call views_of,$1) tool-libraries
 
+# Or make would link the folder from a source of its name that an old build knew.
+$1: ;
 $(BUILD)/obj/$1.a: $(call objects_of,$1) $1
 	$$(call say,AR,$$@)
 	$(Q)rm -f $$@ && $(AR) rcs $$@ $$(filter %.o,$$^)

@@ -153,8 +153,9 @@ target, *EPERM*, or an error of *socket*(2).
 
 # PMDK
 
-*pmemuctl run --pmdk* preloads a shim in front of libpmem and sets
-*PMEM_IS_PMEM_FORCE=1*, so a pool in tmpfs will do:
+*pmemuctl run --pmdk* preloads a shim in front of libpmem and libpmem2. It sets
+*PMEM_IS_PMEM_FORCE=1*, and *PMEM2_FORCE_GRANULARITY=CACHE_LINE* unless you have set
+that, so a pool in tmpfs will do:
 
 ```
 pmemuctl run --device optane-100 --pmdk -- ./stack /dev/shm/pool 100000
@@ -165,7 +166,10 @@ of its range, non-temporal or not, and as a drain unless its name or flags say
 otherwise. libpmemobj persists through those calls, so its logs and transactions
 are charged too.
 
-The shim does not see libpmem2, a static libpmem, or an instruction in the
+So are the functions that libpmem2 hands out for a mapping whose granularity is a cache
+line. A mapping of byte or page granularity flushes no lines, and is not charged.
+
+The shim does not see a static PMDK, or an instruction in the
 program itself. The run ends with a warning if it saw no persist at all. Replace
 an inline flush and fence with one line:
 

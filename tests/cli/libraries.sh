@@ -18,9 +18,10 @@ check_eq "libpmemu exports what its header declares, each in the version that br
 check_eq "libnvmemul has libpmemu inside, and exports nothing of the tools or unversioned" \
 	"$(exports "$BUILD/libnvmemul.so" | grep -vP '^(?!pmemu_)\w+@@NVMEMUL_1.0$')" \
 	"$(exports "$BUILD/libpmemu.so")"
-check_eq "the shim has each call of libpmem's that persists, in its version" \
+check_eq "the shim has each call of PMDK's that persists, in its version" \
 	"$(exports "$BUILD/libpmemu-pmdk.so")" \
-	"$(exports "$(cc -print-file-name=libpmem.so)" | grep -E 'pmem_(mem|deep_|flush|drain|persist|msync)')"
+	"$(for library in libpmem.so libpmem2.so; do exports "$(cc -print-file-name=$library)"; done |
+		grep -E 'pmem_(mem|deep_|flush|drain|persist|msync)|pmem2_get_\w+_fn' | sort)"
 
 needed() { readelf -d "$1" | sed -n '/NEEDED/{/ld-linux/!s/.*\[\(.*\)\]/\1/p}' | sort | xargs; }
 

@@ -11,6 +11,7 @@ $(BUILD)/lab/bin/uses-heap $(BUILD)/lab/bin/uses-flush: USER_LIBS := -lpmemu -ln
 $(BUILD)/lab/bin/uses-settle: USER_LIBS := -lpmemu
 $(BUILD)/lab/bin/uses-quartz: USER_LIBS := -lnvmemul -lnuma
 $(BUILD)/lab/bin/uses-pmdk: USER_LIBS := -lpmemobj -lpmem
+$(BUILD)/lab/bin/uses-pmem2: USER_LIBS := -lpmem2
 $(BUILD)/lab/bin/uses-signals: USER_LIBS := -lpmem -lpmemu
 $(BUILD)/lab/bin/loads-library: USER_LIBS := -ldl
 

@@ -17,17 +17,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/libpmemu/costs.h"
 #include "tests/libpmemu/expect.h"
 
 #define MIB (1 << 20)
 #define RECORD_SIZE 1000
 #define TRAP_FLAG 0x100
-
-static volatile unsigned long lines, drains;
-
-/* Makes a call that persists so many lines and drains so many times. */
-#define COSTS(nr_lines, nr_drains, call) \
-	(call, lines += (nr_lines), drains += (nr_drains))
 
 static void call_each(const char *path)
 {

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# libpmemu and the shims for PMDK and for settling. They load into users' programs, so they stay small.
+# libpmemu and the shim for settling. They load into users' programs, so they stay small.
 uses := tools/lib/netlink

@@ -3,7 +3,7 @@
 LIBPMEMU_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
 		      alloc.c ask.c backoff.c control.c ledger.c pages.c persist.c settle.c))
 NVMEMUL_OBJECTS := $(call objects,$(wildcard tools/libpmemu/nvmemul/*.c))
-PMDK_OBJECTS := $(call objects,tools/libpmemu/pmdk.c)
+PMDK_OBJECTS := $(call objects,$(wildcard tools/libpmemu/pmdk/*.c))
 SETTLE_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
 		    backoff.c rebind.c settle.c settle_runtimes.c settle_shim.c stubs.S \
 		    symbols.c))

@@ -62,6 +62,11 @@ test_pmdk() {
 	run "${flush[@]}" --pmdk -- uses-pmdk calls $pool
 	check_charged "each of libpmem's calls is charged once" "$(printed lines)" "$(printed drains)"
 
+	run "${flush[@]}" --pmdk -- uses-pmem2
+	check_charged "and each of libpmem2's" "$(printed lines)" "$(printed drains)"
+	PMEM2_FORCE_GRANULARITY=BYTE run "${flush[@]}" --pmdk -- uses-pmem2
+	check_eq "but none where the caches are persistent" "$status $(got flushed_lines)" "0 0"
+
 	run "${flush[@]}" --pmdk -- uses-signals fork
 	check_eq "a SIGCHLD handler persists while the program forks" \
 		"$status $(got flushed_lines)" "0 $(printed lines)"

@@ -12,7 +12,7 @@ static bool wanted;
 
 const struct cli_option option_pmdk = {
 	.name = "pmdk",
-	.help = "charge the persists of libpmem and libpmemobj",
+	.help = "charge the persists of libpmem, libpmem2 and libpmemobj",
 	.own_flag = &wanted,
 };
 
@@ -25,7 +25,8 @@ int pmdk_prepare(const struct pmemu_device *device, struct pmemu_error *err)
 	if (preload_find(SHIM, directory, err) ||
 	    preload_add(directory, SHIM, err))
 		return pmemu_error_prefix(err, "--pmdk: ");
-	if (setenv("PMEM_IS_PMEM_FORCE", "1", 1))
+	if (setenv("PMEM_IS_PMEM_FORCE", "1", 1) ||
+	    setenv("PMEM2_FORCE_GRANULARITY", "CACHE_LINE", 0))
 		return pmemu_fail(err, ENOMEM, "out of memory");
 	if (!device->flush_latency_ns && !device->write_kbps)
 		complain(
@@ -37,5 +38,5 @@ void pmdk_conclude(const struct pmemu_target_info *target)
 {
 	if (wanted && !target->accounts.flushed_lines)
 		complain(
-			"warning: --pmdk saw no persist. It sees only calls into a shared libpmem: not an inline CLWB, libpmem2, a static or set-user-ID program, or one that clears LD_PRELOAD; see libpmemu(3)");
+			"warning: --pmdk saw no persist. It sees only calls into a shared libpmem or libpmem2: not an inline CLWB, a static or set-user-ID program, or one that clears LD_PRELOAD; see libpmemu(3)");
 }

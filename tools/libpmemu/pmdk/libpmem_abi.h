@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What pmdk.c needs of libpmem's interface, so that it builds without PMDK. */
-#ifndef LIBPMEMU_LIBPMEM_ABI_H
-#define LIBPMEMU_LIBPMEM_ABI_H
+/* What the shim needs of libpmem's interface, so that it builds without PMDK. */
+#ifndef LIBPMEMU_PMDK_LIBPMEM_ABI_H
+#define LIBPMEMU_PMDK_LIBPMEM_ABI_H
 
 #include <stddef.h>
 
