@@ -33,8 +33,8 @@ tool-libraries:
 	$(call require_libraries,$(TOOL_LIBRARIES))
 
 # From the bottom up.
-LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base sys netlink device curves host \
-		    formula events calibration fit trial report config quartz)
+LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base sys netlink device host \
+		    formula events calibration curves fit trial report config quartz)
 PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config devices sweep doctor \
 		    selftest predict events pcl stat) tools/pmemuctl daemon
 SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul tools/libpmemu/pmdk

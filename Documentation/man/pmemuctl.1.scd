@@ -145,6 +145,12 @@ Mess's or PROFET's JSON. devices.md in the documentation says how the figures ar
 	Print the device as *devices --json* does, with its *curves*. Each has *read_pct*,
 	the share of reads, and *points* of *latency_ns* and *bytes_per_s*, by rising bandwidth.
 
+*pmemuctl devices measure* *--node* _N_ *--name* _NAME_ [*--json*]
+
+Measure the memory of NUMA node _N_ under load, and print a device as *import* does.
+It keeps one socket's CPUs busy for some seconds, within the affinity that it was given,
+and needs neither the module nor root. devices.md has the method.
+
 ## sweep, predict, doctor, calibrate, selftest, stat, events, pcl
 
 Each has its own page, as *pmemuctl-sweep*(1). A command that needs a calibration
@@ -255,8 +261,8 @@ An option that takes a value may be given only once.
 	quartz.md in the documentation.
 
 *--pmdk*
-	Charge the persists of programs that use libpmem or libpmemobj, and set
-	*PMEM_IS_PMEM_FORCE*. See *libpmemu*(3).
+	Charge the persists of programs that use libpmem, libpmem2 or libpmemobj, and
+	have those take any file for persistent memory. See *libpmemu*(3).
 
 *--no-settle*
 	Preload nothing into the command to pay its delay before it reads a clock or

@@ -49,6 +49,12 @@ check_exit "a metric has a column to itself" 2 "column 'status'" "${sweep[@]}" -
 check_exit "a grid has a limit" 2 '2500 combinations' \
 	pmemuctl sweep --latency 1us..50us:1us --write-latency 1us..50us:1us -- true
 
+measure=(pmemuctl devices measure --name card)
+check_exit "a measurement needs a node" 2 '[-]-node' "${measure[@]}"
+check_exit "that has memory" 1 'node 9999 has no memory' "${measure[@]}" --node 9999
+check_exit "and a core for the load" 1 'second core' \
+	taskset -c "$(grep -oP 'Cpus_allowed_list:\s*\K\d+' /proc/self/status)" "${measure[@]}" --node 0
+
 # 2 million misses in 1 s, each 200 ns longer, two at a time.
 printf '%s\n' '1000.00,msec,task-clock' '3000000000,,cycles' \
 	'1500000,,ls_dmnd_fills_from_sys.mem_io_local' '500000,,ls_dmnd_fills_from_sys.mem_io_remote' \

@@ -17,7 +17,7 @@ struct pmemu_curve_point {
 struct pmemu_curve {
 	/* The share of reads in the memory's traffic. */
 	double read_pct;
-	/* The file that it is from. The caller's, which must outlive this. */
+	/* The file or node that it is from. The caller's, which must outlive this. */
 	const char *path;
 	size_t nr_points;
 	struct pmemu_curve_point points[PMEMU_CURVE_MAX_POINTS];

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-# Measured curves of latency against bandwidth, and other tools' files of them.
-uses := tools/lib/device
+# Curves of latency against bandwidth: measuring them, and reading other tools' files.
+uses := tools/lib/calibration tools/lib/device

@@ -5,7 +5,7 @@
 
 #include "tools/lib/host/placement.h"
 #include "tools/lib/quartz/quartz.h"
-#include "tools/lib/base/text_file.h"
+#include "tools/lib/sys/topology.h"
 
 static int check_node(int node, struct pmemu_error *err)
 {
@@ -19,13 +19,6 @@ static int check_node(int node, struct pmemu_error *err)
 }
 
 /* The lowest of the CPUs that share its core, or -1 if sysfs does not tell. */
-static int first_sibling(unsigned int cpu)
-{
-	return pmemu_file_number(
-		"/sys/devices/system/cpu/cpu%u/topology/thread_siblings_list",
-		cpu);
-}
-
 /* cores is a mask of first siblings, for those that have their thread. */
 static bool keeps(const struct pmemu_quartz *quartz, unsigned int cpu,
 		  struct bitmask *cores)
@@ -35,7 +28,7 @@ static bool keeps(const struct pmemu_quartz *quartz, unsigned int cpu,
 	if (quartz->home_node >= 0 &&
 	    (int)pmemu_node_of_cpu(cpu) != quartz->home_node)
 		return false;
-	core = quartz->one_thread_a_core ? first_sibling(cpu) : -1;
+	core = quartz->one_thread_a_core ? pmemu_core_of_cpu(cpu) : -1;
 	if (core < 0)
 		return true;
 	if (numa_bitmask_isbitset(cores, core))

@@ -63,6 +63,13 @@ u64 pmemu_topology_socket(const struct pmemu_topology *topology, u32 cpu_node)
 	return nodes;
 }
 
+int pmemu_core_of_cpu(unsigned int cpu)
+{
+	return pmemu_file_number(
+		"/sys/devices/system/cpu/cpu%u/topology/thread_siblings_list",
+		cpu);
+}
+
 void pmemu_cpu_list_parse(const char *list, cpu_set_t *cpus)
 {
 	struct bitmask *mask = *list ? numa_parse_cpustring_all(list) : NULL;

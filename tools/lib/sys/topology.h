@@ -29,6 +29,9 @@ void pmemu_topology_read(struct pmemu_topology *topology);
 /* The nodes with CPUs on the same socket as cpu_node, itself among them. */
 u64 pmemu_topology_socket(const struct pmemu_topology *topology, u32 cpu_node);
 
+/* The same number for the SMT threads of one core: its first CPU's, or -1. */
+int pmemu_core_of_cpu(unsigned int cpu);
+
 /* From a list such as "8-15,20". It is empty for "". */
 void pmemu_cpu_list_parse(const char *list, cpu_set_t *cpus);
 

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,29 +6,9 @@
 #include "tools/lib/base/text_file.h"
 #include "tools/lib/base/tsc.h"
 #include "tools/lib/curves/import.h"
-#include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/devices/devices.h"
 
-static const char *device_name;
 static struct pmemu_curve_hints hints;
-
-/* libconfig's rule for a key. */
-static int take_name(struct arguments *args __attribute__((unused)),
-		     const char *text, struct pmemu_error *err)
-{
-	const char *end = text;
-
-	while (isalnum((u8)*end) || *end == '-' || *end == '_')
-		end++;
-	if (*end || !isalpha((u8)*text) || end - text > PMEMU_NAME_MAX ||
-	    !strcasecmp(text, "true") || !strcasecmp(text, "false"))
-		return pmemu_fail(
-			err, EINVAL,
-			"pmemu.conf cannot name a device '%s'; give a letter and then letters, digits, - or _, at most %d in all, as in my-card",
-			text, PMEMU_NAME_MAX);
-	device_name = text;
-	return 0;
-}
 
 static int take_reads(struct arguments *args __attribute__((unused)),
 		      const char *text, struct pmemu_error *err)
@@ -110,96 +89,35 @@ static int describe(struct pmemu_named_device *named,
 		family->count, family->count == 1 ? "" : "s", file,
 		pmemu_format_bandwidth(first->points[0].bytes_per_s).text);
 	free(file);
-	snprintf(
-		named->unconfirmed, sizeof(named->unconfirmed),
-		"The latency stays the idle one under load. %s%s",
-		first->read_pct < 100 ?
-			"Reads alone were not measured, and get the peak of a mix. " :
-			"",
-		named->device.write_kbps ?
-			"Reads and writes each have their own ceiling." :
-			"Writes were not measured, and have no ceiling.");
-	return 0;
-}
-
-static json_t *curve_json(const struct pmemu_curve *curve)
-{
-	json_t *points = json_array();
-
-	for (size_t i = 0; i < curve->nr_points; i++)
-		pmemu_json_append(
-			&points,
-			json_pack("{sfso}", "latency_ns",
-				  curve->points[i].latency_ns, "bytes_per_s",
-				  pmemu_json_number(
-					  curve->points[i].bytes_per_s)));
-	return json_pack("{sfso}", "read_pct", curve->read_pct, "points",
-			 points);
-}
-
-static int print_as_json(const struct pmemu_named_device *named,
-			 const struct pmemu_curves *family,
-			 struct pmemu_error *err)
-{
-	json_t *json = named_device_json(named, false), *curves = json_array();
-
-	for (size_t i = 0; i < family->count; i++)
-		pmemu_json_append(&curves, curve_json(&family->curves[i]));
-	pmemu_json_put(&json, "curves", curves);
-	return print_json(stdout, json, err);
-}
-
-static int import_into(struct pmemu_curves *family,
-		       const struct arguments *args, struct pmemu_error *err)
-{
-	struct pmemu_named_device named = {};
-
-	for (char *const *path = args->operands; *path; path++)
-		if (read_file(family, *path, err))
-			return -1;
-	if (hints.has_read_pct && !hints.took_read_pct)
-		return pmemu_fail(
-			err, EINVAL,
-			"the files give the mix of every curve, so --reads would change nothing; leave it out");
-	if (pmemu_curves_complete(family, err))
-		return -1;
-	strcpy(named.device.name, device_name);
-	pmemu_curves_to_device(family, &named.device);
-	if (describe(&named, family, err))
-		return -1;
-	if (args->json)
-		return print_as_json(&named, family, err);
-	pmemu_config_print_devices(stdout, &named, 1);
 	return 0;
 }
 
 static int import(const struct arguments *args, struct pmemu_error *err)
 {
-	struct pmemu_curves *family = calloc(1, sizeof(*family));
-	int status = family ? import_into(family, args, err) :
-			      pmemu_fail(err, ENOMEM, "out of memory");
+	static struct pmemu_curves family;
+	struct pmemu_named_device named = {};
 
-	free(family);
-	return status;
+	for (char *const *path = args->operands; *path; path++)
+		if (read_file(&family, *path, err))
+			return -1;
+	if (hints.has_read_pct && !hints.took_read_pct)
+		return pmemu_fail(
+			err, EINVAL,
+			"the files give the mix of every curve, so --reads would change nothing; leave it out");
+	if (pmemu_curves_complete(&family, err) ||
+	    describe(&named, &family, err))
+		return -1;
+	return print_new_device(&named, &family, args->json, err);
 }
 
 static int check(const struct arguments *args, struct pmemu_error *err)
 {
-	if (!device_name)
-		return pmemu_fail(
-			err, EINVAL,
-			"the device needs a name, as in --name my-card");
+	if (require_device_name(err))
+		return -1;
 	if (!args->operands[0])
 		return pmemu_fail(err, EINVAL, "give at least one FILE");
 	return 0;
 }
-
-static const struct cli_option option_name = {
-	.name = "name",
-	.value = "NAME",
-	.help = "what to call the device",
-	.apply = take_name,
-};
 
 static const struct cli_option option_reads = {
 	.name = "reads",
@@ -230,7 +148,7 @@ static const struct cli_option option_bandwidth_unit = {
 };
 
 static const struct cli_option *const options[] = {
-	&option_name,
+	&option_device_name,
 	&option_reads,
 	&option_clock,
 	&option_latency_unit,

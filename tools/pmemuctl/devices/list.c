@@ -162,6 +162,7 @@ static int list_devices(const struct arguments *args, struct pmemu_error *err)
 
 static const struct cli_option *const options[] = { &option_json, NULL };
 static const struct command *const subcommands[] = { &devices_import_command,
+						     &devices_measure_command,
 						     NULL };
 
 const struct command devices_command = {

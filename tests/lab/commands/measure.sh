@@ -1,0 +1,24 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lab: --no-load
+# when: full
+#
+# devices measure, with no module. `make bench-curves` scores its figures.
+
+. tests/lab/lib/core.bash
+
+export PMEMU_CONFIG=/dev/null
+measure=(taskset -c "0,1" pmemuctl devices measure --node 0 --name card)
+
+must labctl device --latency 200ns --read-bandwidth 100GB/s
+capture "${measure[@]}" --json
+check_json "it has three mixes, each from idle to its peak" "${stdout:-$stderr}" \
+	'[.curves[] | (.read_pct | round), (.points | length)] == [100, 11, 67, 11, 50, 11]'
+check_json "and the device has a latency and both ceilings" "${stdout:-$stderr}" \
+	'.read_latency_ns > 0 and .read_bandwidth_bytes_per_s > 0 and .write_bandwidth_bytes_per_s > 0'
+
+taskset -c 1 workload forever &
+check_exit "a CPU that another program uses is refused" 1 'other programs' "${measure[@]}"
+kill $!
+
+finish
