@@ -29,6 +29,9 @@ static void stall_until(struct core *core, const struct access *access,
 	if (!machine.panel->watches_user)
 		counts_of(access)[LAB_USER_TICKS] += end - access->start;
 	core->last_deadline = end - machine.panel->trim_ticks;
+	/* The trim must not make the next miss overlap the lines that arrive by now. */
+	if (core->l2_busy_until <= end)
+		core->l2_busy_until = 0;
 	while (__rdtsc() < core->last_deadline)
 		;
 }
