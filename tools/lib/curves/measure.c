@@ -31,10 +31,12 @@ static const unsigned int store_periods[] = { 0, 2, 1 };
 struct rig {
 	struct pmemu_chase chase, streams;
 	struct pmemu_load *load;
+	unsigned int store_period;
 };
 
+/* The rates are of lines. */
 struct sample {
-	double latency_ns, streamed_per_ns, chased_per_ns;
+	double latency_ns, streamed_per_ns, read_per_ns, written_per_ns;
 };
 
 /* Without NUMA there is no socket to keep to. */
@@ -103,7 +105,11 @@ static double time_chase(struct rig *rig, struct sample *sample)
 	}
 	sample->streamed_per_ns = (pmemu_load_lines(rig->load) - lines) /
 				  span_ns;
-	sample->chased_per_ns = SLICES * steps / span_ns;
+	sample->read_per_ns = sample->streamed_per_ns +
+			      SLICES * steps / span_ns;
+	sample->written_per_ns = rig->store_period ? sample->streamed_per_ns /
+							     rig->store_period :
+						     0;
 	sample->latency_ns = pmemu_summarize(step_ns, SLICES).median;
 	own_ns = pmemu_clock_ns(CLOCK_THREAD_CPUTIME_ID) - own_ns;
 	load_ns = pmemu_load_cpu_ns(rig->load) - load_ns;
@@ -124,8 +130,7 @@ static int take_sample(struct rig *rig, struct sample *sample,
 static int add_point(struct pmemu_curve *curve, const struct sample *sample,
 		     struct pmemu_error *err)
 {
-	double lines_per_ns = sample->streamed_per_ns * 100 / curve->read_pct +
-			      sample->chased_per_ns;
+	double lines_per_ns = sample->read_per_ns + sample->written_per_ns;
 
 	return pmemu_curve_add_point(curve,
 				     lines_per_ns * PMEMU_LINE_BYTES * NS_PER_S,
@@ -143,18 +148,25 @@ static void await_lap(const struct rig *rig)
 		nanosleep(&nap, NULL);
 }
 
-/* The peak comes first, as the lighter loads are shares of it. */
-static int measure_curve(struct rig *rig, struct pmemu_curve *curve,
-			 unsigned int store_period, struct pmemu_error *err)
+/* The peak comes first: it gives the mix, and the lighter loads are shares of it. */
+static int measure_curve(struct rig *rig, struct pmemu_curves *family,
+			 const struct sample *idle, struct pmemu_error *err)
 {
+	struct pmemu_curve *curve;
 	struct sample peak, sample;
 
-	pmemu_load_set(rig->load, store_period, INFINITY);
+	pmemu_load_set(rig->load, rig->store_period, INFINITY);
 	await_lap(rig);
-	if (take_sample(rig, &peak, err) || add_point(curve, &peak, err))
+	if (take_sample(rig, &peak, err))
+		return -1;
+	curve = pmemu_curves_add(
+		family, 100 / (1 + peak.written_per_ns / peak.read_per_ns),
+		"the measurement", err);
+	if (!curve || add_point(curve, idle, err) ||
+	    add_point(curve, &peak, err))
 		return -1;
 	for (int share = LOADS_PER_CURVE - 1; share; share--) {
-		pmemu_load_set(rig->load, store_period,
+		pmemu_load_set(rig->load, rig->store_period,
 			       peak.streamed_per_ns * share / LOADS_PER_CURVE);
 		if (take_sample(rig, &sample, err) ||
 		    add_point(curve, &sample, err))
@@ -171,13 +183,8 @@ static int measure_family(struct rig *rig, struct pmemu_curves *family,
 	if (take_sample(rig, &idle, err))
 		return -1;
 	for (size_t i = 0; i < ARRAY_SIZE(store_periods); i++) {
-		unsigned int period = store_periods[i];
-		struct pmemu_curve *curve = pmemu_curves_add(
-			family, period ? 100.0 * period / (period + 1) : 100,
-			"the measurement", err);
-
-		if (!curve || add_point(curve, &idle, err) ||
-		    measure_curve(rig, curve, period, err))
+		rig->store_period = store_periods[i];
+		if (measure_curve(rig, family, &idle, err))
 			return -1;
 	}
 	return pmemu_curves_complete(family, err);
@@ -213,7 +220,7 @@ int pmemu_curves_measure(struct pmemu_curves *family, u32 node,
 			 struct pmemu_curve_setting *setting,
 			 struct pmemu_error *err)
 {
-	struct rig rig;
+	struct rig rig = {};
 	cpu_set_t cpus;
 	int status = -1;
 
