@@ -15,6 +15,8 @@
 #define PMEMU_CHASE_STRIDE 128
 /* The least that pmemu_chase_create_on() gives. */
 #define PMEMU_CHASE_LEAST_SIZE (8UL << 20)
+/* Half of the fastest DRAM's latency. A chase that is faster has stayed in a cache. */
+#define PMEMU_CHASE_LEAST_NS 20
 
 struct pmemu_chase {
 	char *memory;

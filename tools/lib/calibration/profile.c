@@ -7,9 +7,9 @@
 
 #include "tools/lib/base/json.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/calibration/chase.h"
 
-/* From half of the fastest DRAM's to several times persistent memory's. */
-#define LATENCY_LEAST_NS 20
+/* Several times persistent memory's. */
 #define LATENCY_MOST_NS 5000
 /* The caches' look-ups, which are no stall yet, take less than the rest of it. */
 #define STALL_LEAST_PCT 20
@@ -113,7 +113,7 @@ int pmemu_node_pair_vet(struct pmemu_node_pair *pair, struct pmemu_error *err)
 {
 	u64 dram_ps = pair->dram_latency_ps, stall_ps = pair->stall_per_miss_ps;
 
-	if (dram_ps < LATENCY_LEAST_NS * PS_PER_NS ||
+	if (dram_ps < PMEMU_CHASE_LEAST_NS * PS_PER_NS ||
 	    dram_ps > LATENCY_MOST_NS * PS_PER_NS)
 		return pmemu_fail(err, EBADMSG,
 				  "a DRAM latency of %s cannot be true",

@@ -5,10 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "tools/lib/calibration/chase.h"
+
 /* So that 66.7 is two to one. */
 #define SAME_MIX_PCT 0.1
-/* A chase that is faster has stayed in a cache. */
-#define LEAST_LATENCY_NS 20
 /* A point counts as idle up to this share of its curve's peak. */
 #define IDLE_LOAD_PCT 25
 /* The mix moves an idle latency by a few percent, and another memory by far more. */
@@ -47,12 +47,12 @@ int pmemu_curve_add_point(struct pmemu_curve *curve, double bytes_per_s,
 	const u64 most = PMEMU_BANDWIDTH_MAX_KBPS * PMEMU_BYTES_PER_KB;
 
 	/* Negated, so that a NaN is refused too. */
-	if (!(latency_ns >= LEAST_LATENCY_NS &&
+	if (!(latency_ns >= PMEMU_CHASE_LEAST_NS &&
 	      latency_ns <= PMEMU_LATENCY_MAX_NS))
 		return pmemu_fail(
 			err, ERANGE,
 			"%g ns is no latency of a memory, which is from %dns to %s; check the unit, and that the buffer was larger than the caches",
-			latency_ns, LEAST_LATENCY_NS,
+			latency_ns, PMEMU_CHASE_LEAST_NS,
 			pmemu_format_ns(PMEMU_LATENCY_MAX_NS).text);
 	if (!(bytes_per_s >= 0 && bytes_per_s <= most))
 		return pmemu_fail(
