@@ -176,4 +176,5 @@ echo "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|---|"
 (($#)) || set -- "${groups[@]}"
 for group; do
 	"group_$group"
-done
+done | tee "$scratch/table"
+! grep -q MISSED "$scratch/table"
