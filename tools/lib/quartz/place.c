@@ -18,7 +18,6 @@ static int check_node(int node, struct pmemu_error *err)
 		node, pmemu_last_node());
 }
 
-/* The lowest of the CPUs that share its core, or -1 if sysfs does not tell. */
 /* cores is a mask of first siblings, for those that have their thread. */
 static bool keeps(const struct pmemu_quartz *quartz, unsigned int cpu,
 		  struct bitmask *cores)
