@@ -26,7 +26,7 @@ collect "$pid"
 check_range "4000 system calls that owe nothing do not each read the counters" "$nr_reads" 1 8000
 
 # Elsewhere, the epochs of a target with several threads take 30 interrupts to lengthen.
-ready thread gate "$tmp/second" end gate "$tmp/first" syscalls 5000 gate "$tmp/idled"
+ready thread gate "$tmp/second" end gate "$tmp/first" load 40000 gate "$tmp/idled"
 release "$held"
 reach first
 emulate --latency 101ns
