@@ -39,8 +39,8 @@ struct sample {
 	double latency_ns, streamed_per_ns, read_per_ns, written_per_ns;
 };
 
-/* Without NUMA there is no socket to keep to. */
-static void keep_to_nearest_socket(cpu_set_t *cpus, u32 node)
+/* Returns those of the nearest node. Without NUMA there is no socket to keep to. */
+static cpu_set_t keep_to_nearest_socket(cpu_set_t *cpus, u32 node)
 {
 	struct pmemu_topology topology;
 	cpu_set_t common, socket;
@@ -55,23 +55,26 @@ static void keep_to_nearest_socket(cpu_set_t *cpus, u32 node)
 			nearest = from;
 	}
 	if (nearest < 0)
-		return;
+		return *cpus;
 	CPU_ZERO(&socket);
 	pmemu_for_each_node(from, pmemu_topology_socket(&topology, nearest))
 		CPU_OR(&socket, &socket, &topology.cpus[from]);
 	CPU_AND(cpus, cpus, &socket);
+	CPU_AND(&common, cpus, &topology.cpus[nearest]);
+	return common;
 }
 
 /* A stream on the chase's own core would take its buffers, and pass for latency. */
 static int choose_cpus(u32 node, unsigned int *chasing_cpu, cpu_set_t *streams,
 		       struct pmemu_error *err)
 {
+	cpu_set_t nearest;
 	int core;
 
 	if (sched_getaffinity(0, sizeof(*streams), streams))
 		return pmemu_fail_errno(err, "cannot read the CPU affinity");
-	keep_to_nearest_socket(streams, node);
-	for (*chasing_cpu = 0; !CPU_ISSET(*chasing_cpu, streams);)
+	nearest = keep_to_nearest_socket(streams, node);
+	for (*chasing_cpu = 0; !CPU_ISSET(*chasing_cpu, &nearest);)
 		++*chasing_cpu;
 	CPU_CLR(*chasing_cpu, streams);
 	core = pmemu_core_of_cpu(*chasing_cpu);
