@@ -1,54 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The figure, as a script for gnuplot. Text goes in single quotes, where only a
- * quote is special, and gnuplot never sees the file's name: it draws to a stream.
- */
+/* The sweep's figure, as a script for gnuplot. */
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "tools/lib/report/findings.h"
-#include "tools/lib/base/text.h"
-#include "tools/pmemuctl/cli/child.h"
+#include "tools/pmemuctl/cli/gnuplot.h"
 #include "tools/pmemuctl/sweep/sweep.h"
 #include "version.h"
 
-/* A column of a paper, in inches. */
-#define WIDTH 3.5
-#define PANEL_HEIGHT 2.4
+/* In inches. */
 #define FOOT_ROW_HEIGHT 0.12
 #define FOOT_COLUMNS 76
 #define KEY_ROW_HEIGHT 0.14
 /* From this ratio of its ends on, the x axis is logarithmic. */
 #define LOG_RATIO 16
 
-struct format {
-	const char *suffix;
-	const char *terminal;
-	double units_per_inch;
-	/* Of fonts and lines, and of points. */
-	double scale;
-	double point_scale;
-};
-
-static const struct format formats[] = {
-	{ ".svg", "svg background 'white'", 144, 2, 1 },
-	{ ".png", "pngcairo", 300, 3.1, 2.2 },
-	{ ".pdf", "pdfcairo", 1, 1, 0.45 },
-};
-
-/* Okabe and Ito's colours, which the colour-blind can tell apart. */
-static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73",
-				       "#cc79a7", "#e69f00", "#56b4e9" };
-static const int markers[] = { 7, 5, 9, 13, 11, 6, 4 };
-
 struct plot {
-	FILE *script;
+	struct gnuplot *figure;
 	const struct sweep *sweep;
-	const struct format *format;
 	const struct sweep_axis *axis;
 	/* Points come in runs of this many, one run to a curve. */
 	size_t nr_x;
@@ -56,143 +26,6 @@ struct plot {
 	/* Evenly, by name: "unlimited" has no place on a scale. */
 	bool by_name;
 };
-
-static const struct format *find_format(const char *path)
-{
-	const char *suffix = strrchr(path, '.') ?: "";
-
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcasecmp(suffix, formats[i].suffix))
-			return &formats[i];
-	return NULL;
-}
-
-int sweep_check_plot_name(const char *path, struct pmemu_error *err)
-{
-	return find_format(path) ?
-		       0 :
-		       pmemu_fail(err, EINVAL,
-				  "--plot: '%s' must end in .svg, .png or .pdf",
-				  path);
-}
-
-static void put_text(FILE *script, const char *before, const char *bytes)
-{
-	char *text = pmemu_text_escape(bytes);
-
-	fprintf(script, "%s'", before);
-	/* A typographic apostrophe needs no quoting. */
-	for (const char *c = text ?: ""; *c; c++)
-		if (*c == '\'')
-			fputs("\u2019", script);
-		else
-			fputc(*c, script);
-	fputc('\'', script);
-	free(text);
-}
-
-static void put_terminal(FILE *script, const struct format *format,
-			 double height)
-{
-	fprintf(script,
-		"set encoding utf8\nset terminal %s noenhanced size %g,%g font 'Helvetica,9' fontscale %g linewidth %g\n",
-		format->terminal, WIDTH * format->units_per_inch,
-		height * format->units_per_inch,
-		format->scale * (format->units_per_inch == 1 ? 0.7 : 1),
-		format->scale);
-}
-
-/* Not on a disk: gnuplot does not notice a full one. */
-static FILE *open_scratch(struct pmemu_error *err)
-{
-	int fd = memfd_create("plot", MFD_CLOEXEC);
-	FILE *file = fd < 0 ? NULL : fdopen(fd, "w+");
-
-	if (file)
-		return file;
-	pmemu_fail_errno(err, "--plot: cannot make a file in memory");
-	if (fd >= 0)
-		close(fd);
-	return NULL;
-}
-
-/* In a locale that is not UTF-8, gnuplot warns of ours. */
-static int fork_gnuplot(struct child *child, const int streams[3],
-			struct pmemu_error *err)
-{
-	static char *const argv[] = { "gnuplot", "--default-settings",
-				      "/dev/stdin", NULL };
-	const char *locale = getenv("LC_ALL");
-	int status;
-
-	setenv("LC_ALL", "C.UTF-8", 1);
-	status = child_fork(child, argv, streams, err);
-	if (locale)
-		setenv("LC_ALL", locale, 1);
-	else
-		unsetenv("LC_ALL");
-	return status;
-}
-
-static int run_gnuplot(FILE *script, int picture, struct pmemu_error *err)
-{
-	const int streams[] = { fileno(script), picture, STDERR_FILENO };
-	int exec_error = 0, status = -1;
-	struct child child;
-
-	if (fflush(script) || fseek(script, 0, SEEK_SET))
-		return pmemu_fail_errno(
-			err, "--plot: cannot write gnuplot's script");
-	if (!fork_gnuplot(&child, streams, err)) {
-		exec_error = child_release(&child);
-		status = child_wait(&child);
-	}
-	child_return_signals();
-	if (exec_error)
-		return pmemu_fail(
-			err, exec_error,
-			"--plot: cannot run gnuplot: %s; apt install gnuplot-nox, or dnf install gnuplot",
-			strerror(exec_error));
-	if (status > EXIT_SIGNAL_BASE)
-		return pmemu_fail(err, EINTR, "--plot: gnuplot was killed: %s",
-				  strsignal(status - EXIT_SIGNAL_BASE));
-	if (status > 0)
-		return pmemu_fail(
-			err, EIO,
-			"--plot: gnuplot ended with status %d; .png and .pdf need one that was built with cairo",
-			status);
-	return status;
-}
-
-/* Closes the script. The picture goes to out, unless that is NULL. */
-static int draw(FILE *script, struct sweep_file *out, struct pmemu_error *err)
-{
-	FILE *picture = open_scratch(err);
-	char bytes[BUFSIZ];
-	size_t size;
-	int status;
-
-	status = picture ? run_gnuplot(script, fileno(picture), err) : -1;
-	fclose(script);
-	if (!picture)
-		return status;
-	rewind(picture);
-	while (!status && out &&
-	       (size = fread(bytes, 1, sizeof(bytes), picture)))
-		status = sweep_file_add(out, bytes, size, "", err);
-	fclose(picture);
-	return status;
-}
-
-int sweep_check_gnuplot(const char *path, struct pmemu_error *err)
-{
-	FILE *script = open_scratch(err);
-
-	if (!script)
-		return -1;
-	put_terminal(script, find_format(path), PANEL_HEIGHT);
-	return draw(script, NULL, err);
-}
 
 static double x_of(const struct plot *plot, size_t index)
 {
@@ -206,7 +39,7 @@ static void put_x_axis(const struct plot *plot)
 {
 	const struct sweep_axis *axis = plot->axis;
 	double low = x_of(plot, 0), high = x_of(plot, plot->nr_x - 1);
-	FILE *script = plot->script;
+	FILE *script = plot->figure->script;
 
 	if (axis)
 		fprintf(script, "set xlabel '%c%s%s'\n",
@@ -218,12 +51,12 @@ static void put_x_axis(const struct plot *plot)
 		fprintf(script, "set xrange [-0.5:%g]\nset xtics (",
 			high + 0.5);
 		for (size_t i = 0; i < plot->nr_x; i++) {
-			put_text(script, i ? ", " : "",
-				 axis ? pmemu_figure_format(
-						axis->attr,
-						axis->series.values[i])
-						 .text :
-					plot->sweep->points[1].label);
+			gnuplot_put_text(script, i ? ", " : "",
+					 axis ? pmemu_figure_format(
+							axis->attr,
+							axis->series.values[i])
+							 .text :
+						plot->sweep->points[1].label);
 			fprintf(script, " %zu", i);
 		}
 		fputs(")\n", script);
@@ -243,20 +76,20 @@ static bool put_data(const struct plot *plot, size_t quantity, size_t curve,
 {
 	bool any = false;
 
-	fprintf(plot->script, "$q%zuc%zu << END\n", quantity, curve);
+	fprintf(plot->figure->script, "$q%zuc%zu << END\n", quantity, curve);
 	for (size_t i = 0; i < plot->nr_x; i++) {
 		struct sweep_summary y = sweep_summarize(
 			plot->sweep, 1 + curve * plot->nr_x + i, quantity);
 
 		/* An empty line breaks the curve where a point has no good run. */
 		if (y.good)
-			fprintf(plot->script, "%.9g %.15g %.15g %.15g",
+			fprintf(plot->figure->script, "%.9g %.15g %.15g %.15g",
 				x_of(plot, i), y.median, y.least, y.most);
-		fputc('\n', plot->script);
+		fputc('\n', plot->figure->script);
 		any |= y.good;
 		*negative |= y.least < 0;
 	}
-	fputs("END\n", plot->script);
+	fputs("END\n", plot->figure->script);
 	return any;
 }
 
@@ -266,27 +99,26 @@ static void put_curve(const struct plot *plot, size_t quantity, size_t curve)
 	struct pmemu_description title = sweep_describe(
 		sweep, &sweep->points[1 + curve * plot->nr_x], plot->axis);
 
-	fprintf(plot->script,
-		", $q%zuc%zu with yerrorlines linewidth 1.3 linecolor '%s' pointtype %d pointsize %g",
-		quantity, curve, colours[curve % ARRAY_SIZE(colours)],
-		markers[curve % ARRAY_SIZE(markers)],
-		plot->format->point_scale);
-	put_text(plot->script, " title ",
-		 *title.text ? title.text : "emulated");
+	fprintf(plot->figure->script, ", $q%zuc%zu with yerrorlines", quantity,
+		curve);
+	gnuplot_put_style(plot->figure, curve);
+	gnuplot_put_text(plot->figure->script, " title ",
+			 *title.text ? title.text : "emulated");
 }
 
 static void put_panel(const struct plot *plot, size_t quantity)
 {
 	struct sweep_summary native = sweep_summarize(plot->sweep, 0, quantity);
 	bool drawn[SWEEP_MAX_POINTS] = {}, negative = native.least < 0;
-	FILE *script = plot->script;
+	FILE *script = plot->figure->script;
 
 	for (size_t curve = 0; curve < plot->nr_curves; curve++)
 		drawn[curve] = put_data(plot, quantity, curve, &negative);
-	put_text(script, "set ylabel ",
-		 quantity == SWEEP_TIME ?
-			 "Run time (s)" :
-			 sweep_quantity_name(plot->sweep->options, quantity));
+	gnuplot_put_text(script, "set ylabel ",
+			 quantity == SWEEP_TIME ?
+				 "Run time (s)" :
+				 sweep_quantity_name(plot->sweep->options,
+						     quantity));
 	fprintf(script, "\nset yrange [%s:*]\n", negative ? "*" : "0");
 	if (native.good)
 		fprintf(script,
@@ -357,8 +189,9 @@ static void put_foot(FILE *script, const json_t *rows, double height)
 	size_t count = json_array_size(rows);
 
 	for (size_t i = 0; i < count; i++) {
-		put_text(script, "set label ",
-			 json_string_value(json_array_get(rows, i)) ?: "");
+		gnuplot_put_text(script, "set label ",
+				 json_string_value(json_array_get(rows, i)) ?:
+									      "");
 		fprintf(script,
 			" at screen 0.02, %g font ',6' textcolor '#555555'\n",
 			FOOT_ROW_HEIGHT * (count - i - 0.35) / height);
@@ -376,36 +209,43 @@ static void put_figure(const struct plot *plot)
 {
 	const struct sweep_options *options = plot->sweep->options;
 	size_t nr_panels = options->plot_only ? 1 : 1 + options->nr_metrics;
-	double panel = PANEL_HEIGHT + KEY_ROW_HEIGHT * (plot->nr_curves / 2);
+	double panel = GNUPLOT_PANEL_HEIGHT +
+		       KEY_ROW_HEIGHT * (plot->nr_curves / 2);
 	json_t *foot = foot_rows(plot->sweep);
 	double height = nr_panels * panel +
 			FOOT_ROW_HEIGHT * (json_array_size(foot) + 0.5);
 	double top = height;
 
-	put_terminal(plot->script, plot->format, height);
-	fputs("set border 3\nset tics nomirror out\nset grid ytics linetype 1 linewidth 0.5 linecolor '#dddddd'\n"
-	      "set key above Left reverse samplen 2\nset format y '%.10g'\nset lmargin 12\nset offsets 0, 0, graph 0.05, 0\n",
-	      plot->script);
+	gnuplot_put_frame(plot->figure, height);
+	fputs("set lmargin 12\n", plot->figure->script);
 	put_x_axis(plot);
-	put_foot(plot->script, foot, height);
+	put_foot(plot->figure->script, foot, height);
 	json_decref(foot);
-	fputs("set multiplot\n", plot->script);
+	fputs("set multiplot\n", plot->figure->script);
 	for (size_t quantity = 0; quantity <= options->nr_metrics; quantity++) {
 		if (!is_drawn(options, quantity))
 			continue;
 		top -= panel;
-		fprintf(plot->script, "set size 1, %g\nset origin 0, %g\n",
-			panel / height, top / height);
+		fprintf(plot->figure->script,
+			"set size 1, %g\nset origin 0, %g\n", panel / height,
+			top / height);
 		put_panel(plot, quantity);
 	}
-	fputs("unset multiplot\n", plot->script);
+	fputs("unset multiplot\n", plot->figure->script);
+}
+
+static int add_to_file(void *file, const void *bytes, size_t size,
+		       struct pmemu_error *err)
+{
+	return sweep_file_add(file, bytes, size, "", err);
 }
 
 int sweep_plot(struct sweep *sweep, struct pmemu_error *err)
 {
+	struct gnuplot figure;
 	struct plot plot = {
+		.figure = &figure,
 		.sweep = sweep,
-		.format = find_format(sweep->options->plot),
 		.axis = sweep_main_axis(sweep->options),
 	};
 
@@ -417,10 +257,9 @@ int sweep_plot(struct sweep *sweep, struct pmemu_error *err)
 	plot.nr_curves = (sweep->nr_points - 1) / plot.nr_x;
 	plot.by_name = plot.nr_x == 1 || !plot.axis->series.values[0] ||
 		       !plot.axis->series.values[plot.nr_x - 1];
-	plot.script = open_scratch(err);
-	if (!plot.script)
+	if (gnuplot_open(&figure, sweep->options->plot, err))
 		return -1;
 	put_figure(&plot);
-	return draw(plot.script, &sweep->plot, err) ?:
+	return gnuplot_draw(&figure, add_to_file, &sweep->plot, err) ?:
 		       sweep_file_save(&sweep->plot, true, err);
 }

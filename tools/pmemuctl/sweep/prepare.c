@@ -6,6 +6,7 @@
 
 #include "tools/lib/device/device.h"
 #include "tools/lib/quartz/quartz.h"
+#include "tools/pmemuctl/cli/gnuplot.h"
 #include "tools/pmemuctl/target/pmdk.h"
 #include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/sweep/sweep.h"
@@ -52,7 +53,7 @@ int sweep_open_files(struct sweep *sweep, struct pmemu_error *err)
 		if (status)
 			return -1;
 	}
-	return options->plot ? sweep_check_gnuplot(options->plot, err) : 0;
+	return options->plot ? gnuplot_check(options->plot, err) : 0;
 }
 
 static int check_unslowed(const struct pmemu_host *host,

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "tools/pmemuctl/cli/gnuplot.h"
 #include "tools/pmemuctl/target/pmdk.h"
 #include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/target/target.h"
@@ -234,7 +235,7 @@ static int check_outputs(struct pmemu_error *err)
 			err, EINVAL,
 			"--plot-only: '%s' is neither time_s nor the name of a --metric",
 			own.plot_only);
-	return own.plot ? sweep_check_plot_name(own.plot, err) : 0;
+	return own.plot ? gnuplot_check_name(own.plot, err) : 0;
 }
 
 static int check_sweep(const struct arguments *args, struct pmemu_error *err)

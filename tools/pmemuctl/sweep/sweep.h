@@ -278,9 +278,6 @@ void sweep_show_run(const struct sweep *sweep, const struct sweep_run *run);
 void sweep_print_chart(FILE *out, const struct sweep *sweep);
 
 /* plot.c */
-int sweep_check_plot_name(const char *path, struct pmemu_error *err);
-/* Whether gnuplot is there, and can draw that kind of file. */
-int sweep_check_gnuplot(const char *path, struct pmemu_error *err);
 /* Saves it, and leaves the commit to the caller. */
 int sweep_plot(struct sweep *sweep, struct pmemu_error *err);
 
