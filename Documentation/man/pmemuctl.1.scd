@@ -124,6 +124,11 @@ includes flushed lines. With *--json*, each table is one line.
 List the presets and the devices of *pmemu.conf*(5), with their sources and what
 about them is unconfirmed. This needs neither the module nor root.
 
+*pmemuctl devices show* _NAME_ [*--plot* _FILE_] [*--json*]
+
+Show one of them. *--plot* has gnuplot draw its latency against its bandwidth, as pmemu
+imitates it for three mixes of reads and writes. _FILE_ ends in .svg, .png or .pdf.
+
 *pmemuctl devices import* *--name* _NAME_ [_option_...] _FILE_...
 
 Print a device for *pmemu.conf*(5), from measurements of a real one. A _FILE_ is the

@@ -35,6 +35,21 @@ echo 'devices = { user = { latency = "1us"; kernel_time = false; }; };' >"$PMEMU
 check_json "kernel time is listed as charged, unless a device says otherwise" "$(pmemuctl devices --json)" \
 	'[.devices[] | select(.kernel_time | not) | .name] == ["user"]'
 
+show=(pmemuctl devices show)
+check_eq "show gives a preset as the list does" "$("${show[@]}" cxl-b --json | jq .)" \
+	"$(jq '.devices[] | select(.name == "cxl-b")' <<<"$listed")"
+check_json "and one's own as no preset" "$("${show[@]}" --json user)" '.preset == false'
+check_match "its text has the figures and the source" "$("${show[@]}" optane-100)" '305ns.*Izraelevitz'
+check_exit "it takes one name" 2 'one device' "${show[@]}" cxl-a cxl-b
+check_exit "that it knows" 1 "did you mean 'optane-100'" "${show[@]}" optane100
+check "it draws a device" "${show[@]}" optane-100 --plot "$tmp/device.svg"
+check_match "with its name, and a curve for each mix" "$(<"$tmp/device.svg")" 'on optane-100 .GB/s'
+check_eq "which are three" "$(grep -cE '<text>(1:0|2:1|1:1)<' "$tmp/device.svg")" 3
+check_exit "but not one with no bandwidth" 1 'lacks one' "${show[@]}" user --plot "$tmp/none.svg"
+check "which leaves no file" test ! -e "$tmp/none.svg"
+check_exit "a picture that cannot be saved is an error" 1 'cannot write to' \
+	"${show[@]}" cxl-a --plot "$tmp/absent/device.svg"
+
 check_exit "a mistyped preset" 125 "did you mean 'optane-100'" pmemuctl run --device optane100 -- true
 check_exit "a synonym is no second option" 125 'given twice' pmemuctl run --latency 1us --read-latency 2us -- true
 check_exit "a device needs a figure" 125 'is missing' pmemuctl run --slow-node 1 -- true

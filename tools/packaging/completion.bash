@@ -89,6 +89,8 @@ _pmemuctl() {
 		_pmemuctl_value "$program" "$prev"
 	elif [[ $cur != -* && $command == config && $prev == config ]]; then
 		_pmemuctl_offer check
+	elif [[ $cur != -* && $command == devices && $prev == show ]]; then
+		_pmemuctl_value "$program" --device
 	elif [[ $cur != -* && $command =~ ^(config|devices|predict|pcl)$ ]]; then
 		_filedir
 	else

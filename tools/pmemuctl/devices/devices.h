@@ -6,13 +6,16 @@
 #include "tools/lib/curves/curves.h"
 #include "tools/pmemuctl/cli/command.h"
 
-extern const struct command devices_import_command, devices_measure_command;
+extern const struct command devices_show_command, devices_import_command,
+	devices_measure_command;
 
 extern const struct cli_option option_device_name;
 
 /* One entry of `devices --json`. NULL if memory ran out. */
 json_t *named_device_json(const struct pmemu_named_device *named,
 			  bool is_preset);
+
+void print_named_device(const struct pmemu_named_device *named, bool is_preset);
 
 int require_device_name(struct pmemu_error *err);
 

@@ -146,6 +146,12 @@ static void print_details(const struct pmemu_named_device *named,
 	print_prose("unconfirmed", named->unconfirmed);
 }
 
+void print_named_device(const struct pmemu_named_device *named, bool is_preset)
+{
+	print_table(&(struct device_list){ { named }, .count = 1 });
+	print_details(named, is_preset);
+}
+
 static int list_devices(const struct arguments *args, struct pmemu_error *err)
 {
 	struct device_list list = {};
@@ -161,9 +167,12 @@ static int list_devices(const struct arguments *args, struct pmemu_error *err)
 }
 
 static const struct cli_option *const options[] = { &option_json, NULL };
-static const struct command *const subcommands[] = { &devices_import_command,
-						     &devices_measure_command,
-						     NULL };
+static const struct command *const subcommands[] = {
+	&devices_show_command,
+	&devices_import_command,
+	&devices_measure_command,
+	NULL,
+};
 
 const struct command devices_command = {
 	.name = "devices",
