@@ -148,6 +148,7 @@ struct lab_tally {
 /**
  * struct lab_device - how the slow memory differs from DRAM; 0 is "not at all"
  * @write_latency_ns: what a write-back takes
+ * @flush_latency_ns: and a CLFLUSH
  * @read_kbps: the limit of all CPUs together, in 1000 bytes a second
  * @write_kbps: likewise
  * @dram_nodes: a mask of the nodes that no knob slows
@@ -156,6 +157,7 @@ struct lab_tally {
  */
 struct lab_device {
 	__u64 write_latency_ns;
+	__u64 flush_latency_ns;
 	__u64 read_kbps;
 	__u64 write_kbps;
 	__u64 dram_nodes;

@@ -32,6 +32,7 @@ static void show_device(void)
 
 	printf("latency_ns %llu\n", panel->latency_ns);
 	printf("write_latency_ns %llu\n", panel->device.write_latency_ns);
+	printf("flush_latency_ns %llu\n", panel->device.flush_latency_ns);
 	printf("read_kbps %llu\n", panel->device.read_kbps);
 	printf("write_kbps %llu\n", panel->device.write_kbps);
 	printf("dram_nodes %llu\n", panel->device.dram_nodes);

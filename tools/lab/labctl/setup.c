@@ -126,6 +126,7 @@ struct knobs setup_knobs(const struct setup *setup)
 
 	knobs.latency_ns = device->read_latency_ns ?: LAB_DRAM_NS;
 	knobs.device.write_latency_ns = device->write_latency_ns;
+	knobs.device.flush_latency_ns = device->flush_latency_ns;
 	knobs.device.read_kbps = device->read_kbps;
 	knobs.device.write_kbps = device->write_kbps;
 	knobs.device.spares_kernel = setup->no_kernel_time;

@@ -66,6 +66,12 @@ void pipeline_enter_block(struct pipeline *pipeline, const struct block *block);
 /* Before an op that is a fence. */
 void pipeline_fence(struct pipeline *pipeline, const struct op *op);
 
+/* A CLFLUSH holds the front end up. */
+static inline void pipeline_flush(struct pipeline *pipeline, uint64_t nr_ticks)
+{
+	pipeline->now += nr_ticks;
+}
+
 /*
  * An access begins, is given to the cache, and ends. The first returns false for one
  * that is not the running block's. The two in the middle are the cache's to call.

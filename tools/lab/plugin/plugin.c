@@ -252,6 +252,33 @@ static bool flushes(const struct qemu_block *block)
 	return false;
 }
 
+/*
+ * Intel's CLFLUSH is ordered with stores and other flushes, so it takes the whole way
+ * to the device. QEMU gives no address, so the line stays in the cache.
+ */
+static void on_flush(unsigned int cpu, void *unused __attribute__((unused)))
+{
+	uint64_t nr_ticks = ticks(machine.panel->device.flush_latency_ns);
+	uint64_t start = __rdtsc();
+
+	if (pipelines)
+		pipeline_flush(&pipelines[cpu], nr_ticks);
+	else
+		while (__rdtsc() - start < nr_ticks)
+			;
+}
+
+static void instrument_flushes(const struct qemu_block *block)
+{
+	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
+		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block, i);
+
+		if (is_flush(insn))
+			qemu_plugin_register_vcpu_insn_exec_cb(
+				insn, on_flush, QEMU_NO_REGISTERS, NULL);
+	}
+}
+
 static void on_translate(uint64_t id __attribute__((unused)),
 			 struct qemu_block *block)
 {
@@ -261,6 +288,8 @@ static void on_translate(uint64_t id __attribute__((unused)),
 
 	if (is_kernel)
 		stale_instrument(block);
+	else
+		instrument_flushes(block);
 	if (!machine.panel->watches_user) {
 		/* Code that flushes is out to miss, and may be testing a counter. */
 		if (!is_kernel && flushes(block))
