@@ -8,7 +8,8 @@ TOOL_LIBRARIES := libnl-genl-3.0:libnl-genl-3-dev:libnl3-devel \
 		  jansson:libjansson-dev:jansson-devel \
 		  libsystemd:libsystemd-dev:systemd-devel \
 		  smartcols:libsmartcols-dev:libsmartcols-devel \
-		  numa:libnuma-dev:numactl-devel
+		  numa:libnuma-dev:numactl-devel \
+		  libelf:libelf-dev:elfutils-libelf-devel
 
 pkg_names = $(foreach library,$1,$(firstword $(subst :, ,$(library))))
 pkg_config = $(shell $(PKG_CONFIG) $1 $(call pkg_names,$2) 2>/dev/null)
@@ -26,14 +27,20 @@ done; exit $$status
 endef
 
 TOOL_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(TOOL_LIBRARIES)))
-TOOL_LIBS := -pthread -Wl,--as-needed $(call pkg_config,--libs,$(TOOL_LIBRARIES))
+TOOL_LIBS := -pthread -Wl,--as-needed,--gc-sections \
+	     $(call pkg_config,--libs,$(TOOL_LIBRARIES)) -lZydis
 
+# Zydis has no file for pkg-config. The function came with version 4.
 .PHONY: tool-libraries
 tool-libraries:
 	$(call require_libraries,$(TOOL_LIBRARIES))
+	@$(CC) $(CPPFLAGS) -E -include Zydis/Decoder.h -x c /dev/null 2>/dev/null | \
+		grep -q ZydisDecoderDecodeInstruction || { \
+	echo "The library Zydis 4 is missing: apt install libzydis-dev, or dnf install zydis-devel" >&2; \
+	exit 1; }
 
 # From the bottom up.
-LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base sys netlink device host \
+LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base binary sys netlink device host \
 		    formula events calibration curves fit trial report config quartz)
 PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config devices sweep doctor \
 		    selftest predict events pcl stat) tools/pmemuctl daemon
@@ -66,6 +73,10 @@ $(foreach folder,$(LIBRARY_LAYERS) $(PROGRAM_LAYERS) $(SHARED_LAYERS), \
 # For the tests and the lab.
 LIBRARY_SOURCES := $(call sources_of,$(LIBRARY_LAYERS))
 LIBRARY_ARCHIVES := $(call archives_of,$(LIBRARY_LAYERS))
+
+# A program that does not calibrate then has no flush instruction, which would degrade its runs.
+$(call objects,$(LIBRARY_SOURCES)): ALL_CFLAGS += -ffunction-sections -fdata-sections
+$(call objects,$(LIBRARY_SOURCES)): tools/tools.mk
 
 # Programs look for the presets beside themselves.
 $(BUILD)/devices.conf: daemon/devices.conf

@@ -188,7 +188,9 @@ setting out.
 	The latency of a miss that evicts a dirty line.
 
 *--flush-latency* _T_
-	The latency of a flush and drain, through *libpmemu*(3) or *--pmdk*.
+	The latency of a flush and drain, through *libpmemu*(3), *--pmdk*, or a program's
+	own instructions if it is built with *pmemu-inline*. A run whose program has other
+	flush instructions is degraded: see *libpmemu*(3).
 
 *--read-bandwidth* _B_, *--write-bandwidth* _B_, *--bandwidth* _B_
 	Limits on the target's traffic. The last sets each that is not given.

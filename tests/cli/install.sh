@@ -80,6 +80,8 @@ builds() {
 test_libraries() {
 	check "a program builds on libpmemu" builds libpmemu pmemu.h 'return !pmemu_malloc(1)'
 	check "and runs" env LD_LIBRARY_PATH="$prefix/lib" "$tmp/libpmemu"
+	check "one builds with pmemu-inline" builds pmemu-inline emmintrin.h '_mm_clflush(main)'
+	check_match "and calls the hook" "$(nm -u "$tmp/pmemu-inline")" pmemu_inline_hook
 	check "one builds on Quartz's headers" builds libnvmemul model.h 'return 0'
 	check_exit "and has libnvmemul, though it calls nothing" 255 'cannot read /absent' \
 		env LD_LIBRARY_PATH="$prefix/lib" NVMEMUL_INI=/absent "$tmp/libnvmemul"
@@ -113,6 +115,7 @@ test_reference() {
 	done
 	check_eq "completion offers an option's values" "$(completions run --model q)" quartz
 	check_eq "and presets" "$(completions run --device optane-100-)" optane-100-dimm
+	check_eq "for devices show too" "$(completions devices show optane-100-)" optane-100-dimm
 	check_eq "and sub-commands" "$(completions events li)" list
 	check_eq "and their options" "$(completions events list --js)" --json
 	check_eq "and files for predict" "$(completions predict COPY)" COPYING

@@ -11,10 +11,10 @@ BUILD=$(realpath "${BUILD:-build}")
 # exports LIBRARY: its symbols, as NAME@@VERSION.
 exports() { nm -D --defined-only "$1" | awk '$2 != "A" { print $3 }' | sort; }
 
-check_eq "libpmemu exports what its header declares, each in the version that brought it" \
+check_eq "libpmemu exports what its headers name, each in the version that brought it" \
 	"$(exports "$BUILD/libpmemu.so" | grep -v @@PMEMU_PRIVATE)" \
-	"$(grep -oP '^[a-z]+ \*?\Kpmemu_\w+(?=\()' include/pmemu.h |
-		sed 's/^pmemu_settle$/&@@PMEMU_1.1/; t; s/$/@@PMEMU_1.0/' | sort)"
+	"$(grep -ohP '^[a-z]+ \*?\Kpmemu_\w+(?=\()|\.long \Kpmemu_\w+' include/pmemu{,_inline}.h |
+		sed -E 's/^pmemu_(settle|inline_hook)$/&@@PMEMU_1.1/; t; s/$/@@PMEMU_1.0/' | sort)"
 check_eq "libnvmemul has libpmemu inside, and exports nothing of the tools or unversioned" \
 	"$(exports "$BUILD/libnvmemul.so" | grep -vP '^(?!pmemu_)\w+@@NVMEMUL_1.0$')" \
 	"$(exports "$BUILD/libpmemu.so")"

@@ -8,15 +8,26 @@ LIBRARY_USERS := $(patsubst tests/libpmemu/%.c,$(BUILD)/lab/bin/%,$(wildcard tes
 library-users: $(LIBRARY_USERS)
 
 $(BUILD)/lab/bin/uses-heap $(BUILD)/lab/bin/uses-flush: USER_LIBS := -lpmemu -lnuma
-$(BUILD)/lab/bin/uses-settle: USER_LIBS := -lpmemu
+$(BUILD)/lab/bin/uses-inline $(BUILD)/lab/bin/uses-settle: USER_LIBS := -lpmemu
 $(BUILD)/lab/bin/uses-quartz: USER_LIBS := -lnvmemul -lnuma
 $(BUILD)/lab/bin/uses-pmdk: USER_LIBS := -lpmemobj -lpmem
 $(BUILD)/lab/bin/uses-pmem2: USER_LIBS := -lpmem2
 $(BUILD)/lab/bin/uses-signals: USER_LIBS := -lpmem -lpmemu
 $(BUILD)/lab/bin/loads-library: USER_LIBS := -ldl
 
+$(call objects,tests/libpmemu/uses-inline.c): ALL_CFLAGS += -include pmemu_inline.h -mclwb -mclflushopt
+
 $(LIBRARY_USERS): $(BUILD)/lab/bin/%: $(BUILD)/obj/tests/libpmemu/%.o | libraries
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $< -L$(BUILD) \
 		-Wl,-rpath,'$$ORIGIN/../..' $(USER_LIBS)
+
+BARE_FLUSH := $(BUILD)/lab/bin/uses-bare-flush
+library-users: $(BARE_FLUSH)-static $(BARE_FLUSH).so
+$(BARE_FLUSH)-static: KIND := -static
+$(BARE_FLUSH).so: KIND := -shared -fPIC
+$(BARE_FLUSH)-static $(BARE_FLUSH).so: tests/libpmemu/uses-bare-flush.c
+	$(call say,LD,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CFLAGS) $(KIND) -o $@ $<

@@ -22,6 +22,8 @@
 #define UNSLOWED_TICKS 2000000
 #define MAX_THREADS 65536
 
+#define NO_VECTORS __attribute__((target("general-regs-only")))
+
 /* A child finds it blank: what is counted so far is for the parent to report. */
 static struct book {
 	atomic_uint nr_opened;
@@ -99,7 +101,7 @@ static void heed(struct ledger *own, union pmemu_flush_answer answer)
 	if (answer.flags & PMEMU_FLUSH_SLOWED) {
 		if (!ticks_per_ns)
 			ticks_per_ns = pmemu_tsc_per_ns();
-		own->ns_per_tick = 1 / ticks_per_ns;
+		own->tick_length = (1ULL << 32) / ticks_per_ns;
 		own->latency_ticks = answer.flags & PMEMU_FLUSH_NO_INJECT ?
 					     0 :
 					     answer.latency_ns * ticks_per_ns;
@@ -148,9 +150,9 @@ static void report(struct ledger *own, enum occasion occasion)
 	own->generation = current;
 }
 
-static bool is_own(const struct ledger *ledger)
+NO_VECTORS static bool is_own(const struct ledger *ledger)
 {
-	return ledger && pthread_equal(ledger->owner, pthread_self());
+	return ledger && ledger->owner == pthread_self();
 }
 
 static void close_ledger(void *own)
@@ -194,24 +196,49 @@ static struct ledger *claim_ledger(void)
 	_exit(125);
 }
 
+NO_VECTORS struct ledger *ledger_peek(void)
+{
+	struct ledger *own = is_set_up ? pthread_getspecific(own_key) : NULL;
+
+	return is_own(own) ? own : NULL;
+}
+
 struct ledger *ledger_own(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	struct ledger *own;
+	struct ledger *own = ledger_peek();
 
-	/* Another library's constructor may flush before ours has run. */
-	if (!is_set_up)
-		pthread_once(&once, make_book);
-	own = pthread_getspecific(own_key);
-	if (is_own(own))
+	if (own)
 		return own;
+	/* Another library's constructor may flush before ours has run. */
+	pthread_once(&once, make_book);
 	own = claim_ledger();
 	own->due_tick = 0;
 	own->undrained = false;
 	own->is_known = false;
 	own->flush_ticks = 0;
+	own->inline_tick = 0;
 	own->backoff = (struct backoff){};
 	pthread_setspecific(own_key, own);
+	return own;
+}
+
+NO_VECTORS bool ledger_is_stale(const struct ledger *ledger, u64 now_tick)
+{
+	return now_tick >= ledger->due_tick || ledger->generation != generation;
+}
+
+NO_VECTORS bool ledger_is_full(const struct ledger *ledger)
+{
+	return ledger->tally.made[PMEMU_FLUSH_LINES] >= ledger->due_lines ||
+	       exiting;
+}
+
+struct ledger *ledger_report(void)
+{
+	struct ledger *own = ledger_own();
+
+	report(own, FOR_OWN);
 	return own;
 }
 
@@ -219,16 +246,14 @@ struct ledger *ledger_get(void)
 {
 	struct ledger *own = ledger_own();
 
-	if (__builtin_ia32_rdtsc() >= own->due_tick ||
-	    own->generation != generation)
+	if (ledger_is_stale(own, __builtin_ia32_rdtsc()))
 		report(own, FOR_OWN);
 	return own;
 }
 
 void ledger_put(struct ledger *ledger)
 {
-	if (ledger->tally.made[PMEMU_FLUSH_LINES] >= ledger->due_lines ||
-	    exiting)
+	if (ledger_is_full(ledger))
 		report(ledger, FOR_OWN);
 }
 
@@ -246,14 +271,14 @@ int ledger_slow_node(void)
 {
 	union pmemu_flush_answer answer;
 
-	report(ledger_own(), FOR_OWN);
+	ledger_report();
 	answer.word = last_answer;
 	return answer.flags & PMEMU_FLUSH_SLOWED ? answer.slow_node : -1;
 }
 
 static void introduce_thread(void)
 {
-	report(ledger_own(), FOR_OWN);
+	ledger_report();
 }
 
 /* Under an inherited filter: a slowed program must not flush for free. */

@@ -20,17 +20,20 @@ struct ledger {
 	/* It has a target, and is not paused. */
 	bool counting;
 	u64 latency_ticks;
-	double ns_per_tick;
+	/* In units of 2^-32 ns. */
+	u64 tick_length;
 	/* A report is due at either of these, or when the generation changes. */
 	u64 due_tick;
 	u64 due_lines;
 	unsigned int generation;
 
-	/* Lines were flushed since the last drain, and that took so long. */
+	/* Lines were flushed since the last drain, and that, or its hooks, took so long. */
 	bool undrained;
 	/* Whether the module has been told where the tally is. */
 	bool is_known;
 	u64 flush_ticks;
+	/* When the last of those flushes began, if it was an inline one; or 0. */
+	u64 inline_tick;
 
 	struct backoff backoff;
 };
@@ -41,8 +44,17 @@ struct ledger *ledger_own(void);
 /* The same, after a report if one was due. */
 struct ledger *ledger_get(void);
 
-/* Reports if the batch is full, or if no later report can be counted on. */
+/* Reports if it is full. */
 void ledger_put(struct ledger *ledger);
+
+/* The calling thread's, after a report. */
+struct ledger *ledger_report(void);
+
+/* These three touch no vector register. The first is NULL until the thread has one. */
+struct ledger *ledger_peek(void);
+bool ledger_is_stale(const struct ledger *ledger, u64 now_tick);
+/* The batch is, or no later report can be counted on. */
+bool ledger_is_full(const struct ledger *ledger);
 
 /*
  * One instruction, which no signal can split, and not a locked one, which would

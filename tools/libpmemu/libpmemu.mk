@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 
 LIBPMEMU_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
-		      alloc.c ask.c backoff.c control.c ledger.c pages.c persist.c settle.c))
+		      alloc.c ask.c backoff.c control.c inline.c inline_hook.S ledger.c pages.c \
+		      persist.c settle.c))
 NVMEMUL_OBJECTS := $(call objects,$(wildcard tools/libpmemu/nvmemul/*.c))
 PMDK_OBJECTS := $(call objects,$(wildcard tools/libpmemu/pmdk/*.c))
 SETTLE_OBJECTS := $(call objects,$(addprefix tools/libpmemu/, \
-		    backoff.c rebind.c settle.c settle_runtimes.c settle_shim.c stubs.S \
-		    symbols.c))
+		    backoff.c code_list.c rebind.c settle.c settle_runtimes.c settle_shim.c \
+		    stubs.S symbols.c))
 SHARED_OBJECTS := $(sort $(LIBPMEMU_OBJECTS) $(NVMEMUL_OBJECTS) $(PMDK_OBJECTS) $(SETTLE_OBJECTS))
 
 # What glibc's loader makes of $PLATFORM in a 64-bit process.
@@ -24,6 +25,10 @@ $(SHARED_OBJECTS) $(call objects,$(LIBRARY_SOURCES)): ALL_CFLAGS += -fPIC -fno-s
 $(SHARED_OBJECTS) $(call objects,$(LIBRARY_SOURCES)): tools/libpmemu/libpmemu.mk
 # A program's own pmemu_settle() stands in for the shim's.
 $(call objects,tools/libpmemu/settle_shim.c): ALL_CFLAGS += -fsemantic-interposition
+# The hook for inline flushes saves no vector register for these. With LTO, the macros of
+# pmemu_inline.h would reach the library's own flushes.
+$(call objects,tools/libpmemu/inline.c tools/libpmemu/persist.c): \
+	ALL_CFLAGS += -mgeneral-regs-only -fno-lto
 # The shim knows libpmem's own calls by their return addresses.
 $(PMDK_OBJECTS): ALL_CFLAGS += -fno-optimize-sibling-calls
 
@@ -63,7 +68,8 @@ $(BUILD)/libpmemu-pmdk.so: $(PMDK_OBJECTS) $(BUILD)/libpmemu.so.1 tools/libpmemu
 	$(call link_library,$(BESIDE))
 
 # Every process of a run loads it, so it goes without libpmemu.
-$(BUILD)/libpmemu-settle.so: $(SETTLE_OBJECTS) tools/libpmemu/libpmemu-settle.map
+$(BUILD)/libpmemu-settle.so: $(SETTLE_OBJECTS) $(call archives_of,tools/lib/binary) \
+			     tools/libpmemu/libpmemu-settle.map
 	$(call link_library,-Xlinker --export-dynamic-symbol=pmemu_settle)
 
 $(SETTLE_LINKS): $(BUILD)/libpmemu-settle.so

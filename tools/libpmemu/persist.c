@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "tools/libpmemu/persist.h"
+
 #include <cpuid.h>
 #include <sys/param.h>
 
 #include "pmemu.h"
-#include "tools/libpmemu/ledger.h"
 #include "tools/libpmemu/private.h"
 
 #define PIECE_SIZE (PMEMU_FLUSH_BATCH_LINES * LINE_SIZE)
@@ -50,6 +51,7 @@ static void flush_piece(const char *piece, size_t length, pmemu_flusher *flush,
 	flush(piece, length, context);
 	ledger->flush_ticks += __builtin_ia32_rdtsc() - start;
 	ledger->undrained = true;
+	ledger->inline_tick = 0;
 	ledger_add(ledger, PMEMU_FLUSH_LINES,
 		   howmany((uintptr_t)piece % LINE_SIZE + length, LINE_SIZE));
 	ledger_put(ledger);
@@ -77,9 +79,9 @@ void pmemu_flush(const void *address, size_t length)
 }
 
 /* Returns the ticks that it added to the real wait. */
-static u64 drain_for(u64 ticks)
+static u64 drain_until(u64 deadline)
 {
-	u64 deadline = __builtin_ia32_rdtsc() + ticks, drained;
+	u64 drained;
 
 	/* SFENCE orders the flushes, but would let RDTSC run before they end. */
 	asm volatile("mfence; lfence" : : : "memory");
@@ -92,23 +94,39 @@ static u64 drain_for(u64 ticks)
 	return deadline - drained;
 }
 
+static void wait_out_latency(struct ledger *ledger)
+{
+	u64 now = __builtin_ia32_rdtsc();
+	/* What a program does after an inline flush overlaps it. */
+	u64 deadline = (ledger->inline_tick ?: now) + ledger->latency_ticks -
+		       ledger->flush_ticks;
+
+	if (deadline > now)
+		ledger_add(ledger, PMEMU_FLUSH_DELAY_NS,
+			   drain_until(deadline) * ledger->tick_length >> 32);
+}
+
+bool drain_flushes(struct ledger *ledger)
+{
+	bool charged = ledger->counting && ledger->undrained;
+
+	ledger->undrained = false;
+	if (charged) {
+		wait_out_latency(ledger);
+		ledger_add(ledger, PMEMU_FLUSH_DRAINS, 1);
+	}
+	ledger->flush_ticks = 0;
+	return charged;
+}
+
 void pmemu_drain(void)
 {
 	struct ledger *ledger = ledger_get();
-	bool charged = ledger->counting && ledger->undrained;
-	u64 latency = ledger->latency_ticks, spent = ledger->flush_ticks;
+	bool charged = drain_flushes(ledger);
 
-	ledger->undrained = false;
-	ledger->flush_ticks = 0;
-	if (charged && latency > spent)
-		ledger_add(ledger, PMEMU_FLUSH_DELAY_NS,
-			   drain_for(latency - spent) * ledger->ns_per_tick);
-	else
-		asm volatile("sfence" : : : "memory");
-	if (charged) {
-		ledger_add(ledger, PMEMU_FLUSH_DRAINS, 1);
+	asm volatile("sfence" : : : "memory");
+	if (charged)
 		ledger_put(ledger);
-	}
 }
 
 void pmemu_persist(const void *address, size_t length)

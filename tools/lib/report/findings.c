@@ -321,7 +321,7 @@ static void add_warnings(const struct pmemu_target_info *target,
 		warn_of_idle_node(target, findings);
 	if (is_over && only_flushes && !accounts->drains)
 		remark(&findings->warnings,
-		       "nothing was slowed: a flush latency reaches only programs that use libpmemu, or run with --pmdk");
+		       "nothing was slowed: a flush latency reaches only programs that use libpmemu, are built with pmemu-inline, or run with --pmdk");
 }
 
 void pmemu_findings_derive(const struct pmemu_target_info *target,

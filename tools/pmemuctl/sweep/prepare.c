@@ -7,6 +7,7 @@
 #include "tools/lib/device/device.h"
 #include "tools/lib/quartz/quartz.h"
 #include "tools/pmemuctl/cli/gnuplot.h"
+#include "tools/pmemuctl/target/flushes.h"
 #include "tools/pmemuctl/target/pmdk.h"
 #include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/sweep/sweep.h"
@@ -162,7 +163,8 @@ int sweep_prepare_points(struct sweep *sweep, int cpu, const json_t *resumed,
 	for (size_t i = first; i <= last; i++)
 		if (pmemu_device_check(&sweep->points[i].device,
 				       tuning->calibration.dram_latency_ps,
-				       err))
+				       err) ||
+		    flushes_prepare(&sweep->points[i].device, err))
 			return -1;
 	if (pmdk_prepare(&sweep->points[last].device, err) ||
 	    settle_prepare(&args, err))

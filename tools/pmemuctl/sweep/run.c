@@ -8,6 +8,7 @@
 
 #include "tools/lib/base/samples.h"
 #include "tools/pmemuctl/cli/child.h"
+#include "tools/pmemuctl/target/flushes.h"
 #include "tools/pmemuctl/target/pmdk.h"
 #include "tools/pmemuctl/sweep/sweep.h"
 #include "tools/pmemuctl/target/target.h"
@@ -103,7 +104,13 @@ static int start_target(struct sweep *sweep, size_t point, pid_t command,
 static void finish_target(struct sweep *sweep, struct pmemu_target_info *target)
 {
 	bool server = has_server(sweep);
+	struct pmemu_error err;
 
+	/* The search comes last, so that the target does not run on during it. */
+	if (server)
+		flushes_list_threads(sweep->host->client, target);
+	else
+		flushes_list_command(sweep->args->operands);
 	read_target(sweep->host->client, target);
 	clear_target(sweep->host->client, target);
 	/* 'run' only notes this, but here the run stands for its point. */
@@ -117,6 +124,8 @@ static void finish_target(struct sweep *sweep, struct pmemu_target_info *target)
 	if (server && !target->accounts.epochs && !target->accounts.kernel_ns)
 		degrade(target,
 			"the server did not run at all while the client did; check that it is the right one");
+	if (flushes_check(target, &err))
+		degrade(target, err.message);
 }
 
 int sweep_rehearse(struct sweep *sweep, size_t point, struct pmemu_error *err)
@@ -221,6 +230,7 @@ static int time_command(struct step *step, const int fds[3],
 	int epoll, signals, status = 0;
 	double start_ns;
 
+	flushes_forget();
 	if (child_fork(&step->child, step->argv, fds, err))
 		return -1;
 	sweep_capture_close_write_ends(&step->capture);

@@ -6,8 +6,6 @@
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/preload.h"
 
-#define SHIM "libpmemu-pmdk.so"
-
 static bool wanted;
 
 const struct cli_option option_pmdk = {
@@ -22,8 +20,8 @@ int pmdk_prepare(const struct pmemu_device *device, struct pmemu_error *err)
 
 	if (!wanted)
 		return 0;
-	if (preload_find(SHIM, directory, err) ||
-	    preload_add(directory, SHIM, err))
+	if (preload_find(PMDK_SHIM, directory, err) ||
+	    preload_add(directory, PMDK_SHIM, err))
 		return pmemu_error_prefix(err, "--pmdk: ");
 	if (setenv("PMEM_IS_PMEM_FORCE", "1", 1) ||
 	    setenv("PMEM2_FORCE_GRANULARITY", "CACHE_LINE", 0))
@@ -38,5 +36,5 @@ void pmdk_conclude(const struct pmemu_target_info *target)
 {
 	if (wanted && !target->accounts.flushed_lines)
 		complain(
-			"warning: --pmdk saw no persist. It sees only calls into a shared libpmem or libpmem2: not an inline CLWB, a static or set-user-ID program, or one that clears LD_PRELOAD; see libpmemu(3)");
+			"warning: --pmdk saw no persist. It sees only calls into a shared libpmem or libpmem2: not a static or set-user-ID program, or one that clears LD_PRELOAD. An inline CLWB needs pmemu-inline; see libpmemu(3)");
 }

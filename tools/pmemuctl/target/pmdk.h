@@ -5,6 +5,8 @@
 
 #include "tools/pmemuctl/cli/options.h"
 
+#define PMDK_SHIM "libpmemu-pmdk.so"
+
 extern const struct cli_option option_pmdk;
 
 /* Sets the environment that the command will inherit. */

@@ -8,6 +8,7 @@
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/outlet.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/target/flushes.h"
 #include "tools/pmemuctl/target/place.h"
 #include "tools/pmemuctl/target/pmdk.h"
 #include "tools/pmemuctl/target/quartz.h"
@@ -91,6 +92,9 @@ static int run_into(struct outlet *outlet, const struct pmemu_host *host,
 	if (quartz_prepare(args, &request, err) || check_can_start(host, err) ||
 	    pmdk_prepare(&args->device, err) || settle_prepare(args, err))
 		return -1;
+	/* Quartz's file must give a write latency, and that is for pflush() alone. */
+	if (!quartz_is_wanted() && flushes_prepare(&args->device, err))
+		return -1;
 	if (leave_slow_node(&args->device, err) ||
 	    prepare_request(host, args, sched_getcpu(), &request, &trial,
 			    err) ||
@@ -116,6 +120,9 @@ static int run_into(struct outlet *outlet, const struct pmemu_host *host,
 			 strerror(exec_error));
 		return status;
 	}
+	flushes_list_command(args->operands);
+	if (flushes_check(&target, err))
+		degrade(&target, err->message);
 	return conclude(host, args, outlet, &target, &placement) || status ?
 		       status :
 		       EXIT_WRAPPER_FAILED;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/target/flushes.h"
 #include "tools/pmemuctl/target/target.h"
 
 static int check_start(const struct arguments *args, struct pmemu_error *err)
@@ -19,11 +20,15 @@ static int start(const struct pmemu_host *host, const struct arguments *args,
 	int cpu;
 
 	if (check_can_start(host, err) ||
-	    choose_subject(host, args, selector, &cpu, err))
+	    choose_subject(host, args, selector, &cpu, err) ||
+	    flushes_prepare(&args->device, err))
 		return -1;
 	if (prepare_request(host, args, cpu, &request, &trial, err) ||
 	    start_request(host, args, &trial, &request, &target, err))
 		return -1;
+	flushes_list_threads(host->client, &target);
+	if (flushes_check(&target, err))
+		complain("warning: %s", err->message);
 	return print_target(stdout, host, &target, args->json, err);
 }
 

@@ -1,0 +1,73 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lab: --no-spin --speed 1
+# debug: no
+# needs: library-users
+#
+# Inline flushes are charged, or else the run is degraded.
+
+. tests/lab/lib/libraries.bash
+
+flush=(--flush-latency 100us)
+plug_in=$(command -v uses-bare-flush).so
+advice='has 1 flush instruction that nothing charges; build it with .*pmemu-inline'
+
+check_degraded() { check_match "$1" "$status $(got degraded)" "^125 .*$2"; }
+check_clean() { check_eq "$1" "$status $(got degraded)" "0 null"; }
+
+test_charges() {
+	run "${flush[@]}" -- uses-inline inserts
+	check_eq "on Intel each CLFLUSH is a line and a drain, and its fence is free" \
+		"$status $(got flushed_lines) $(got drains)$stderr" "0 300 300"
+	check_range "a drain costs the flush latency" "$(got flush_delay_ns)" \
+		$((300 * 100000 / 2)) $((300 * 100000))
+	run "${flush[@]}" --pmdk -- uses-inline inserts
+	check_eq "--pmdk adds nothing to that" "$status $(got flushed_lines) $(got drains)" "0 300 300"
+}
+
+test_search() {
+	run "${flush[@]}" -- uses-bare-flush
+	check_degraded "a bare flush degrades the run" "/uses-bare-flush $advice"
+	run "${flush[@]}" -- sh -c 'uses-bare-flush; true'
+	check_degraded "in a script's child too" "/uses-bare-flush $advice"
+	run "${flush[@]}" -- env -i "$(command -v uses-bare-flush-static)"
+	check_degraded "in a static program behind a wrapper" "-static $advice"
+	run "${flush[@]}" -- sh -c "loads-library $plug_in allocate_flushed"
+	check_degraded "and in a plug-in that is unloaded before the exit" "\\.so $advice"
+	run "${flush[@]}" -- uses-pmdk transact /dev/shm/pool 1
+	check_degraded "so does libpmem without --pmdk" 'libpmem.so.* run it with --pmdk'
+
+	run --device optane-100 --flush-latency none -- uses-bare-flush
+	check_clean "a device with no flush latency does not ask"
+	run --quartz-config "$NVMEMUL_INI" -- uses-bare-flush
+	check_clean "nor does Quartz's file, whose latency is for pflush()"
+	run --device cxl-a -- sh -c 'workload load 1; labctl device; pmemuctl --version'
+	check_clean "pmemu's own programs pass"
+	run "${flush[@]}" -- sh -c 'ulimit -f 0; /bin/true'
+	check_clean "and a process that may write no file is not killed for it"
+}
+
+test_sweep_and_start() {
+	local sweep=(pmemuctl sweep --runs 1 --json)
+
+	capture "${sweep[@]}" --latency 300ns --flush-latency none,1us -- sh -c 'uses-bare-flush; true'
+	check_json "a sweep marks the runs that have a flush latency" "$stdout" \
+		'[.runs[].status] == ["ok", "ok", "degraded"]'
+	capture "${sweep[@]}" --flush-latency 1us,2us --prepare uses-bare-flush -- true
+	check_json "but not for --prepare's flushes" "$stdout" '[.runs[].status] == ["ok", "ok", "ok"]'
+
+	: >"$tmp/starting"
+	uses-bare-flush "$tmp/starting" &
+	pid=$!
+	must wait_until test ! -e "$tmp/starting"
+	capture "${sweep[@]}" "${flush[@]}" --pid "$pid" -- sleep 0.1
+	check_json "a server's flushes count" "$stdout" ".runs[1].reason | test(\"$advice\")"
+	check_exit "start warns of them" 0 "warning: .*$advice" pmemuctl start "${flush[@]}" --pid "$pid"
+	must pmemuctl stop --pid "$pid" >/dev/null
+	finish_off "$pid"
+}
+
+test_charges
+test_search
+test_sweep_and_start
+finish
