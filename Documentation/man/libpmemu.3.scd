@@ -169,15 +169,88 @@ are charged too.
 So are the functions that libpmem2 hands out for a mapping whose granularity is a cache
 line. A mapping of byte or page granularity flushes no lines, and is not charged.
 
-The shim does not see a static PMDK, or an instruction in the
-program itself. The run ends with a warning if it saw no persist at all. Replace
-an inline flush and fence with one line:
+The shim does not see a static PMDK, or an instruction in the program itself: build
+those as the next section says. The run ends with a warning if it saw no persist at all.
+
+# INLINE FLUSHES
+
+A program that has its own CLWB, CLFLUSHOPT or CLFLUSH needs no edit. Compile and link it
+with the flags of *pmemu-inline*:
 
 ```
-pmem_persist(p, size);	/* for _mm_clwb(p); ... _mm_sfence(); */
+make CXX="g++ $(pkg-config --cflags --libs pmemu-inline)"
+pmemuctl run --device optane-100 -- ./btree
 ```
 
-In a program without PMDK, that line is *pmemu_persist(p, size)*.
+They put a call of libpmemu after each flush, SFENCE and MFENCE. That covers C and C++
+under GCC and Clang: intrinsics, inline assembly, and the old spellings _.byte 0x66; clflush_
+and _.byte 0x66; xsaveopt_. *\_\_sync_synchronize*() and a sequentially consistent
+*atomic_thread_fence*() count as fences. With no target the program runs unslowed.
+
+- Each flush is one line, and draws on the write bandwidth as under *Flushing*.
+- A fence is a drain. It waits until the flush latency has passed since the thread's last
+  flush, so flushes overlap each other and the work that follows them.
+- On Intel's CPUs each CLFLUSH is a drain too, as they execute those in order. AMD's do not.
+- A locked instruction is no drain, though it orders flushes. Non-temporal stores are not charged.
+
+*make bench-inline* times records of dirty lines, each flushed and then fenced with MFENCE.
+It runs on the real CPU, with a mock in the module's place. These are the medians of 15
+interleaved rounds on a virtual Intel Xeon at 2.6 GHz; the rounds' interquartile range was at most 0.9%.
+The last two columns have that flush latency.
+
+[[ *Record*
+:] *No flags*
+:] *No target*
+:] *300 ns*
+:] *1000 ns*
+|  one CLWB
+:  119 ns
+:  138 ns
+:  306 ns
+:  1009 ns
+|  four
+:  139 ns
+:  226 ns
+:  305 ns
+:  1009 ns
+|  one CLFLUSH
+:  104 ns
+:  131 ns
+:  318 ns
+:  1020 ns
+|  four
+:  384 ns
+:  426 ns
+:  1229 ns
+:  4052 ns
+
+The calls' time counts towards the latency, and so does that of fences with nothing to drain.
+With no target nothing hides it, so take the time on DRAM from a build without the flags. A flush
+latency that is below the real flush and its calls together is not reached.
+
+## Flushes that nothing charges
+
+On a device with a flush latency, *pmemuctl run* and *sweep* search the program's code for flush
+instructions. If one has no call after it, the run is degraded, and the report names the file.
+So it is if the program loads libpmem or libpmem2 without *--pmdk*. *pmemuctl start* warns
+instead. If those flushes do not matter to you, give *--flush-latency none*.
+
+The flags cannot cover these:
+
+- Assembly files, other languages, and an instruction that is all _.byte_. Call
+  *pmemu_persist*() in their place.
+- A program that is linked with *-static*.
+- A large program under GCC's *-flto*, unless it has *-flto-partition=one* too.
+
+The search takes in each word of the command that names a program, and each file whose code
+a process maps, which the settling library reports. For a server it takes what the target's
+processes have mapped. It leaves out:
+
+- the libraries under _/lib_ and _/usr/lib_, other than PMDK's, and the flush with which
+  OpenSSL gathers entropy;
+- a script's children that are static or run as another user, and all of them under *--no-settle*;
+- code that is made at run time;
+- the targets of *pmemud*, and runs with *--quartz-config*, whose write latency is for *pflush*() alone.
 
 # SETTLING IN UNMODIFIED PROGRAMS
 

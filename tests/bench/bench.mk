@@ -47,7 +47,7 @@ bench-accuracy: bench-programs libraries
 
 BENCHMARKS := bench-model bench-accuracy \
 	      bench-cpus bench-machines bench-device 'bench-device ROWS=streams SPAN_MS=16' \
-	      bench-patterns bench-curves bench-cost bench-alloc
+	      bench-patterns bench-curves bench-cost bench-alloc bench-inline
 
 # One after another even under -j: nothing may run beside a timed guest.
 bench:
