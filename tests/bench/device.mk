@@ -4,11 +4,17 @@
 $(BUILD)/bench/traffic: $(call objects,tests/bench/device/traffic.c tests/bench/accuracy/work.c)
 	$(call link,-static)
 
+$(BUILD)/bench/btree: $(call objects,tests/bench/device/btree.c) $(WORK_OBJECTS)
+	$(call link,-pthread)
+
+$(BUILD)/bench/hooked-btree: tests/bench/device/btree.c $(WORK_OBJECTS) $(BUILD)/libpmemu.so
+	$(call link,-D_GNU_SOURCE -I. -include include/pmemu_inline.h -pthread -Xlinker -rpath='$$ORIGIN/..')
+
 .PHONY: bench-device
-bench-programs: $(addprefix $(BUILD)/bench/,traffic device-row devices.conf)
+bench-programs: $(addprefix $(BUILD)/bench/,traffic btree hooked-btree device-row devices.conf)
 
 # CPUS names the lab's CPUs, and ROWS some of the groups in rows.sh. SPAN_MS is
 # about how long a synthetic run is timed for.
-bench-device: bench-programs
+bench-device: bench-programs libraries
 	$(Q)tools/packaging/install-deps bench
 	$(Q)BUILD='$(BUILD)' tests/bench/device/table '$(or $(CPUS),skx spr)' $(ROWS)

@@ -11,4 +11,13 @@ struct sizes parse_sizes(int nr_arguments, char *const *arguments);
 /* Prints the lines "elapsed_ns N", "cpu_ns N" and "user_ns N" for run(). */
 void measure(void (*run)(const struct sizes *sizes), const struct sizes *sizes);
 
+/* Through the vDSO, as a real program would. */
+int64_t read_clock(void);
+
+/* Touched, so that no page fault falls among the rounds. */
+int64_t *new_times(long count);
+
+/* Sorts them, and prints the lines "p50_ns N", "p99_ns N" and "p99.9_ns N". */
+void print_percentiles(int64_t *taken, long count, double ns_per_unit);
+
 #endif

@@ -101,6 +101,10 @@ void row_option(struct bench_row *row, int option, char *value)
 
 	if (option == 'n') {
 		row->name = value;
+	} else if (option == 's') {
+		trial->preload = value;
+	} else if (option == 'e') {
+		trial->rebuilt = value;
 	} else if (option == 'r') {
 		row->max_rounds = atoi(value);
 		if (row->max_rounds < 1 || row->max_rounds > MAX_ROUNDS)

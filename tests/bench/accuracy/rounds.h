@@ -33,8 +33,11 @@ struct bench_row {
 	struct series series[NR_MODES];
 };
 
-/* For getopt(): -n NAME, -f FIGURE[:LIMIT_PCT], -p PID[:LATENCY_NS], -r MAX_ROUNDS. */
-#define ROW_OPTIONS "+n:f:p:r:"
+/*
+ * For getopt(): -n NAME, -f FIGURE[:LIMIT_PCT], -p PID[:LATENCY_NS], -r MAX_ROUNDS,
+ * -s PRELOAD, -e PROGRAM.
+ */
+#define ROW_OPTIONS "+n:f:p:r:s:e:"
 
 /* Both exit on a bad command line. */
 void row_option(struct bench_row *row, int option, char *value);

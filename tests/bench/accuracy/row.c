@@ -67,11 +67,9 @@ int main(int argc, char **argv)
 	};
 	int option;
 
-	while ((option = getopt(argc, argv, ROW_OPTIONS "l:s:")) != -1) {
+	while ((option = getopt(argc, argv, ROW_OPTIONS "l:")) != -1) {
 		if (option == 'l')
 			row.trial.setup.device.read_latency_ns = atoi(optarg);
-		else if (option == 's')
-			row.trial.preload = optarg;
 		else
 			row_option(&row, option, optarg);
 	}

@@ -21,7 +21,8 @@ struct gated_child {
 	int output;
 };
 
-static struct gated_child fork_child(char **command, const char *preload)
+static struct gated_child fork_child(char **command, const char *preload,
+				     const char *rebuilt)
 {
 	struct gated_child child = { .output = memfd_create("output",
 							    MFD_CLOEXEC) };
@@ -37,7 +38,7 @@ static struct gated_child fork_child(char **command, const char *preload)
 		if (preload)
 			setenv("LD_PRELOAD", preload, 1);
 		if (read(gate[0], &byte, 1) == 1)
-			execvp(command[0], command);
+			execvp(rebuilt ?: command[0], command);
 		_exit(127);
 	}
 	close(gate[0]);
@@ -94,7 +95,7 @@ static struct outcome finish(const struct trial *trial,
 
 static struct outcome run_on(const struct trial *trial, struct knobs knobs)
 {
-	struct gated_child child = fork_child(trial->command, NULL);
+	struct gated_child child = fork_child(trial->command, NULL, NULL);
 	u64 nr_misses;
 
 	return finish(trial, &child, knobs, &nr_misses);
@@ -142,7 +143,8 @@ static u64 stop_target(const struct trial *trial, u32 id, bool ran_to_its_end)
 
 struct outcome run_emulated(const struct trial *trial)
 {
-	struct gated_child child = fork_child(trial->command, trial->preload);
+	struct gated_child child = fork_child(trial->command, trial->preload,
+					      trial->rebuilt);
 	const struct neighbour own = { .pid = child.pid };
 	u32 own_id = trial->is_bystander ? 0 : start_target(trial, own);
 	u32 latency_ns = trial->setup.device.read_latency_ns;

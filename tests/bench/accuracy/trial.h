@@ -23,6 +23,8 @@ struct trial {
 	bool is_bystander;
 	/* In emulated runs alone, so that the truth is the plain program's. Or NULL. */
 	const char *preload;
+	/* Likewise: it runs in place of the command's program. */
+	const char *rebuilt;
 	/* "whole" is fork to exit; the others are lines "NAME_ns N" of its output. */
 	const char *figures[MAX_FIGURES];
 	int nr_figures;

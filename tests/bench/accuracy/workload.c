@@ -6,10 +6,8 @@
  * pmemu only settle().
  */
 #include <err.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "tests/bench/accuracy/measure.h"
@@ -42,44 +40,10 @@ static void run_threads(const struct sizes *sizes)
 	in_threads(MAX_THREADS, phases_thread, sizes);
 }
 
-static int by_value(const void *a, const void *b)
-{
-	return (*(const int64_t *)a > *(const int64_t *)b) -
-	       (*(const int64_t *)a < *(const int64_t *)b);
-}
-
-/* Through the vDSO, as a real program would. */
-static int64_t read_clock(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return ns_of(&now);
-}
-
 static int64_t read_tsc(void)
 {
 	settle();
 	return __builtin_ia32_rdtsc();
-}
-
-/* Touched, so that no page fault falls among the rounds. */
-static int64_t *new_times(long count)
-{
-	int64_t *taken = malloc(count * sizeof(*taken));
-
-	if (!taken)
-		err(1, "malloc");
-	return memset(taken, 1, count * sizeof(*taken));
-}
-
-static void print_percentiles(int64_t *taken, long count, double ns_per_unit)
-{
-	qsort(taken, count, sizeof(*taken), by_value);
-	printf("p50_ns %.0f\np99_ns %.0f\np99.9_ns %.0f\n",
-	       taken[count / 2] * ns_per_unit,
-	       taken[count * 99 / 100] * ns_per_unit,
-	       taken[count * 999 / 1000] * ns_per_unit);
 }
 
 /* One by one, in the units of now(), whose rate the whole run gives. */

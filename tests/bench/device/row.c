@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Usage: device-row -n NAME -f FIGURE:LIMIT_PCT [-c] [-p PID] [-r MAX_ROUNDS]
- *		     DEVICE-OPTIONS -- COMMAND...
+ *		     [-s PRELOAD] [-e PROGRAM] DEVICE-OPTIONS -- COMMAND...
  *
  * Prints a row of the device table, under the model that pmemu chooses. -c marks
  * a control: a command that the device is not meant to slow.
@@ -47,7 +47,7 @@ int main(int argc, char **argv)
 	setup_finish(&row.trial.setup);
 
 	row_measure(&row, argv + optind);
-	printf("| %s | %-43s | %9.3f | %5.2f | %+6.1f | %5.1f | %6d | %5.0f | %s |\n",
+	printf("| %s | %-43s | %9.3g | %5.2f | %+6.1f | %5.1f | %6d | %5.0f | %s |\n",
 	       getenv("PMEMU_LAB_CPU"), row.name, median(&row, NATIVE, 0) / 1e6,
 	       slowdown(&row, 0), error_pct(&row, EMULATED, 0),
 	       noise_pct(&row, 0), row.series[TRUTH].count, row.limit_pct[0],

@@ -68,6 +68,18 @@ group_redis() {
 	kill "$server"
 }
 
+# The truth runs the program as it was written, and pmemu one built with pmemu_inline.h.
+group_flushes() {
+	local device figure
+
+	for device in optane-100 cxl-c; do
+		for figure in mean p99; do
+			device-row -n "B+-tree inserts on $device, $figure" -f $figure:10 --device $device \
+				-s "$(realpath "$BUILD/libpmemu-settle.so")" -e hooked-btree -- btree 30000 2000
+		done
+	done
+}
+
 group_node() {
 	local percent control=(-c)
 
