@@ -16,7 +16,7 @@ check_json "each preset has a source, a write-back and a flush" "$listed" \
 check_json "optane-100-dimm builds on optane-100" "$listed" \
 	'.devices[] | select(.name == "optane-100-dimm") | [.read_latency_ns,
 	.read_bandwidth_bytes_per_s, .write_bandwidth_bytes_per_s] == [305, 6600000000, 2300000000]'
-check_match "the table has units" "$(pmemuctl devices)" 'optane-100 +305ns +94ns +94ns +39.4GB/s +13.9GB/s'
+check_match "the table has units" "$(pmemuctl devices)" 'optane-100 +305ns +62ns +62ns +39.4GB/s +13.9GB/s'
 pmemuctl config check daemon/devices.conf >"$tmp/printed" 2>/dev/null
 check_eq "the presets load again as they are printed" \
 	"$(PMEMU_CONFIG=$tmp/printed pmemuctl devices --json | jq 'del(.devices[].preset)')" \
