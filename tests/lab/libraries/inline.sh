@@ -45,6 +45,8 @@ test_search() {
 	check_clean "pmemu's own programs pass"
 	run "${flush[@]}" -- sh -c 'ulimit -f 0; /bin/true'
 	check_clean "and a process that may write no file is not killed for it"
+	run "${flush[@]}" -- uses-own-malloc
+	check_clean "nor is a program's own malloc() called before main()"
 }
 
 test_sweep_and_start() {
