@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,6 +16,27 @@ static sigset_t own_mask;
 static int last_signal;
 static int fatal_signal;
 static bool was_suspended;
+
+static bool resolve_program(const char *name, char path[PATH_MAX])
+{
+	return !access(name, X_OK) && realpath(name, path);
+}
+
+bool find_program(const char *word, char path[PATH_MAX])
+{
+	char *rest = strdupa(getenv("PATH") ?: "/bin:/usr/bin"), name[PATH_MAX];
+	const char *directory;
+
+	if (strchr(word, '/'))
+		return resolve_program(word, path);
+	while ((directory = strsep(&rest, ":"))) {
+		snprintf(name, sizeof(name), "%s/%s",
+			 *directory ? directory : ".", word);
+		if (resolve_program(name, path))
+			return true;
+	}
+	return false;
+}
 
 static void exec_when_released(int gate, char *const *argv)
 {

@@ -6,6 +6,7 @@
 #ifndef PMEMUCTL_CLI_CHILD_H
 #define PMEMUCTL_CLI_CHILD_H
 
+#include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <sys/types.h>
@@ -24,6 +25,9 @@ struct child {
 	int gate;
 	sigset_t held_signals;
 };
+
+/* Whether execvp() would find @word, and as which path, with no links. */
+bool find_program(const char *word, char path[PATH_MAX]);
 
 /* streams are its standard input, output and error; NULL stands for ours. */
 int child_fork(struct child *child, char *const *argv, const int streams[3],

@@ -78,22 +78,6 @@ static const struct pmemu_cpu *this_cpu(const char *fix,
 		       refuse_cpu(here.hardware.cpu_key, fix, err);
 }
 
-static bool is_in_path(const char *name)
-{
-	const char *dir = getenv("PATH") ?: "/bin:/usr/bin";
-	char path[PATH_MAX];
-
-	for (; *dir && !strchr(name, '/'); dir += *dir == ':') {
-		int length = (int)strcspn(dir, ":");
-
-		snprintf(path, sizeof(path), "%.*s/%s", length, dir, name);
-		if (!access(path, X_OK))
-			return true;
-		dir += length;
-	}
-	return false;
-}
-
 /* On some file systems every file is executable. */
 static bool starts_as_program(const char *path)
 {
@@ -107,6 +91,7 @@ static bool starts_as_program(const char *path)
 static bool has_command(const struct arguments *args)
 {
 	const char *word = args->operands[0];
+	char path[PATH_MAX];
 	struct stat file;
 
 	/* getopt moves the operands behind the "--". */
@@ -121,7 +106,7 @@ static bool has_command(const struct arguments *args)
 	if (S_ISREG(file.st_mode) && starts_as_program(word))
 		return true;
 	return !args->overrides.dram_latency_ps &&
-	       (is_in_path(word) || !access(word, X_OK));
+	       (find_program(word, path) || !access(word, X_OK));
 }
 
 static int take_device(const struct arguments *args, struct prediction *p,

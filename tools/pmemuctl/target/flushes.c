@@ -11,6 +11,7 @@
 
 #include "tools/lib/binary/flushes.h"
 #include "tools/lib/binary/mapped.h"
+#include "tools/pmemuctl/cli/child.h"
 #include "tools/pmemuctl/target/pmdk.h"
 
 #define WAY_OUT "or give --flush-latency none; see libpmemu(3)"
@@ -48,37 +49,14 @@ void flushes_forget(void)
 		(void)!ftruncate(fileno(list), 0);
 }
 
-static bool list_if_program(const char *name)
-{
-	char path[PATH_MAX];
-
-	return !access(name, X_OK) && realpath(name, path) &&
-	       dprintf(fileno(list), "%s\n", path) > 0;
-}
-
-/* As execvp() would find it. */
-static void list_word(const char *word)
-{
-	char *rest = strdupa(getenv("PATH") ?: ""), name[PATH_MAX];
-	const char *directory;
-
-	if (strchr(word, '/')) {
-		list_if_program(word);
-		return;
-	}
-	while ((directory = strsep(&rest, ":"))) {
-		snprintf(name, sizeof(name), "%s/%s",
-			 *directory ? directory : ".", word);
-		if (list_if_program(name))
-			return;
-	}
-}
-
 /* A static program cannot list itself, and may come after numactl or env. */
 void flushes_list_command(char *const *command)
 {
+	char path[PATH_MAX];
+
 	for (; list && *command; command++)
-		list_word(*command);
+		if (find_program(*command, path))
+			dprintf(fileno(list), "%s\n", path);
 }
 
 void flushes_list_threads(struct pmemu_client *client,
