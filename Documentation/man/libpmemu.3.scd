@@ -248,8 +248,11 @@ processes have mapped. It leaves out:
 
 - the libraries under _/lib_ and _/usr/lib_, other than PMDK's, and the flush with which
   OpenSSL gathers entropy;
-- a script's children that are static or run as another user, and all of them under *--no-settle*;
-- code that is made at run time;
+- all but the command's words for a process that lacks the settling library, as under
+  *--no-settle* or *env -i*, or that runs as another user;
+- what a process loads with *dlopen*(), if it then ends by *\_exit*() or a signal;
+- code that is made at run time, and files that are deleted by the end or lie in a container,
+  but for a server's own program;
 - the targets of *pmemud*, and runs with *--quartz-config*, whose write latency is for *pflush*() alone.
 
 # SETTLING IN UNMODIFIED PROGRAMS

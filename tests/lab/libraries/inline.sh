@@ -59,12 +59,15 @@ test_sweep_and_start() {
 	check_json "but not for --prepare's flushes" "$stdout" '[.runs[].status] == ["ok", "ok", "ok"]'
 
 	: >"$tmp/starting"
-	uses-bare-flush "$tmp/starting" &
+	must cp "$(command -v uses-bare-flush)" "$tmp/server"
+	"$tmp/server" "$tmp/starting" &
 	pid=$!
 	must wait_until test ! -e "$tmp/starting"
 	capture "${sweep[@]}" "${flush[@]}" --pid "$pid" -- sleep 0.1
 	check_json "a server's flushes count" "$stdout" ".runs[1].reason | test(\"$advice\")"
-	check_exit "start warns of them" 0 "warning: .*$advice" pmemuctl start "${flush[@]}" --pid "$pid"
+	must rm "$tmp/server"
+	check_exit "start warns of them, though the file has gone" 0 "warning: /proc/$pid/exe $advice" \
+		pmemuctl start "${flush[@]}" --pid "$pid"
 	must pmemuctl stop --pid "$pid" >/dev/null
 	finish_off "$pid"
 }

@@ -7,11 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/lib/binary/flushes.h"
 #include "tools/lib/binary/mapped.h"
 #include "tools/pmemuctl/cli/child.h"
+#include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/pmdk.h"
 
 #define WAY_OUT "or give --flush-latency none; see libpmemu(3)"
@@ -59,23 +61,33 @@ void flushes_list_command(char *const *command)
 			dprintf(fileno(list), "%s\n", path);
 }
 
+static void list_process(u32 pid)
+{
+	char link[64], path[PATH_MAX];
+	struct stat running, named;
+
+	snprintf(link, sizeof(link), "/proc/%u/maps", pid);
+	pmemu_list_mapped_code(link, fileno(list));
+	/* A program that was rebuilt since, or is in a container, is not at its path. */
+	snprintf(link, sizeof(link), "/proc/%u/exe", pid);
+	if (!stat(link, &running) &&
+	    (!realpath(link, path) || stat(path, &named) ||
+	     !is_same_file(&running, &named)))
+		dprintf(fileno(list), "%s\n", link);
+}
+
 void flushes_list_threads(struct pmemu_client *client,
 			  const struct pmemu_target_info *target)
 {
 	struct pmemu_thread_list threads;
 	struct pmemu_error err;
-	char maps[64];
 
 	if (!list || pmemu_client_list_threads(client, target->selector.id,
 					       &threads, &err))
 		return;
-	for (size_t i = 0; i < threads.count; i++) {
-		if (i && threads.items[i].pid == threads.items[i - 1].pid)
-			continue;
-		snprintf(maps, sizeof(maps), "/proc/%u/maps",
-			 threads.items[i].pid);
-		pmemu_list_mapped_code(maps, fileno(list));
-	}
+	for (size_t i = 0; i < threads.count; i++)
+		if (!i || threads.items[i].pid != threads.items[i - 1].pid)
+			list_process(threads.items[i].pid);
 	free(threads.items);
 }
 
