@@ -240,6 +240,7 @@ The flags cannot cover these:
 - Assembly files, other languages, and an instruction that is all _.byte_. Call
   *pmemu_persist*() in their place.
 - A program that is linked with *-static*.
+- A CLFLUSH after an instruction whose last byte happens to be 0x66. Put a NOP between them.
 - A large program under GCC's *-flto*, unless it has *-flto-partition=one* too.
 
 The search takes in each word of the command that names a program, and each file whose code

@@ -24,10 +24,13 @@ $(LIBRARY_USERS): $(BUILD)/lab/bin/%: $(BUILD)/obj/tests/libpmemu/%.o | librarie
 		-Wl,-rpath,'$$ORIGIN/../..' $(USER_LIBS)
 
 BARE_FLUSH := $(BUILD)/lab/bin/uses-bare-flush
-library-users: $(BARE_FLUSH)-static $(BARE_FLUSH).so
+OTHER_KINDS := $(addprefix $(BARE_FLUSH),-static -hooked .so)
+library-users: $(OTHER_KINDS)
+$(BARE_FLUSH)-hooked: KIND := -include include/pmemu_inline.h -L$(BUILD) -lpmemu \
+			      -Wl,-rpath,'$$ORIGIN/../..'
 $(BARE_FLUSH)-static: KIND := -static
 $(BARE_FLUSH).so: KIND := -shared -fPIC
-$(BARE_FLUSH)-static $(BARE_FLUSH).so: tests/libpmemu/uses-bare-flush.c
+$(OTHER_KINDS): tests/libpmemu/uses-bare-flush.c | libraries
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(KIND) -o $@ $<
+	$(Q)$(CC) $(CFLAGS) -o $@ $< $(KIND)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Has one flush that nothing charges. It is also built static, and as a plug-in. */
-#include <emmintrin.h>
+/* Has one flush that nothing charges. It is also built static, hooked, and as a plug-in. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,7 +9,11 @@ __attribute__((noinline)) void *allocate_flushed(size_t size)
 {
 	void *block = calloc(1, size);
 
-	_mm_clflush(block);
+	/* Built with pmemu_inline.h, it looks as if it had a prefix. */
+	asm volatile("movb $0x66, (%0); clflush (%0)"
+		     :
+		     : "r"(block)
+		     : "memory");
 	return block;
 }
 

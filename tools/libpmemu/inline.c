@@ -11,7 +11,6 @@
 #include "tools/lib/binary/hook.h"
 #include "tools/libpmemu/persist.h"
 
-#define OPERAND_SIZE_PREFIX 0x66
 #define HOOK_TIMINGS 16
 #define FENCES_TIMED 16
 
@@ -69,11 +68,11 @@ __attribute__((constructor)) static void study_cpu(void)
 /* All are prefixes, 0F AE and a ModRM byte. A ".byte 0x66" lies before @start. */
 static enum instruction decode(const u8 *start)
 {
-	bool is_weak = start[-1] == OPERAND_SIZE_PREFIX;
+	bool is_weak = start[-1] == PMEMU_OPERAND_SIZE_PREFIX;
 	u8 modrm;
 
 	for (; *start != 0x0f; start++)
-		is_weak |= *start == OPERAND_SIZE_PREFIX;
+		is_weak |= *start == PMEMU_OPERAND_SIZE_PREFIX;
 	modrm = start[2];
 	if (modrm >> 6 == 3)
 		return FENCE;

@@ -36,6 +36,8 @@ test_search() {
 	check_degraded "and in a plug-in that is unloaded before the exit" "\\.so $advice"
 	run "${flush[@]}" -- uses-pmdk transact /dev/shm/pool 1
 	check_degraded "so does libpmem without --pmdk" 'libpmem.so.* run it with --pmdk'
+	run "${flush[@]}" -- uses-bare-flush-hooked
+	check_degraded "and a CLFLUSH that the hook would misread" 'ends in 0x66'
 
 	run --device optane-100 --flush-latency none -- uses-bare-flush
 	check_clean "a device with no flush latency does not ask"

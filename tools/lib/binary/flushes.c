@@ -74,10 +74,15 @@ static void count_in(const struct code *code, struct pmemu_flush_sites *sites)
 		if (!start || !is_flush(instruction.mnemonic) ||
 		    starts_with(code, start, OPENSSL_PROBE))
 			continue;
-		if (starts_with(code, next, PMEMU_HOOK_CALL_START))
-			sites->hooked++;
-		else
+		if (!starts_with(code, next, PMEMU_HOOK_CALL_START)) {
 			sites->bare++;
+			continue;
+		}
+		sites->hooked++;
+		if (instruction.mnemonic == ZYDIS_MNEMONIC_CLFLUSH &&
+		    start > code->start &&
+		    start[-1] == PMEMU_OPERAND_SIZE_PREFIX)
+			sites->mistaken++;
 	}
 }
 

@@ -6,6 +6,8 @@
 struct pmemu_flush_sites {
 	/* By whether pmemu_inline.h has put its call after them. */
 	unsigned int hooked, bare;
+	/* Those of the hooked CLFLUSHes that the hook would take for CLFLUSHOPT. */
+	unsigned int mistaken;
 };
 
 /* What is not a readable ELF file for x86 has none. */

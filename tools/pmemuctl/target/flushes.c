@@ -118,14 +118,19 @@ static int check_pmdk(const char *path, bool has_shim, struct pmemu_error *err)
 
 static int check_own_code(const char *path, struct pmemu_error *err)
 {
-	unsigned int bare = pmemu_count_flush_sites(path).bare;
+	struct pmemu_flush_sites sites = pmemu_count_flush_sites(path);
 
-	if (!bare)
-		return 0;
-	return pmemu_fail(
-		err, EINVAL,
-		"%.200s has %u flush instruction%s that nothing charges; build it with the flags of 'pkg-config --cflags --libs pmemu-inline', " WAY_OUT,
-		path, bare, bare == 1 ? "" : "s");
+	if (sites.bare)
+		return pmemu_fail(
+			err, EINVAL,
+			"%.200s has %u flush instruction%s that nothing charges; build it with the flags of 'pkg-config --cflags --libs pmemu-inline', " WAY_OUT,
+			path, sites.bare, sites.bare == 1 ? "" : "s");
+	if (sites.mistaken)
+		return pmemu_fail(
+			err, EINVAL,
+			"%.200s has a CLFLUSH after an instruction that ends in 0x66, which would be charged as CLFLUSHOPT; put a NOP before it, or build with another -O",
+			path);
+	return 0;
 }
 
 static int check_file(const char *path, bool has_pmdk_shim,
