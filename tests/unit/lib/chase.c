@@ -3,8 +3,6 @@
 #include "tools/lib/calibration/chase.h"
 #include "tools/lib/base/samples.h"
 
-#define MIB (1UL << 20)
-
 TEST(size_follows_the_cache_within_bounds)
 {
 	ck_assert_uint_eq(pmemu_chase_size(256), 8 * MIB);

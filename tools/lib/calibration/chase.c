@@ -15,7 +15,6 @@
 #include "tools/lib/host/placement.h"
 #include "tools/lib/sys/headroom.h"
 
-#define MIB (1UL << 20)
 #define HUGE_PAGE_SIZE (2 * MIB)
 #define CACHE_MULTIPLE 16
 #define SIZE_CEILING (64 * MIB)

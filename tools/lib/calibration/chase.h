@@ -11,10 +11,12 @@
 #include "tools/lib/base/error.h"
 #include "types.h"
 
+#define MIB (1UL << 20)
+
 /* Two cache lines, as CPUs prefetch a line's neighbour with it. */
 #define PMEMU_CHASE_STRIDE 128
 /* The least that pmemu_chase_create_on() gives. */
-#define PMEMU_CHASE_LEAST_SIZE (8UL << 20)
+#define PMEMU_CHASE_LEAST_SIZE (8 * MIB)
 /* Half of the fastest DRAM's latency. A chase that is faster has stayed in a cache. */
 #define PMEMU_CHASE_LEAST_NS 20
 

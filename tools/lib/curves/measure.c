@@ -13,7 +13,6 @@
 #include "tools/lib/sys/identity.h"
 #include "tools/lib/sys/topology.h"
 
-#define MIB (1UL << 20)
 /* The streams must overflow the last cache, and each its own where a socket has many. */
 #define CACHE_MULTIPLE 4
 #define LEAST_STREAM_BYTES (16 * MIB)
