@@ -38,6 +38,8 @@ static bool is_plausible(const struct pmemu_reading *reading, u64 run_ns)
 
 	for (i = 0; i < PMEMU_NR_SIGNALS; i++)
 		bits |= reading->signal[i];
+	/* Their union can be almost twice the largest. */
+	bits /= 2;
 	return bits >> CYCLES_PER_NS_MAX_SHIFT <= run_ns + CLOCK_SLACK_NS &&
 	       pmemu_clock_is_plausible(reading, run_ns);
 }
