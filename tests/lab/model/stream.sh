@@ -46,7 +46,7 @@ fi
 
 must labctl device --prefetch --slow-node 1 --latency 400ns
 capture taskset -c 0 pmemuctl calibrate --fit --json
-note "$(jq -c '.fit_attempt | del(.kernels)' <<<"$stdout")"
+note "$stderr$(jq -c '.fit_attempt | del(.kernels)' <<<"$stdout")"
 check_json "a fit runs its kernels against the other node" "$stdout" \
 	'.stored and (.fit_attempt | .slow_node == 1 and (.kernels | length) == 17)'
 check_json "  whose chases the model predicts" "$stdout" \
