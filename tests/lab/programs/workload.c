@@ -9,6 +9,7 @@
  *   place PERCENT      move that much of its memory to node 0, and the rest to node 1
  *   read PATH          read a file to its end
  *   forever            miss until killed
+ *   bursts N           until killed, make the lab's memory take N ns for most of the time
  *   syscalls N         enter the kernel N times
  *   switches N         sleep for an instant N times
  *   nap N              sleep for N microseconds
@@ -33,6 +34,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tools/lab/labctl/map.h"
+#include "tools/lib/base/samples.h"
 #include "tools/lib/calibration/chase.h"
 
 /* Eight times the lab's cache. */
@@ -40,6 +43,8 @@
 #define CACHE_LINE 64
 #define STORE_BUFFER 64
 #define MAX_THREADS 64
+#define BURST_NS 140000
+#define LULL_NS 60000
 
 static struct pmemu_chase chase;
 
@@ -143,6 +148,24 @@ static void read_file(const char *path)
 	close(fd);
 }
 
+static void hold_latency(unsigned long latency_ns, double for_ns)
+{
+	double end_ns = pmemu_now_ns() + for_ns;
+
+	lab_panel()->latency_ns = latency_ns;
+	while (pmemu_now_ns() < end_ns)
+		;
+}
+
+/* The lab's DRAM has no queue, so a neighbour's traffic would not slow it. */
+static void bursts(unsigned long latency_ns)
+{
+	for (;;) {
+		hold_latency(latency_ns, BURST_NS);
+		hold_latency(LAB_DRAM_NS, LULL_NS);
+	}
+}
+
 static void gate(const char *path)
 {
 	char byte;
@@ -209,6 +232,8 @@ static void take_step_with_value(const char *name, const char *value)
 		place(count);
 	else if (is(name, "read"))
 		read_file(value);
+	else if (is(name, "bursts"))
+		bursts(count);
 	else if (is(name, "nap"))
 		usleep(count);
 	else if (is(name, "gate"))

@@ -15,7 +15,7 @@
 /* Of a survey's chase. Disturbances only ever add, so the least one counts. */
 #define BATCHES 4
 #define BATCH_STEPS 4096
-/* Where only time can be measured: so short that most are not disturbed. */
+/* Where only time can be measured: so short that some are not disturbed. */
 #define TIMINGS 128
 #define TIMING_STEPS 128
 
@@ -219,7 +219,7 @@ static double time_step_ns(struct pmemu_loops *loops)
 		pmemu_loop_run(loops, PMEMU_LOOP_CHASE, TIMING_STEPS);
 		samples[i] = (pmemu_now_ns() - start_ns) / TIMING_STEPS;
 	}
-	return pmemu_summarize(samples, TIMINGS).median;
+	return pmemu_summarize_quiet(samples, TIMINGS).median;
 }
 
 static int sight(struct bench *bench, struct pmemu_loops *loops,
