@@ -11,7 +11,7 @@
  */
 static DEFINE_HASHTABLE(threads, 15);
 
-/* kmalloc() would round each up to 512 bytes. */
+/* Its own cache shows in sysfs what a thread costs. */
 static struct kmem_cache *cache __ro_after_init;
 
 int __init pmemu_thread_init(void)

@@ -213,5 +213,7 @@ END {
 	heading("Kernel memory")
 	judge("slab bytes a thread, of " MANY, "%d",
 	      get("bytes_per_thread." MANY), 512)
+	judge("other slab bytes, for all of them", "%d",
+	      get("other_bytes." MANY), 32768)
 	exit (missed > 0)
 }

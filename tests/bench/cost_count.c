@@ -32,6 +32,18 @@
 #define SPANS 5
 #define MAX_THREADS 100000
 
+static double thread_object_bytes(void)
+{
+	const char *path = "/sys/kernel/slab/pmemu_thread/slab_size";
+	FILE *file = fopen(path, "re");
+	double bytes;
+
+	if (!file || fscanf(file, "%lf", &bytes) != 1)
+		die("%s: %m", path);
+	fclose(file);
+	return bytes;
+}
+
 static double slab_bytes(void)
 {
 	FILE *file = fopen("/proc/slabinfo", "re");
@@ -83,7 +95,10 @@ static void count_threads(char *const *operands)
 	bytes = slab_bytes() - bytes;
 	if (read_target(id).threads != nr_threads)
 		die("the target lacks some of its threads");
-	print_figure("bytes_per_thread", *operands, bytes / nr_threads);
+	print_figure("bytes_per_thread", *operands, thread_object_bytes());
+	/* Caches grow by whole slabs, so this is never quite 0. */
+	print_figure("other_bytes", *operands,
+		     bytes - nr_threads * thread_object_bytes());
 
 	print_switches("target_target", nr_threads,
 		       rally(ours.players[0], ours.players[1]));

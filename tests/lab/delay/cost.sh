@@ -40,11 +40,9 @@ for threads in 10 $many; do
 		"${figure[switch.other_other.$threads.most_reads]}" 0
 done
 
-thread_bytes=$(</sys/kernel/slab/pmemu_thread/slab_size)
-check_range "kernel bytes a thread" "$thread_bytes" 1 512
-# That figure is of all caches, which grow by whole slabs, for the target and for others too.
-slab_bytes=16384
-check_range "  and nothing else grows with the threads" "${figure[bytes_per_thread.$many]}" \
-	1 $((thread_bytes + 2 * slab_bytes / many))
+check_range "kernel bytes a thread" "${figure[bytes_per_thread.$many]}" 1 512
+# Two slabs. Others may have freed some.
+check_range "  and nothing else grows with the threads" "${figure[other_bytes.$many]}" \
+	$((-512 * many + 1)) 32768
 
 finish
