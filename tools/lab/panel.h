@@ -10,6 +10,8 @@
 
 #define LAB_PANEL_MAGIC 0x6c656e617062616cULL
 #define LAB_MAX_LATENCY_NS 100000
+#define LAB_MAX_BANKS 64
+#define LAB_MAX_BLOCK_BYTES 4096
 
 /* Every line that memory serves is one miss or one prefetch, never both. */
 enum lab_count {
@@ -63,12 +65,15 @@ enum lab_count {
  * @kernel: in kernel mode; all 0 without --cache-kernel
  * @home_reads: lines that this CPU read from each node, in either mode
  * @home_writes: and wrote back to it. A node's total is the sum over all CPUs
+ * @media_reads: the reads of slow memory that its buffer did not serve
+ * @media_writes: the write-backs to it that its buffer did not merge
  */
 struct lab_cpu_counts {
 	__u64 count[LAB_NR_COUNTS];
 	__u64 kernel[LAB_NR_COUNTS];
 	__u64 home_reads[LAB_MAX_NODES];
 	__u64 home_writes[LAB_MAX_NODES];
+	__u64 media_reads, media_writes;
 } __attribute__((aligned(128)));
 
 /* One for each general counter. */
@@ -146,6 +151,20 @@ struct lab_tally {
 };
 
 /**
+ * struct lab_media - the inside of the slow memory; 0 is "none"
+ * @kbps: what all banks together can read and write, in 1000 bytes a second
+ * @nr_banks: each serves one block at a time
+ * @block_bytes: the least that is read or written, if that is more than a line
+ * @buffer_latency_ns: what a read takes whose block is in the buffer
+ */
+struct lab_media {
+	__u64 kbps;
+	__u64 nr_banks;
+	__u64 block_bytes;
+	__u64 buffer_latency_ns;
+};
+
+/**
  * struct lab_device - how the slow memory differs from DRAM; 0 is "not at all"
  * @write_latency_ns: what a write-back takes
  * @flush_latency_ns: and a CLFLUSH
@@ -154,6 +173,7 @@ struct lab_tally {
  * @dram_nodes: a mask of the nodes that no knob slows
  * @spares_kernel: no knob slows the kernel's accesses
  * @prefetches: the CPUs' stream prefetchers are on
+ * @media: knobs for which pmemuctl has no options
  */
 struct lab_device {
 	__u64 write_latency_ns;
@@ -163,6 +183,7 @@ struct lab_device {
 	__u64 dram_nodes;
 	__u64 spares_kernel;
 	__u64 prefetches;
+	struct lab_media media;
 };
 
 /**

@@ -5,12 +5,20 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "tools/lab/labctl/labctl.h"
 #include "tools/lab/labctl/map.h"
 #include "tools/lab/labctl/setup.h"
 #include "tools/lib/base/tsc.h"
+
+enum media_option {
+	OPTION_MEDIA_BANDWIDTH = SETUP_OPTION + 1,
+	OPTION_BANKS,
+	OPTION_BLOCK_SIZE,
+	OPTION_BUFFER_LATENCY,
+};
 
 int cmd_latency(int argc, char **argv)
 {
@@ -39,13 +47,66 @@ static void show_device(void)
 	printf("slows_kernel %d\n",
 	       panel->caches_kernel && !panel->device.spares_kernel);
 	printf("prefetches %llu\n", panel->device.prefetches);
+	printf("media_kbps %llu\n", panel->device.media.kbps);
+	printf("banks %llu\n", panel->device.media.nr_banks);
+	printf("block_bytes %llu\n", panel->device.media.block_bytes);
+	printf("buffer_latency_ns %llu\n",
+	       panel->device.media.buffer_latency_ns);
+}
+
+static uint64_t parse_kbps(const char *text)
+{
+	struct pmemu_device device = {};
+	struct pmemu_error error;
+
+	if (pmemu_setting_parse(&device, PMEMU_DEVICE_A_READ_KBPS, text,
+				&error))
+		errx(EXIT_LAB, "--media-bandwidth: %s", error.message);
+	return device.read_kbps;
+}
+
+static void add_media_option(struct lab_media *media, int option,
+			     const char *text)
+{
+	if (option == OPTION_MEDIA_BANDWIDTH)
+		media->kbps = parse_kbps(text);
+	else if (option == OPTION_BANKS)
+		media->nr_banks = parse_number("--banks", text, 1,
+					       LAB_MAX_BANKS);
+	else if (option == OPTION_BLOCK_SIZE)
+		media->block_bytes = parse_number("--block-size", text,
+						  2 * PMEMU_LINE_BYTES,
+						  LAB_MAX_BLOCK_BYTES);
+	else if (option == OPTION_BUFFER_LATENCY)
+		media->buffer_latency_ns = parse_latency_ns(text);
+	else
+		usage_error();
+}
+
+static void check_media(const struct lab_media *media)
+{
+	if (!media->kbps != !media->nr_banks)
+		errx(EXIT_LAB, "give --media-bandwidth and --banks together");
+	if (!powerof2(media->block_bytes))
+		errx(EXIT_LAB, "--block-size must be a power of two, as 256 is");
+	if (media->buffer_latency_ns && !media->block_bytes)
+		errx(EXIT_LAB, "--buffer-latency needs --block-size");
 }
 
 /* Returns the value of -o, if @short_options allows it. */
 static const char *parse_setup(struct setup *setup, int argc, char **argv,
 			       const char *short_options)
 {
-	static const struct option options[] = { SETUP_OPTIONS, { NULL } };
+	static const struct option options[] = {
+		SETUP_OPTIONS,
+		{ "media-bandwidth", required_argument, NULL,
+		  OPTION_MEDIA_BANDWIDTH },
+		{ "banks", required_argument, NULL, OPTION_BANKS },
+		{ "block-size", required_argument, NULL, OPTION_BLOCK_SIZE },
+		{ "buffer-latency", required_argument, NULL,
+		  OPTION_BUFFER_LATENCY },
+		{ NULL }
+	};
 	const char *path = NULL;
 	int option, index;
 
@@ -56,8 +117,9 @@ static const char *parse_setup(struct setup *setup, int argc, char **argv,
 		else if (option == 'o')
 			path = optarg;
 		else
-			usage_error();
+			add_media_option(&setup->media, option, optarg);
 	}
+	check_media(&setup->media);
 	setup_finish(setup);
 	return path;
 }
@@ -109,6 +171,8 @@ static void add_counts(struct lab_cpu_counts *sum,
 		sum->home_reads[node] += cpu->home_reads[node];
 		sum->home_writes[node] += cpu->home_writes[node];
 	}
+	sum->media_reads += cpu->media_reads;
+	sum->media_writes += cpu->media_writes;
 }
 
 static void show_places(const char *prefix, const __u64 *count)
@@ -160,6 +224,8 @@ int cmd_counts(int argc, char **argv)
 	for (unsigned int node = 0; node < lab_nr_nodes(&topology); node++)
 		printf("node%u_reads %llu\nnode%u_writes %llu\n", node,
 		       sum.home_reads[node], node, sum.home_writes[node]);
+	printf("media_reads %llu\nmedia_writes %llu\n", sum.media_reads,
+	       sum.media_writes);
 	return 0;
 }
 
@@ -167,7 +233,8 @@ int cmd_time(int argc, char **argv)
 {
 	struct setup setup = {};
 	const char *path = parse_setup(&setup, argc, argv, "+o:");
-	bool turns = setup.nr_words || setup.prefetch;
+	bool turns = setup.nr_words || setup.prefetch || setup.media.kbps ||
+		     setup.media.block_bytes;
 	struct knobs before = {};
 	uint64_t start, elapsed;
 	int status;

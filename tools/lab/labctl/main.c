@@ -14,7 +14,7 @@ static const struct labctl_command {
 	{ "latency", cmd_latency, " [T]",
 	  "show or set the memory's true latency; a bare number is ns" },
 	{ "device", cmd_device, " [DEVICE-OPTIONS]",
-	  "show all the knobs, or set them from pmemuctl's options and --prefetch" },
+	  "show all the knobs, or set them from pmemuctl's options and those of lab.md" },
 	{ "counts", cmd_counts, " [CPU]", "show what has happened since boot" },
 	{ "time", cmd_time, " -o FILE [DEVICE-OPTIONS] -- COMMAND...",
 	  "write COMMAND's elapsed_ns to FILE" },

@@ -94,7 +94,8 @@ void setup_finish(struct setup *setup)
 
 	pmemu_device_apply(device, &setup->edit);
 	setup->prefetch |= !setup->no_prefetch &&
-			   (device->read_kbps || device->write_kbps);
+			   (device->read_kbps || device->write_kbps ||
+			    setup->media.kbps);
 	if (setup_latency_ns(setup) < LAB_DRAM_NS + link_ns(device))
 		errx(EXIT_LAB, "the lab's latency is at least %uns%s, not %uns",
 		     LAB_DRAM_NS + link_ns(device),
@@ -129,6 +130,7 @@ struct knobs setup_knobs(const struct setup *setup)
 	knobs.device.flush_latency_ns = device->flush_latency_ns;
 	knobs.device.read_kbps = device->read_kbps;
 	knobs.device.write_kbps = device->write_kbps;
+	knobs.device.media = setup->media;
 	knobs.device.spares_kernel = setup->no_kernel_time;
 	if (device->has_slow_node)
 		knobs.device.dram_nodes = (BIT(nr_nodes) - 1) &

@@ -38,6 +38,8 @@ struct setup {
 	bool prefetch, no_prefetch;
 	/* The last of --kernel-time and --no-kernel-time, if any. */
 	bool kernel_time, no_kernel_time;
+	/* Only labctl's own commands set these. */
+	struct lab_media media;
 	/* The options to pass on, as pmemuctl takes them. */
 	char *words[SETUP_MAX_WORDS];
 	int nr_words;

@@ -48,11 +48,6 @@ struct flight {
 	struct arrival arrivals[1 << ARRIVAL_BITS];
 };
 
-static inline unsigned int hash(uint64_t key, unsigned int bits)
-{
-	return key * 0x9e3779b97f4a7c15 >> (64 - bits);
-}
-
 /* When the line of @vaddr is there; 0 for one that has long been. */
 static inline uint64_t flight_arrival(const struct flight *flight,
 				      uint64_t vaddr)

@@ -2,19 +2,15 @@
 /*
  * A transfer takes the latency of the line's node. Under a bandwidth limit it
  * also takes its turn in a queue that all CPUs share, and ends no sooner than
- * that turn does.
+ * that turn does. A wait for its bank comes on top of the latency.
  */
 #include "tools/lab/plugin/memory.h"
 
-#include <stdatomic.h>
 #include <sys/param.h>
 
 #include "tools/lab/plugin/cache.h"
-
-struct queue {
-	/* When the last turn that was given out ends. */
-	_Atomic uint64_t end;
-} __attribute__((aligned(128)));
+#include "tools/lab/plugin/media.h"
+#include "tools/lab/plugin/queue.h"
 
 struct home {
 	unsigned int node;
@@ -26,23 +22,13 @@ struct machine machine;
 
 static struct queue read_queue, write_queue;
 
-/*
- * Returns the ns from the access's going out to the end of the turn. One that lags
- * takes its turn now all the same: a turn far ahead would hold up all that follow.
- */
-static uint64_t take_turn(struct queue *queue, uint64_t kbps,
-			  const struct access *access)
+static uint64_t turn_ns(struct queue *queue, uint64_t kbps,
+			const struct access *access)
 {
-	uint64_t start = access->start + access->lost, last, end;
-
 	if (!kbps)
 		return 0;
-	last = queue->end;
-	do {
-		end = MAX(last, start) +
-		      CACHE_LINE * machine.panel->tsc_khz / kbps;
-	} while (!atomic_compare_exchange_weak(&queue->end, &last, end));
-	return ticks_to_ns(end - MIN(end, start + access->lag));
+	return ticks_to_ns(take_turn(
+		queue, transfer_ticks(media_unit_bytes(), kbps), access));
 }
 
 static struct home visit_home(const struct access *access, enum lab_count kind,
@@ -67,15 +53,24 @@ static uint64_t read_line(const struct access *access, enum lab_count kind,
 {
 	volatile struct lab_panel *panel = machine.panel;
 	struct home home = visit_home(access, kind, paddr);
-	uint64_t ns = lab_native_ns(home.place), turn_ns;
+	uint64_t ns = lab_native_ns(home.place), wait_ns;
 	uint64_t device_ns = panel->latency_ns;
 
 	panel->cpu[access->cpu].home_reads[home.node]++;
 	if (!home.slow)
 		return ns;
-	turn_ns = take_turn(&read_queue, panel->device.read_kbps, access);
+	if (media_take_buffered(access, paddr, &wait_ns)) {
+		device_ns = panel->device.media.buffer_latency_ns ?: device_ns;
+		return MAX(MAX(device_ns, ns), wait_ns);
+	}
+	panel->cpu[access->cpu].media_reads++;
 	/* A device's latency includes the way to it, and makes nothing faster. */
-	return MAX(MAX(device_ns, ns), turn_ns);
+	ns = MAX(device_ns, ns);
+	ns += media_bank_wait_ns(access, paddr);
+	wait_ns = turn_ns(&read_queue, panel->device.read_kbps, access);
+	ns = MAX(ns, wait_ns);
+	media_buffer_block(access, paddr, ns);
+	return ns;
 }
 
 /* DRAM's controller buffers a write-back, so that nothing waits for it. */
@@ -83,13 +78,18 @@ static uint64_t write_line(const struct access *access, uint64_t paddr)
 {
 	volatile struct lab_panel *panel = machine.panel;
 	struct home home = visit_home(access, LAB_WRITEBACKS, paddr);
-	uint64_t ns = panel->device.write_latency_ns, turn_ns;
+	uint64_t ns = panel->device.write_latency_ns, wait_ns;
 
 	panel->cpu[access->cpu].home_writes[home.node]++;
 	if (!home.slow)
 		return 0;
-	turn_ns = take_turn(&write_queue, panel->device.write_kbps, access);
-	return MAX(ns, turn_ns);
+	if (media_merge_write(paddr))
+		return ns;
+	/* It pays now for the block that will be written when it leaves the buffer. */
+	panel->cpu[access->cpu].media_writes++;
+	ns += media_bank_wait_ns(access, paddr);
+	wait_ns = turn_ns(&write_queue, panel->device.write_kbps, access);
+	return MAX(ns, wait_ns);
 }
 
 uint64_t memory_fill(const struct access *access, enum lab_count kind,

@@ -63,6 +63,11 @@ static inline uint64_t rounded_ns(uint64_t nr_ticks)
 	return (ticks_to_ns(2 * nr_ticks) + 1) / 2;
 }
 
+static inline unsigned int hash(uint64_t key, unsigned int bits)
+{
+	return key * 0x9e3779b97f4a7c15 >> (64 - bits);
+}
+
 static inline volatile __u64 *counts_of(const struct access *access)
 {
 	volatile struct lab_cpu_counts *own = &machine.panel->cpu[access->cpu];
