@@ -65,7 +65,8 @@ static double ticks_per_step(struct link *volatile *position)
 		*position = link;
 		rounds[round] = (double)(__rdtsc() - start) / ROUND_STEPS;
 	}
-	return pmemu_summarize(rounds, NR_ROUNDS).median;
+	/* What a busy host adds would be trimmed off for the rest of the boot. */
+	return pmemu_summarize_quiet(rounds, NR_ROUNDS).median;
 }
 
 /* Its node has memory on every machine. */
