@@ -85,6 +85,26 @@ TEST_ROWS(only_the_signal_that_miscounts_is_broken, changes)
 		ck_assert_int_eq(findings[signal].loop, changes[_i].loop);
 }
 
+/* At 3 GHz: four cycles for a hit, and a microsecond for a miss. */
+TEST(plain_cycles_are_noticed_however_slow_the_chase)
+{
+	struct pmemu_finding findings[PMEMU_NR_SIGNALS];
+	struct pmemu_evidence evidence = {};
+	struct pmemu_loop_counts *control = &evidence.loop[LOOP(CONTROL)];
+	struct pmemu_loop_counts *chase = &evidence.loop[LOOP(CHASE)];
+
+	set(&evidence, LOOP(CONTROL), SIGNAL(L3_STALLS), 4);
+	set(&evidence, LOOP(CHASE), SIGNAL(L3_STALLS), 3000);
+	control->user_ns = control->steps * 4 / 3;
+	chase->user_ns = chase->steps * 1000;
+	ck_assert_uint_eq(pmemu_evidence_judge(&evidence, findings),
+			  PMEMU_SIGNAL(L3_STALLS));
+
+	/* The stalls of a control that an interrupt came into. */
+	set(&evidence, LOOP(CONTROL), SIGNAL(L3_STALLS), 1.5);
+	ck_assert_uint_eq(pmemu_evidence_judge(&evidence, findings), 0);
+}
+
 /* It counts nothing, or else far too much, in the loops that a trial would run. */
 TEST_LOOP(every_signal_has_bounds, PMEMU_NR_SIGNALS)
 {

@@ -92,6 +92,15 @@ u32 pmemu_evidence_prefetch_gain_pct(const struct pmemu_evidence *evidence)
 		   UINT32_MAX);
 }
 
+/* This holds however long slow memory or a disturbance has made the other loop. */
+static bool counts_as_fast(const struct pmemu_loop_counts *control,
+			   const struct pmemu_loop_counts *missing,
+			   enum pmemu_signal signal)
+{
+	return (double)control->signal[signal] * missing->user_ns >
+	       0.75 * missing->signal[signal] * control->user_ns;
+}
+
 /*
  * The readings around the control have misses of their own, but few beside a
  * loop of them. An event that counts time or instructions has most in the control.
@@ -101,9 +110,12 @@ static bool counts_in_cache(const struct pmemu_evidence *evidence,
 {
 	const struct pmemu_loop_counts *control =
 		&evidence->loop[PMEMU_LOOP_CONTROL];
+	const struct pmemu_loop_counts *missing =
+		&evidence->loop[bounds[signal].loop];
 	u64 count = control->signal[signal];
 
-	return count > evidence->loop[bounds[signal].loop].signal[signal] / 4 &&
+	return (count > missing->signal[signal] / 4 ||
+		counts_as_fast(control, missing, signal)) &&
 	       count > control->steps /
 			       (BIT(signal) & PMEMU_CYCLE_SIGNALS ? 1 : 8);
 }

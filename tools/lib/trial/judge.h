@@ -13,7 +13,7 @@ struct pmemu_loop_counts {
 	/* 0 if the loop did not run. */
 	u64 steps;
 	u64 signal[PMEMU_NR_SIGNALS];
-	/* As in a target's accounts. The judge does without them. */
+	/* As in a target's accounts. The judge does without the second. */
 	u64 user_ns;
 	u64 load_stall_ns;
 };

@@ -92,6 +92,7 @@ int trial_signal(const struct perf_trial *trial, enum pmemu_signal signal,
 			return pmemu_error_prefix(
 				err, "%s cannot be counted: ", name);
 		evidence.loop[loop].steps = pmemu_loop_steps(loop);
+		evidence.loop[loop].user_ns = grown.counts.busy_ps / PS_PER_NS;
 		evidence.loop[loop].signal[signal] =
 			grown.counts.signal[signal];
 	}
