@@ -258,7 +258,7 @@ void pmemu_meter_switch_to(const struct task_struct *next)
 		collect_in_guest(cpu, leaving, next, now_ns);
 	else
 		collect(cpu, leaving, now_ns);
-	cpu->owner = thread;
+	WRITE_ONCE(cpu->owner, thread);
 	pmemu_pay_interrupted();
 	if (!thread)
 		return;

@@ -13,6 +13,7 @@
 
 #include "arch/arith.h"
 #include "kmod/delay/writeback.h"
+#include "kmod/pmu/counters.h"
 #include "kmod/pmu/lock.h"
 #include "kmod/pmu/uncore_writes.h"
 
@@ -111,6 +112,16 @@ static void match_writes(struct socket_writes *writes, u64 bound)
 				       writes->recent_bound));
 }
 
+static bool is_any_thread_running(void)
+{
+	int cpu;
+
+	for_each_online_cpu(cpu)
+		if (READ_ONCE(per_cpu(pmemu_counters, cpu).owner))
+			return true;
+	return false;
+}
+
 static int look_at(unsigned int socket)
 {
 	struct socket_writes *writes = &sockets[socket];
@@ -128,6 +139,10 @@ static int look_at(unsigned int socket)
 	/* More than open epochs can hold are a neighbour's, as are those of a long sleep. */
 	writes->unmatched = min(writes->unmatched, writes->recent_bound);
 	writes->was_idle = bound == writes->bound;
+	/* But a thread that has just begun has closed no epoch yet. */
+	if (writes->was_idle && is_any_thread_running())
+		writes->unmatched = max(writes->unmatched,
+					written - writes->written);
 	writes->bound = bound;
 	writes->written = written;
 	return 0;

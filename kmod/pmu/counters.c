@@ -123,7 +123,7 @@ static void stop_counting(struct pmemu_counters *cpu)
 	if (!backend)
 		return;
 	local_irq_disable();
-	cpu->owner = NULL;
+	WRITE_ONCE(cpu->owner, NULL);
 	backend->cpu_release();
 	cpu->backend = NULL;
 	local_irq_enable();

@@ -1,0 +1,17 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The uncore sees a thread's first writes before any epoch has closed, and they must
+# count all the same. Epochs of nearly the worker's period make it look at such a time.
+
+. tests/lab/lib/device.bash
+
+export PMEMU_CONFIG=$tmp/config
+echo 'epoch = { min = "3ms"; max = "3ms"; };' >"$PMEMU_CONFIG"
+
+for turn in 1 2 3 4; do
+	measure "--write-latency 110ns" dirty 150000
+	check_near "every write-back is counted, turn $turn" "$(got written_lines)" "$(counted writebacks)" 3
+done
+
+finish
