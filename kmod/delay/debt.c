@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An epoch owes the larger of its latency debt and its bandwidth debt. */
-#include <linux/ktime.h>
-
 #include "arch/arith.h"
 #include "arch/traffic.h"
+#include "kmod/delay/bandwidth.h"
 #include "kmod/delay/debt.h"
 #include "kmod/delay/watch.h"
 #include "kmod/delay/writeback.h"
@@ -105,48 +104,6 @@ static void count_traffic(const struct pmemu_setup *setup,
 	epoch->written_lines = counts->written_lines;
 }
 
-/*
- * Raises @epoch's debt to the wait for @lines, which came during @span_ns, and adds
- * the rise to *@share_ns.
- */
-static u64 wait_for(struct pmemu_channel *channel, u64 lines, u64 span_ns,
-		    const struct pmemu_thread *thread,
-		    struct pmemu_accounts *epoch, u64 *share_ns)
-{
-	u64 service_ns = pmemu_channel_service_ns(channel, lines);
-	u64 covered_ns = epoch->computed_ns;
-	u64 wait_ns = service_ns;
-
-	/* Where nobody waits, a queue would only grow. */
-	if (thread->domain->no_inject) {
-		covered_ns += span_ns;
-	} else {
-		wait_ns = pmemu_channel_draw(channel, service_ns, span_ns);
-		covered_ns += pmemu_accounts_owed_ns(&thread->accounts);
-	}
-	if (wait_ns <= covered_ns)
-		return 0;
-	*share_ns += wait_ns - covered_ns;
-	epoch->computed_ns += wait_ns - covered_ns;
-	return service_ns;
-}
-
-static u64 add_bandwidth_debt(struct pmemu_link *link,
-			      const struct pmemu_thread *thread, u64 span_ns,
-			      struct pmemu_accounts *epoch)
-{
-	u64 read_ns, write_ns;
-
-	/* A thread that has left cannot wait, and must not make others. */
-	if (!link || pmemu_thread_has_left(thread))
-		return 0;
-	read_ns = wait_for(&link->read, epoch->read_lines, span_ns, thread,
-			   epoch, &epoch->read_bandwidth_delay_ns);
-	write_ns = wait_for(&link->write, epoch->written_lines, span_ns, thread,
-			    epoch, &epoch->write_bandwidth_delay_ns);
-	return max(read_ns, write_ns);
-}
-
 static enum pmemu_signal pacer_of(const struct pmemu_counts *counts,
 				  const struct pmemu_delay *delay)
 {
@@ -207,29 +164,8 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	tick->pacer_count = tick->pacer == PMEMU_SIGNAL_READ_LINES ?
 				    counted_lines :
 				    counts->signal[tick->pacer];
-	tick->service_ns = add_bandwidth_debt(
-		setup->link, thread, counts->busy_ps / PS_PER_NS, epoch);
+	tick->service_ns = pmemu_bandwidth_charge_epoch(thread, counts,
+							&calibration, epoch);
 	if (pmemu_budget_watches(&setup->budget))
 		pmemu_watch_epoch(thread, counts, &calibration, epoch);
-}
-
-void pmemu_debt_of_flush(struct pmemu_thread *thread,
-			 struct pmemu_accounts *flush)
-{
-	struct pmemu_link *link = pmemu_domain_setup(thread->domain)->link;
-	u64 written = thread->accounts.written_lines - thread->written_by_then;
-	u64 span_ns = ktime_get_ns() - thread->flushed_at_ns;
-
-	thread->written_by_then += written;
-	thread->flushed_at_ns += span_ns;
-	if (!link || READ_ONCE(thread->paused))
-		return;
-
-	pmemu_channel_expect_flushes(&link->write);
-	/* A flush writes its line back, and epochs have drawn for those they saw. */
-	wait_for(&link->write,
-		 flush->flushed_lines - min(flush->flushed_lines, written),
-		 /* A queue credits the time since the last report by itself. */
-		 thread->domain->no_inject ? span_ns : 0, thread, flush,
-		 &flush->write_bandwidth_delay_ns);
 }

@@ -13,8 +13,4 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 			 struct pmemu_counts *counts, u32 kernel_share,
 			 struct pmemu_accounts *epoch, struct pmemu_tick *tick);
 
-/* The same for the lines that @flush says were flushed. */
-void pmemu_debt_of_flush(struct pmemu_thread *thread,
-			 struct pmemu_accounts *flush);
-
 #endif

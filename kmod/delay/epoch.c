@@ -3,6 +3,7 @@
 #include <asm/tsc.h>
 
 #include "arch/arith.h"
+#include "kmod/delay/bandwidth.h"
 #include "kmod/delay/debt.h"
 #include "kmod/delay/epoch.h"
 #include "kmod/delay/pace.h"
@@ -229,7 +230,7 @@ void pmemu_epoch_settle(struct pmemu_thread *thread)
 void pmemu_epoch_book_flush(struct pmemu_thread *thread,
 			    struct pmemu_accounts *flush)
 {
-	pmemu_debt_of_flush(thread, flush);
+	pmemu_bandwidth_charge_flush(thread, flush);
 	book(thread, flush);
 	trace_pmemu_flush(thread, flush);
 }

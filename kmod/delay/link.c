@@ -80,6 +80,59 @@ u64 pmemu_channel_draw(struct pmemu_channel *channel, u64 service_ns,
 	return max_t(s64, after_ns - now_ns, 0);
 }
 
+/* A small batch says little, as it may have waited for a large one. */
+static u64 blend(u64 old, u64 new, u64 service_ns)
+{
+	u64 whole_ns = pmemu_add_saturating(service_ns, BURST_NS);
+
+	return pmemu_scale(old, BURST_NS, whole_ns) +
+	       pmemu_scale(new, service_ns, whole_ns);
+}
+
+void pmemu_channel_report(struct pmemu_channel *channel,
+			  const struct pmemu_wait *wait, u64 service_ns,
+			  u64 span_ns)
+{
+	u64 now_ns = ktime_get_mono_fast_ns();
+	/* The next batch is due once the thread has waited, and has run again. */
+	u64 until_ns = now_ns + wait->queue_ns + 2 * span_ns + BURST_NS;
+	struct pmemu_wait mean;
+	u64 share, in_flight;
+
+	if (!pmemu_channel_congested_ns(channel, &mean)) {
+		WRITE_ONCE(channel->congested_from_ns, now_ns);
+		mean = *wait;
+	}
+	/* Latency and share are reciprocal, so it is their product that has a mean. */
+	share = blend(mean.share, wait->share, service_ns);
+	in_flight = blend((u64)mean.latency_ns * mean.share,
+			  (u64)wait->latency_ns * wait->share, service_ns);
+	WRITE_ONCE(channel->wait.waiter, wait->waiter);
+	WRITE_ONCE(channel->wait.queue_ns,
+		   blend(mean.queue_ns, wait->queue_ns, service_ns));
+	WRITE_ONCE(channel->wait.latency_ns,
+		   min_t(u64, pmemu_scale(in_flight, 1, share), U32_MAX));
+	WRITE_ONCE(channel->wait.share, share);
+	/* Pairs with the load below, so that no earlier congestion's figures are taken. */
+	if (until_ns > READ_ONCE(channel->congested_until_ns))
+		smp_store_release(&channel->congested_until_ns, until_ns);
+}
+
+u64 pmemu_channel_congested_ns(const struct pmemu_channel *channel,
+			       struct pmemu_wait *wait)
+{
+	/* Pairs with the store above. */
+	u64 until_ns = smp_load_acquire(&channel->congested_until_ns);
+
+	if (until_ns <= ktime_get_mono_fast_ns())
+		return 0;
+	wait->waiter = READ_ONCE(channel->wait.waiter);
+	wait->queue_ns = READ_ONCE(channel->wait.queue_ns);
+	wait->latency_ns = READ_ONCE(channel->wait.latency_ns);
+	wait->share = READ_ONCE(channel->wait.share);
+	return pmemu_excess(until_ns, READ_ONCE(channel->congested_from_ns));
+}
+
 u64 pmemu_overload_ns(atomic64_t *busy_until_ns, u64 service_ns, u64 span_ns,
 		      u64 delay_ns)
 {

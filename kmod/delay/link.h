@@ -8,16 +8,40 @@
 #include <linux/kref.h>
 #include <linux/rcupdate.h>
 
+struct pmemu_thread;
+
+/**
+ * struct pmemu_wait - what a thread that waits for a channel meets there
+ * @waiter: only to be compared, as it may be gone
+ * @queue_ns: how long it waits for its batch
+ * @latency_ns: what each of its lines takes
+ * @share: the part of the channel that it gets, as a ratio
+ */
+struct pmemu_wait {
+	const struct pmemu_thread *waiter;
+	u64 queue_ns;
+	u32 latency_ns;
+	u32 share;
+};
+
 /**
  * struct pmemu_channel - one direction: a queue that serves lines at a fixed rate
  * @free_at_ns: when it will have served all that is queued
  * @kbps: the rate, or 0 for no limit; written under pmemu_mutex
  * @burst_ns: how much idle time it saves up, as a token bucket does
+ * @congested_from_ns: since when some thread has always been waiting for it
+ * @congested_until_ns: and until when
+ * @wait: the recent waiters' mean, and the last one's name
+ *
+ * The last three take no lock: if two waiters mix their reports, either is about right.
  */
 struct pmemu_channel {
 	atomic64_t free_at_ns;
 	u32 kbps;
 	u32 burst_ns;
+	u64 congested_from_ns;
+	u64 congested_until_ns;
+	struct pmemu_wait wait;
 } ____cacheline_aligned;
 
 /* Each setup that has it holds a reference, taken and put under pmemu_mutex. */
@@ -44,6 +68,15 @@ u64 pmemu_channel_service_ns(const struct pmemu_channel *channel, u64 lines);
  */
 u64 pmemu_channel_draw(struct pmemu_channel *channel, u64 service_ns,
 		       u64 span_ns);
+
+/* Of a batch that takes @service_ns, and came during @span_ns. From any context. */
+void pmemu_channel_report(struct pmemu_channel *channel,
+			  const struct pmemu_wait *wait, u64 service_ns,
+			  u64 span_ns);
+
+/* How long the present congestion is known to last in all, or 0 and no @wait. */
+u64 pmemu_channel_congested_ns(const struct pmemu_channel *channel,
+			       struct pmemu_wait *wait);
 
 /*
  * For a limit that is not kept to: *@busy_until_ns is its queue, in which nobody

@@ -59,6 +59,27 @@ group_streams() {
 	streams copy --bandwidth 2
 }
 
+# beside KIND OTHER OPTION: a stream keeps some 16 lines in the queue, ahead of each miss.
+beside() {
+	local mbps
+
+	for mbps in 500 2000; do
+		row "$1 beside a $2 stream, $mbps MB/s" 20 --latency 300ns "$3" "${mbps}MB/s" -- \
+			traffic "$1+$2" 2 $((span_ns * mbps / 64000 / 16))
+	done
+}
+
+# A stream's depth matters here, and shows only to a calibration that has the prefetcher.
+group_light() {
+	local -x PMEMU_STATE_DIR=$scratch/prefetching
+
+	labctl time -o /dev/null --prefetch -- pmemuctl calibrate >/dev/null
+	beside chase read --read-bandwidth
+	beside light read --read-bandwidth
+	beside chase write --write-bandwidth
+	beside dirty write --write-bandwidth
+}
+
 # The lab's device is slow for the client too, so both draw on one.
 group_redis() {
 	start_redis "$scratch/redis"
