@@ -88,7 +88,8 @@ static void check_media(const struct lab_media *media)
 	if (!media->kbps != !media->nr_banks)
 		errx(EXIT_LAB, "give --media-bandwidth and --banks together");
 	if (!powerof2(media->block_bytes))
-		errx(EXIT_LAB, "--block-size must be a power of two, as 256 is");
+		errx(EXIT_LAB,
+		     "--block-size must be a power of two, as 256 is");
 	if (media->buffer_latency_ns && !media->block_bytes)
 		errx(EXIT_LAB, "--buffer-latency needs --block-size");
 }

@@ -60,7 +60,8 @@ static uint64_t read_line(const struct access *access, enum lab_count kind,
 	if (!home.slow)
 		return ns;
 	if (media_take_buffered(access, paddr, &wait_ns)) {
-		device_ns = panel->device.media.buffer_latency_ns ?: device_ns;
+		if (panel->device.media.buffer_latency_ns)
+			device_ns = panel->device.media.buffer_latency_ns;
 		return MAX(MAX(device_ns, ns), wait_ns);
 	}
 	panel->cpu[access->cpu].media_reads++;
