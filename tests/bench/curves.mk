@@ -2,5 +2,4 @@
 
 .PHONY: bench-curves
 bench-curves:
-	$(Q)BUILD='$(BUILD)' tools/lab/pmemu-lab run --no-load --speed 80 -- \
-		sh -c 'tests/bench/curves && echo && tests/bench/banks'
+	$(Q)BUILD='$(BUILD)' tools/lab/pmemu-lab run --no-load --speed 80 -- tests/bench/curves
