@@ -54,8 +54,8 @@ The node is fixed at the first call, so the target must have started by then.
 
 *make bench-alloc* times the allocation, first write and release of blocks of 16
 to 256 bytes, with 1 to 100,000 live at once, and fails beyond twice the time of
-glibc's *malloc*. On a virtual AMD EPYC machine, *pmemu_malloc*() took 0.19 to 1.22
-times that, and Quartz's interface, which zeroes, 0.15 to 1.42 times.
+glibc's *malloc*. On a virtual AMD EPYC machine, *pmemu_malloc*() took 0.18 to 1.27
+times that, and Quartz's interface, which zeroes, 0.13 to 1.39 times.
 
 ## Flushing
 
@@ -195,7 +195,7 @@ and _.byte 0x66; xsaveopt_. *\_\_sync_synchronize*() and a sequentially consiste
 
 *make bench-inline* times records of dirty lines, each flushed and then fenced with MFENCE.
 It runs on the real CPU, with a mock in the module's place. These are the medians of 15
-interleaved rounds on a virtual Intel Xeon at 2.6 GHz; the rounds' interquartile range was at most 0.9%.
+interleaved rounds on a virtual AMD EPYC at 2.6 GHz; the rounds' interquartile range was at most 1.8%.
 The last two columns have that flush latency.
 
 [[ *Record*
@@ -204,25 +204,25 @@ The last two columns have that flush latency.
 :] *300 ns*
 :] *1000 ns*
 |  one CLWB
-:  119 ns
-:  138 ns
-:  306 ns
-:  1009 ns
-|  four
-:  139 ns
-:  226 ns
-:  305 ns
-:  1009 ns
-|  one CLFLUSH
-:  104 ns
-:  131 ns
+:  168 ns
+:  178 ns
 :  318 ns
-:  1020 ns
+:  1027 ns
 |  four
-:  384 ns
-:  426 ns
-:  1229 ns
-:  4052 ns
+:  184 ns
+:  218 ns
+:  349 ns
+:  1058 ns
+|  one CLFLUSH
+:  214 ns
+:  224 ns
+:  323 ns
+:  1031 ns
+|  four
+:  236 ns
+:  271 ns
+:  350 ns
+:  1059 ns
 
 The calls' time counts towards the latency, and so does that of fences with nothing to drain.
 With no target nothing hides it, so take the time on DRAM from a build without the flags. A flush
