@@ -96,7 +96,7 @@ static void count_threads(char *const *operands)
 	if (read_target(id).threads != nr_threads)
 		die("the target lacks some of its threads");
 	print_figure("bytes_per_thread", *operands, thread_object_bytes());
-	/* Caches grow by whole slabs, so this is never quite 0. */
+	/* Caches grow by whole slabs, so this need not be 0. */
 	print_figure("other_bytes", *operands,
 		     bytes - nr_threads * thread_object_bytes());
 
