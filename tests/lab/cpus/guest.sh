@@ -39,8 +39,8 @@ finish_off "$pid"
 
 # Its timer finds it asleep each time, so only system calls can close an epoch.
 bursts=()
-for _ in {1..12}; do
-	bursts+=(load 600 nap 2000)
+for _ in {1..24}; do
+	bursts+=(onward 600 nap 2000)
 done
 ready syscalls 2000 "${bursts[@]}" gate "$tmp/served"
 emulate --latency 450ns
@@ -49,7 +49,8 @@ release "$held"
 reach served
 take_stock
 look "$pid"
-check_range "a thread that works in short bursts pays as it goes" "$(got computed_ns)" \
+check_near "each of 24 short bursts misses" "$(counted load_misses)" 14400 10
+check_range "and the thread pays as it goes" "$(got computed_ns)" \
 	$(($(counted load_misses) * 350 * 2 / 3)) $(($(counted load_misses store_misses) * 360))
 # Or the counters might still be on when writes stop working.
 collect "$pid"

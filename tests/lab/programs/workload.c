@@ -3,6 +3,7 @@
  * A process to slow. Its arguments are steps, which it takes in order:
  *
  *   load N, store N    miss the cache N times
+ *   onward N           as load, from where the last such step ended
  *   dirty N            as load, and write to each line that it brings
  *   copy N             as load, and fill the store buffer behind each, with hits
  *   scan N, fill N     read or write N adjacent lines
@@ -218,6 +219,8 @@ static void take_step_with_value(const char *name, const char *value)
 
 	if (is(name, "load"))
 		load(count);
+	else if (is(name, "onward"))
+		pmemu_chase_run(&chase, count);
 	else if (is(name, "store"))
 		store(count);
 	else if (is(name, "dirty"))
