@@ -122,27 +122,34 @@ static bool is_any_thread_running(void)
 	return false;
 }
 
+/* More unmatched writes than this are a neighbour's, as are those of a long sleep. */
+static u64 most_in_open_epochs(const struct socket_writes *writes, bool is_idle,
+			       u64 period_lines)
+{
+	u64 most = is_idle && writes->was_idle ? 0 : writes->recent_bound;
+
+	/* A thread that has just begun to write has closed no such epoch yet. */
+	return is_any_thread_running() ? max(most, period_lines) : most;
+}
+
 static int look_at(unsigned int socket)
 {
 	struct socket_writes *writes = &sockets[socket];
-	u64 bound = sum_bounds(socket), written;
+	u64 bound = sum_bounds(socket), written, period_lines;
 	int err = pmemu_uncore_written_lines(socket, &written);
+	bool is_idle = bound == writes->bound;
 
 	if (err)
 		return err;
-	writes->unmatched += written - writes->written;
+	period_lines = written - writes->written;
+	writes->unmatched += period_lines;
 	/* A period in which no epoch closed says nothing about the share. */
 	if (bound > writes->bound)
 		match_writes(writes, bound - writes->bound);
-	else if (writes->was_idle)
-		writes->unmatched = 0;
-	/* More than open epochs can hold are a neighbour's, as are those of a long sleep. */
-	writes->unmatched = min(writes->unmatched, writes->recent_bound);
-	writes->was_idle = bound == writes->bound;
-	/* But a thread that has just begun has closed no epoch yet. */
-	if (writes->was_idle && is_any_thread_running())
-		writes->unmatched = max(writes->unmatched,
-					written - writes->written);
+	writes->unmatched =
+		min(writes->unmatched,
+		    most_in_open_epochs(writes, is_idle, period_lines));
+	writes->was_idle = is_idle;
 	writes->bound = bound;
 	writes->written = written;
 	return 0;

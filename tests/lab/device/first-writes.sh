@@ -12,6 +12,9 @@ echo 'epoch = { min = "3ms"; max = "3ms"; };' >"$PMEMU_CONFIG"
 for turn in 1 2 3 4; do
 	measure "--write-latency 110ns" dirty 150000
 	check_near "every write-back is counted, turn $turn" "$(got written_lines)" "$(counted writebacks)" 3
+	# The cache holds 4096 lines.
+	measure "--write-latency 110ns" dirty 4200 syscalls 1 dirty 150000
+	check_near "  and after a short epoch" "$(got written_lines)" "$(counted writebacks)" 3
 done
 
 finish
