@@ -7,15 +7,15 @@
 
 void fuzz(char *text, size_t size __attribute__((unused)))
 {
-	struct pmemu_curves *family = calloc(1, sizeof(*family));
+	struct pmemu_family *family = calloc(1, sizeof(*family));
 	struct pmemu_curve_hints hints = {};
 	struct pmemu_device device = {};
 	struct pmemu_error err;
 
 	require(family);
-	if (!pmemu_curves_read(family, text, "file", &hints, &err) &&
-	    !pmemu_curves_complete(family, &err)) {
-		pmemu_curves_to_device(family, &device);
+	if (!pmemu_family_read(family, text, "file", &hints, &err) &&
+	    !pmemu_family_complete(family, &err)) {
+		pmemu_family_to_device(family, &device);
 		require(device.read_latency_ns &&
 			device.read_latency_ns <= PMEMU_LATENCY_MAX_NS);
 		require(device.read_kbps <= PMEMU_BANDWIDTH_MAX_KBPS);

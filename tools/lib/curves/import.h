@@ -3,7 +3,7 @@
 #ifndef PMEMU_CURVES_IMPORT_H
 #define PMEMU_CURVES_IMPORT_H
 
-#include "tools/lib/curves/curves.h"
+#include "tools/lib/curves/family.h"
 
 #define PMEMU_CURVE_FILE_MAX_BYTES (4 << 20)
 #define PMEMU_BYTES_PER_MB 1e6
@@ -23,16 +23,16 @@ struct pmemu_curve_hints {
 /* Each adds the curves of @text, one or more, which is the file at @path. */
 
 /* Whichever of the two below @text is. */
-int pmemu_curves_read(struct pmemu_curves *family, char *text, const char *path,
+int pmemu_family_read(struct pmemu_family *family, char *text, const char *path,
 		      struct pmemu_curve_hints *hints, struct pmemu_error *err);
 
 /* Intel Memory Latency Checker's output. It cuts @text up. */
-int pmemu_curves_read_mlc(struct pmemu_curves *family, char *text,
+int pmemu_family_read_mlc(struct pmemu_family *family, char *text,
 			  const char *path, struct pmemu_curve_hints *hints,
 			  struct pmemu_error *err);
 
 /* Mess's and PROFET's. */
-int pmemu_curves_read_json(struct pmemu_curves *family, const char *text,
+int pmemu_family_read_json(struct pmemu_family *family, const char *text,
 			   const char *path,
 			   const struct pmemu_curve_hints *hints,
 			   struct pmemu_error *err);

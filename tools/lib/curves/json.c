@@ -79,7 +79,7 @@ static int settle_units(struct pmemu_curve_hints *units, double peak,
 	return 0;
 }
 
-static int read_points(struct pmemu_curve *curve, const json_t *points,
+static int read_points(struct pmemu_measured_curve *curve, const json_t *points,
 		       const struct pmemu_curve_hints *units, double peak,
 		       struct pmemu_error *err)
 {
@@ -99,7 +99,7 @@ static int read_points(struct pmemu_curve *curve, const json_t *points,
 	return 0;
 }
 
-static int read_curves(struct pmemu_curves *family, json_t *root,
+static int read_curves(struct pmemu_family *family, json_t *root,
 		       const char *path, struct pmemu_curve_hints units,
 		       struct pmemu_error *err)
 {
@@ -110,20 +110,20 @@ static int read_curves(struct pmemu_curves *family, json_t *root,
 	if (survey(root, &peak, err) || settle_units(&units, peak, err))
 		return -1;
 	json_object_foreach(root, key, points) {
-		struct pmemu_curve *curve;
+		struct pmemu_measured_curve *curve;
 
 		if (pmemu_parse_percentage(key, &read_pct, err))
 			return pmemu_error_prefix(err, "the share of reads ");
 		if (!json_array_size(points))
 			continue;
-		curve = pmemu_curves_add(family, read_pct, path, err);
+		curve = pmemu_family_add(family, read_pct, path, err);
 		if (!curve || read_points(curve, points, &units, peak, err))
 			return pmemu_error_prefix(err, "curve '%.40s': ", key);
 	}
 	return 0;
 }
 
-int pmemu_curves_read_json(struct pmemu_curves *family, const char *text,
+int pmemu_family_read_json(struct pmemu_family *family, const char *text,
 			   const char *path,
 			   const struct pmemu_curve_hints *hints,
 			   struct pmemu_error *err)

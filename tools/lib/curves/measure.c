@@ -129,8 +129,8 @@ static int take_sample(struct rig *rig, struct sample *sample,
 		"other programs are using these CPUs; try again when they are idle, or choose others with taskset");
 }
 
-static int add_point(struct pmemu_curve *curve, const struct sample *sample,
-		     struct pmemu_error *err)
+static int add_point(struct pmemu_measured_curve *curve,
+		     const struct sample *sample, struct pmemu_error *err)
 {
 	double lines_per_ns = sample->read_per_ns + sample->written_per_ns;
 
@@ -151,17 +151,17 @@ static void await_lap(const struct rig *rig)
 }
 
 /* The peak comes first: it gives the mix, and the lighter loads are shares of it. */
-static int measure_curve(struct rig *rig, struct pmemu_curves *family,
+static int measure_curve(struct rig *rig, struct pmemu_family *family,
 			 const struct sample *idle, struct pmemu_error *err)
 {
-	struct pmemu_curve *curve;
+	struct pmemu_measured_curve *curve;
 	struct sample peak, sample;
 
 	pmemu_load_set(rig->load, rig->store_period, INFINITY);
 	await_lap(rig);
 	if (take_sample(rig, &peak, err))
 		return -1;
-	curve = pmemu_curves_add(
+	curve = pmemu_family_add(
 		family, 100 / (1 + peak.written_per_ns / peak.read_per_ns),
 		"the measurement", err);
 	if (!curve || add_point(curve, idle, err) ||
@@ -177,7 +177,7 @@ static int measure_curve(struct rig *rig, struct pmemu_curves *family,
 	return 0;
 }
 
-static int measure_family(struct rig *rig, struct pmemu_curves *family,
+static int measure_family(struct rig *rig, struct pmemu_family *family,
 			  struct pmemu_error *err)
 {
 	struct sample idle;
@@ -189,7 +189,7 @@ static int measure_family(struct rig *rig, struct pmemu_curves *family,
 		if (measure_curve(rig, family, &idle, err))
 			return -1;
 	}
-	return pmemu_curves_complete(family, err);
+	return pmemu_family_complete(family, err);
 }
 
 static int get_memory(struct rig *rig, u32 node, unsigned int nr_streams,
@@ -218,7 +218,7 @@ static int get_memory(struct rig *rig, u32 node, unsigned int nr_streams,
 	return -1;
 }
 
-int pmemu_curves_measure(struct pmemu_curves *family, u32 node,
+int pmemu_family_measure(struct pmemu_family *family, u32 node,
 			 struct pmemu_curve_setting *setting,
 			 struct pmemu_error *err)
 {

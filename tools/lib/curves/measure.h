@@ -3,7 +3,7 @@
 #ifndef PMEMU_CURVES_MEASURE_H
 #define PMEMU_CURVES_MEASURE_H
 
-#include "tools/lib/curves/curves.h"
+#include "tools/lib/curves/family.h"
 
 struct pmemu_curve_setting {
 	unsigned int chasing_cpu, nr_streams;
@@ -13,7 +13,7 @@ struct pmemu_curve_setting {
  * Fills in an empty @family, complete, and says how. It takes the CPUs of the socket
  * that is nearest to @node, within the caller's affinity, and leaves the caller on one.
  */
-int pmemu_curves_measure(struct pmemu_curves *family, u32 node,
+int pmemu_family_measure(struct pmemu_family *family, u32 node,
 			 struct pmemu_curve_setting *setting,
 			 struct pmemu_error *err);
 

@@ -48,7 +48,7 @@ enum {
 };
 
 struct reader {
-	struct pmemu_curves *family;
+	struct pmemu_family *family;
 	const char *path;
 	struct pmemu_curve_hints *hints;
 	struct mlc_run {
@@ -60,7 +60,7 @@ struct reader {
 		/* The length of what a job log puts before each line. */
 		size_t prefix;
 		/* NULL until the first row. */
-		struct pmemu_curve *curve;
+		struct pmemu_measured_curve *curve;
 		double first_delay, last_delay;
 	} table;
 };
@@ -121,7 +121,7 @@ static int start_curve(struct reader *reader, struct pmemu_error *err)
 		read_pct = reader->hints->read_pct;
 		reader->hints->took_read_pct = true;
 	}
-	reader->table.curve = pmemu_curves_add(reader->family, read_pct,
+	reader->table.curve = pmemu_family_add(reader->family, read_pct,
 					       reader->path, err);
 	return reader->table.curve ? 0 : -1;
 }
@@ -230,7 +230,7 @@ static int read_line(struct reader *reader, char *line, struct pmemu_error *err)
 	return 0;
 }
 
-int pmemu_curves_read_mlc(struct pmemu_curves *family, char *text,
+int pmemu_family_read_mlc(struct pmemu_family *family, char *text,
 			  const char *path, struct pmemu_curve_hints *hints,
 			  struct pmemu_error *err)
 {

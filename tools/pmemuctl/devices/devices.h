@@ -3,7 +3,7 @@
 #define PMEMUCTL_DEVICES_H
 
 #include "tools/lib/base/json.h"
-#include "tools/lib/curves/curves.h"
+#include "tools/lib/curves/family.h"
 #include "tools/pmemuctl/cli/command.h"
 
 extern const struct command devices_show_command, devices_import_command,
@@ -21,7 +21,7 @@ int require_device_name(struct pmemu_error *err);
 
 /* @named has its source, and gets the rest from the option and a complete @family. */
 int print_new_device(struct pmemu_named_device *named,
-		     const struct pmemu_curves *family, bool as_json,
+		     const struct pmemu_family *family, bool as_json,
 		     struct pmemu_error *err);
 
 #endif

@@ -58,7 +58,7 @@ static int take_clock(struct arguments *args __attribute__((unused)),
 	return set_latency_unit((double)NS_PER_S / hz, err);
 }
 
-static int read_file(struct pmemu_curves *family, const char *path,
+static int read_file(struct pmemu_family *family, const char *path,
 		     struct pmemu_error *err)
 {
 	char *text = pmemu_text_file_read(path, PMEMU_CURVE_FILE_MAX_BYTES,
@@ -67,15 +67,15 @@ static int read_file(struct pmemu_curves *family, const char *path,
 
 	if (!text)
 		return -1;
-	status = pmemu_curves_read(family, text, path, &hints, err);
+	status = pmemu_family_read(family, text, path, &hints, err);
 	free(text);
 	return status;
 }
 
 static int describe(struct pmemu_named_device *named,
-		    const struct pmemu_curves *family, struct pmemu_error *err)
+		    const struct pmemu_family *family, struct pmemu_error *err)
 {
-	const struct pmemu_curve *first = &family->curves[0];
+	const struct pmemu_measured_curve *first = &family->curves[0];
 	char start[100], *file;
 
 	/* Short enough to fit once it is escaped. */
@@ -94,7 +94,7 @@ static int describe(struct pmemu_named_device *named,
 
 static int import(const struct arguments *args, struct pmemu_error *err)
 {
-	static struct pmemu_curves family;
+	static struct pmemu_family family;
 	struct pmemu_named_device named = {};
 
 	for (char *const *path = args->operands; *path; path++)
@@ -104,7 +104,7 @@ static int import(const struct arguments *args, struct pmemu_error *err)
 		return pmemu_fail(
 			err, EINVAL,
 			"the files give the mix of every curve, so --reads would change nothing; leave it out");
-	if (pmemu_curves_complete(&family, err) ||
+	if (pmemu_family_complete(&family, err) ||
 	    describe(&named, &family, err))
 		return -1;
 	return print_new_device(&named, &family, args->json, err);

@@ -18,7 +18,7 @@ static int take_node(struct arguments *args __attribute__((unused)),
 	return pmemu_parse_count(text, 0, INT_MAX, &node, err);
 }
 
-static bool is_saturated(const struct pmemu_curve *curve)
+static bool is_saturated(const struct pmemu_measured_curve *curve)
 {
 	return curve->points[curve->nr_points - 1].latency_ns >=
 	       curve->points[0].latency_ns * SATURATED_RISE;
@@ -26,13 +26,13 @@ static bool is_saturated(const struct pmemu_curve *curve)
 
 static int measure(const struct arguments *args, struct pmemu_error *err)
 {
-	static struct pmemu_curves family;
+	static struct pmemu_family family;
 	struct pmemu_named_device named = {};
 	struct pmemu_curve_setting setting;
 	bool saturated = true;
 
 	pmemu_be_first_victim();
-	if (pmemu_curves_measure(&family, node, &setting, err))
+	if (pmemu_family_measure(&family, node, &setting, err))
 		return -1;
 	for (size_t i = 0; i < family.count; i++)
 		saturated &= is_saturated(&family.curves[i]);

@@ -41,7 +41,7 @@ int require_device_name(struct pmemu_error *err)
 			  "the device needs a name, as in --name my-card");
 }
 
-static json_t *curve_json(const struct pmemu_curve *curve)
+static json_t *curve_json(const struct pmemu_measured_curve *curve)
 {
 	json_t *points = json_array();
 
@@ -57,7 +57,7 @@ static json_t *curve_json(const struct pmemu_curve *curve)
 }
 
 static int print_as_json(const struct pmemu_named_device *named,
-			 const struct pmemu_curves *family,
+			 const struct pmemu_family *family,
 			 struct pmemu_error *err)
 {
 	json_t *json = named_device_json(named, false), *curves = json_array();
@@ -69,11 +69,11 @@ static int print_as_json(const struct pmemu_named_device *named,
 }
 
 int print_new_device(struct pmemu_named_device *named,
-		     const struct pmemu_curves *family, bool as_json,
+		     const struct pmemu_family *family, bool as_json,
 		     struct pmemu_error *err)
 {
 	strcpy(named->device.name, device_name);
-	pmemu_curves_to_device(family, &named->device);
+	pmemu_family_to_device(family, &named->device);
 	snprintf(
 		named->unconfirmed, sizeof(named->unconfirmed),
 		"The latency stays the idle one under load. %s%s",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/curves/curves.h"
+#include "tools/lib/curves/family.h"
 
 #include <errno.h>
 #include <math.h>
@@ -14,11 +14,11 @@
 /* The mix moves an idle latency by a few percent, and another memory by far more. */
 #define IDLE_SPREAD 2
 
-struct pmemu_curve *pmemu_curves_add(struct pmemu_curves *family,
-				     double read_pct, const char *path,
-				     struct pmemu_error *err)
+struct pmemu_measured_curve *pmemu_family_add(struct pmemu_family *family,
+					      double read_pct, const char *path,
+					      struct pmemu_error *err)
 {
-	struct pmemu_curve *curve;
+	struct pmemu_measured_curve *curve;
 
 	for (size_t i = 0; i < family->count; i++) {
 		if (fabs(family->curves[i].read_pct - read_pct) > SAME_MIX_PCT)
@@ -29,10 +29,10 @@ struct pmemu_curve *pmemu_curves_add(struct pmemu_curves *family,
 			family->curves[i].path, read_pct);
 		return NULL;
 	}
-	if (family->count == PMEMU_CURVES_MAX) {
+	if (family->count == PMEMU_FAMILY_MAX_CURVES) {
 		pmemu_fail(err, E2BIG,
 			   "a device has at most %d curves; leave some out",
-			   PMEMU_CURVES_MAX);
+			   PMEMU_FAMILY_MAX_CURVES);
 		return NULL;
 	}
 	curve = &family->curves[family->count++];
@@ -41,8 +41,9 @@ struct pmemu_curve *pmemu_curves_add(struct pmemu_curves *family,
 	return curve;
 }
 
-int pmemu_curve_add_point(struct pmemu_curve *curve, double bytes_per_s,
-			  double latency_ns, struct pmemu_error *err)
+int pmemu_curve_add_point(struct pmemu_measured_curve *curve,
+			  double bytes_per_s, double latency_ns,
+			  struct pmemu_error *err)
 {
 	const u64 most = PMEMU_BANDWIDTH_MAX_KBPS * PMEMU_BYTES_PER_KB;
 
@@ -59,12 +60,12 @@ int pmemu_curve_add_point(struct pmemu_curve *curve, double bytes_per_s,
 			err, ERANGE,
 			"%g bytes a second is no bandwidth of a memory, which is from 0 to %s; check the unit",
 			bytes_per_s, pmemu_format_bandwidth(most).text);
-	if (curve->nr_points == PMEMU_CURVE_MAX_POINTS)
+	if (curve->nr_points == PMEMU_MEASURED_MAX_POINTS)
 		return pmemu_fail(
 			err, E2BIG,
 			"a curve has at most %d points; leave some out",
-			PMEMU_CURVE_MAX_POINTS);
-	curve->points[curve->nr_points++] = (struct pmemu_curve_point){
+			PMEMU_MEASURED_MAX_POINTS);
+	curve->points[curve->nr_points++] = (struct pmemu_measured_point){
 		.bytes_per_s = (u64)(bytes_per_s + 0.5),
 		.latency_ns = latency_ns,
 	};
@@ -75,7 +76,7 @@ int pmemu_curve_add_point(struct pmemu_curve *curve, double bytes_per_s,
 
 static int by_bandwidth(const void *left, const void *right)
 {
-	const struct pmemu_curve_point *a = left, *b = right;
+	const struct pmemu_measured_point *a = left, *b = right;
 
 	return COMPARE(a->bytes_per_s, b->bytes_per_s) ?:
 		       COMPARE(a->latency_ns, b->latency_ns);
@@ -83,23 +84,24 @@ static int by_bandwidth(const void *left, const void *right)
 
 static int by_falling_reads(const void *left, const void *right)
 {
-	const struct pmemu_curve *a = left, *b = right;
+	const struct pmemu_measured_curve *a = left, *b = right;
 
 	return COMPARE(b->read_pct, a->read_pct);
 }
 
-static u64 peak(const struct pmemu_curve *curve)
+static u64 peak(const struct pmemu_measured_curve *curve)
 {
 	return curve->points[curve->nr_points - 1].bytes_per_s;
 }
 
-static bool starts_idle(const struct pmemu_curve *curve)
+static bool starts_idle(const struct pmemu_measured_curve *curve)
 {
 	return curve->points[0].bytes_per_s * 100 < peak(curve) * IDLE_LOAD_PCT;
 }
 
-static int check_idle(const struct pmemu_curve *first,
-		      const struct pmemu_curve *curve, struct pmemu_error *err)
+static int check_idle(const struct pmemu_measured_curve *first,
+		      const struct pmemu_measured_curve *curve,
+		      struct pmemu_error *err)
 {
 	double first_ns = first->points[0].latency_ns;
 	double ns = curve->points[0].latency_ns;
@@ -122,12 +124,12 @@ static int check_idle(const struct pmemu_curve *first,
 	return 0;
 }
 
-int pmemu_curves_complete(struct pmemu_curves *family, struct pmemu_error *err)
+int pmemu_family_complete(struct pmemu_family *family, struct pmemu_error *err)
 {
 	qsort(family->curves, family->count, sizeof(family->curves[0]),
 	      by_falling_reads);
 	for (size_t i = 0; i < family->count; i++) {
-		struct pmemu_curve *curve = &family->curves[i];
+		struct pmemu_measured_curve *curve = &family->curves[i];
 
 		qsort(curve->points, curve->nr_points, sizeof(curve->points[0]),
 		      by_bandwidth);
@@ -138,7 +140,8 @@ int pmemu_curves_complete(struct pmemu_curves *family, struct pmemu_error *err)
 }
 
 /* So much of the peak, or 0 for no ceiling if that is less than one may be. */
-static u32 ceiling_kbps(const struct pmemu_curve *curve, double share_pct)
+static u32 ceiling_kbps(const struct pmemu_measured_curve *curve,
+			double share_pct)
 {
 	u32 kbps = peak(curve) * share_pct / 100 / PMEMU_BYTES_PER_KB + 0.5;
 
@@ -150,10 +153,11 @@ static u32 ceiling_kbps(const struct pmemu_curve *curve, double share_pct)
  * An ordinary store reads its line first, so a program writes half of the traffic at
  * most. The writes' ceiling is that of the first curve to get there, or else the last.
  */
-void pmemu_curves_to_device(const struct pmemu_curves *family,
+void pmemu_family_to_device(const struct pmemu_family *family,
 			    struct pmemu_device *device)
 {
-	const struct pmemu_curve *reads = family->curves, *writes = reads;
+	const struct pmemu_measured_curve *reads = family->curves,
+					  *writes = reads;
 
 	while (writes->read_pct > 50 && writes < &reads[family->count - 1])
 		writes++;
