@@ -47,6 +47,19 @@ struct pmemu_device {
 	char name[PMEMU_NAME_MAX + 1];
 };
 
+/* Those that the model charges for. */
+struct pmemu_latencies {
+	u32 read_ns;
+	u32 write_ns;
+};
+
+static inline struct pmemu_latencies pmemu_device_latencies(
+	const struct pmemu_device *device)
+{
+	return (struct pmemu_latencies){ device->read_latency_ns,
+					 device->write_latency_ns };
+}
+
 /* In the order of their numbers. */
 #define pmemu_for_each_figure(attr)                                      \
 	for (enum pmemu_device_attr attr = __builtin_ctz(PMEMU_FIGURES); \

@@ -208,7 +208,7 @@ static u64 write_extra_ps(const struct pmemu_counts *counts,
 }
 
 static struct epoch epoch_of(const struct pmemu_counts *counts,
-			     const struct pmemu_device *device,
+			     const struct pmemu_device *device, u32 read_ns,
 			     const struct pmemu_calibration *calibration)
 {
 	return (struct epoch){
@@ -219,8 +219,7 @@ static struct epoch epoch_of(const struct pmemu_counts *counts,
 		.ps_per_cycle = pmemu_scale(counts->busy_ps, BIT(32),
 					    counts->cycles),
 		.busy_ps = counts->busy_ps,
-		.extra_ps = pmemu_extra_ps(device->read_latency_ns,
-					   calibration),
+		.extra_ps = pmemu_extra_ps(read_ns, calibration),
 		.dram_ps = calibration->dram_latency_ps,
 		.stall_per_miss_ps = calibration->stall_per_miss_ps,
 		.parallelism_pct = pmemu_larger(calibration->parallelism_pct,
@@ -234,17 +233,19 @@ static u64 rounded_ns(u64 ps)
 	return pmemu_add_saturating(ps, PS_PER_NS / 2) / PS_PER_NS;
 }
 
-u64 pmemu_model_delay_ns(enum pmemu_model_id id,
-			 const struct pmemu_counts *counts,
-			 const struct pmemu_device *device,
-			 const struct pmemu_calibration *calibration,
-			 struct pmemu_delay *delay)
+u64 pmemu_model_delay_at_ns(enum pmemu_model_id id,
+			    const struct pmemu_counts *counts,
+			    const struct pmemu_device *device,
+			    struct pmemu_latencies latencies,
+			    const struct pmemu_calibration *calibration,
+			    struct pmemu_delay *delay)
 {
 	const struct model *model = model_of(id);
-	struct epoch e = epoch_of(counts, device, calibration);
-	u64 write_ps = write_extra_ps(counts, device, e.extra_ps,
-				      pmemu_extra_ps(device->write_latency_ns,
-						     calibration));
+	struct epoch e = epoch_of(counts, device, latencies.read_ns,
+				  calibration);
+	u64 write_ps =
+		write_extra_ps(counts, device, e.extra_ps,
+			       pmemu_extra_ps(latencies.write_ns, calibration));
 	u64 total_ps = 0;
 	int term;
 

@@ -115,11 +115,25 @@ static inline u64 pmemu_extra_ps(u32 latency_ns,
 u64 pmemu_model_load_stalls(enum pmemu_model_id model,
 			    const struct pmemu_counts *counts);
 
-/* Fills in every term and returns their sum in ns. Safe for any input. */
-u64 pmemu_model_delay_ns(enum pmemu_model_id id,
-			 const struct pmemu_counts *counts,
-			 const struct pmemu_device *device,
-			 const struct pmemu_calibration *calibration,
-			 struct pmemu_delay *delay);
+/*
+ * Fills in every term and returns their sum in ns, for @device with @latencies in
+ * place of its own. Safe for any input.
+ */
+u64 pmemu_model_delay_at_ns(enum pmemu_model_id id,
+			    const struct pmemu_counts *counts,
+			    const struct pmemu_device *device,
+			    struct pmemu_latencies latencies,
+			    const struct pmemu_calibration *calibration,
+			    struct pmemu_delay *delay);
+
+static inline u64 pmemu_model_delay_ns(
+	enum pmemu_model_id id, const struct pmemu_counts *counts,
+	const struct pmemu_device *device,
+	const struct pmemu_calibration *calibration, struct pmemu_delay *delay)
+{
+	return pmemu_model_delay_at_ns(id, counts, device,
+				       pmemu_device_latencies(device),
+				       calibration, delay);
+}
 
 #endif

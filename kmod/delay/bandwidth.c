@@ -21,23 +21,21 @@
  * @counts: what it counted
  * @calibration: of the memory that served it
  * @epoch: its accounts, with the debt so far
- * @read_latency_ns: the device's, or more where it is loaded
- * @write_latency_ns: likewise
+ * @latencies: the device's, or more where it is loaded
  */
 struct demand {
 	const struct pmemu_thread *thread;
 	const struct pmemu_counts *counts;
 	const struct pmemu_calibration *calibration;
 	struct pmemu_accounts *epoch;
-	u32 read_latency_ns;
-	u32 write_latency_ns;
+	struct pmemu_latencies latencies;
 };
 
 /* The part of an epoch that concerns one channel. */
 struct flow {
 	struct pmemu_channel *channel;
 	u64 lines;
-	u32 *latency_ns;
+	bool is_write;
 	u64 *delay_ns;
 };
 
@@ -46,16 +44,15 @@ static u64 busy_ns(const struct demand *demand)
 	return demand->counts->busy_ps / PS_PER_NS;
 }
 
-static u64 model_ns(const struct demand *demand, struct pmemu_delay *delay)
+static u64 model_ns(const struct demand *demand,
+		    struct pmemu_latencies latencies, struct pmemu_delay *delay)
 {
 	const struct pmemu_setup *setup =
 		pmemu_domain_setup(demand->thread->domain);
-	struct pmemu_device device = setup->device;
 
-	device.read_latency_ns = demand->read_latency_ns;
-	device.write_latency_ns = demand->write_latency_ns;
-	return pmemu_model_delay_ns(setup->budget.model, demand->counts,
-				    &device, demand->calibration, delay);
+	return pmemu_model_delay_at_ns(setup->budget.model, demand->counts,
+				       &setup->device, latencies,
+				       demand->calibration, delay);
 }
 
 /* Returns whether @debt_ns was more, and adds the rise to *@delay_ns. */
@@ -83,15 +80,13 @@ static u64 queue_debt_ns(struct pmemu_channel *channel, u64 service_ns,
 static u64 implied_latency_ns(const struct demand *demand)
 {
 	const struct pmemu_calibration *calibration = demand->calibration;
-	struct demand probe = *demand;
+	const struct pmemu_latencies probe = { .read_ns = PROBE_LATENCY_NS };
 	u64 waits_ns, own_ns = busy_ns(demand);
 	struct pmemu_delay delay;
 
-	probe.read_latency_ns = PROBE_LATENCY_NS;
-	probe.write_latency_ns = 0;
 	/* Not every model knows that a stream has only so many lines in flight. */
 	waits_ns = max(
-		model_ns(&probe, &delay),
+		model_ns(demand, probe, &delay),
 		pmemu_scale(demand->epoch->read_lines, 100 * PROBE_LATENCY_NS,
 			    pmemu_unified_constants(calibration->constants)
 				    .stream_depth_pct));
@@ -114,7 +109,7 @@ static u32 share_of_channel(u64 service_ns, u64 elapsed_ns)
 static u64 latency_of_flow_ns(const struct demand *demand,
 			      const struct flow *flow)
 {
-	u64 read_ns = max_t(u64, demand->read_latency_ns,
+	u64 read_ns = max_t(u64, demand->latencies.read_ns,
 			    demand->calibration->dram_latency_ps / PS_PER_NS);
 	u64 beyond_ns = pmemu_excess(implied_latency_ns(demand), read_ns);
 
@@ -142,11 +137,12 @@ static void report_wait(const struct demand *demand, const struct flow *flow,
 }
 
 /* Returns false, and charges nothing, unless another thread is much heavier. */
-static bool charge_as_light(const struct demand *demand,
-			    const struct flow *flow, u64 service_ns)
+static bool charge_as_light(struct demand *demand, const struct flow *flow,
+			    u64 service_ns)
 {
+	struct pmemu_latencies loaded = demand->latencies;
+	u32 *latency_ns = flow->is_write ? &loaded.write_ns : &loaded.read_ns;
 	u64 congested_ns, debt_ns, queue_ns;
-	u32 idle_latency_ns = *flow->latency_ns;
 	struct pmemu_delay delay;
 	struct pmemu_wait wait;
 
@@ -154,16 +150,16 @@ static bool charge_as_light(const struct demand *demand,
 	if (!congested_ns || wait.waiter == demand->thread)
 		return false;
 
-	*flow->latency_ns = max(idle_latency_ns, wait.latency_ns);
+	*latency_ns = max(*latency_ns, wait.latency_ns);
 	/* A long epoch may have run mostly before the others began. */
-	debt_ns = min(model_ns(demand, &delay),
+	debt_ns = min(model_ns(demand, loaded, &delay),
 		      demand->epoch->computed_ns + congested_ns);
 	if (flow->lines >= BATCH_MIN_LINES &&
 	    share_of_channel(service_ns, busy_ns(demand) + debt_ns) >=
-		    wait.share / 2) {
-		*flow->latency_ns = idle_latency_ns;
+		    wait.share / 2)
 		return false;
-	}
+
+	demand->latencies = loaded;
 	queue_ns = queue_debt_ns(flow->channel, service_ns, busy_ns(demand),
 				 demand->thread);
 	/* Light threads may be too many for the waiters to make up for. */
@@ -173,7 +169,7 @@ static bool charge_as_light(const struct demand *demand,
 	return true;
 }
 
-static u64 charge_flow(const struct demand *demand, const struct flow *flow)
+static u64 charge_flow(struct demand *demand, const struct flow *flow)
 {
 	u64 service_ns = pmemu_channel_service_ns(flow->channel, flow->lines);
 	const struct pmemu_thread *thread = demand->thread;
@@ -194,12 +190,17 @@ static u64 charge_flow(const struct demand *demand, const struct flow *flow)
 static u64 charge_link(struct pmemu_link *link, struct demand *demand)
 {
 	struct pmemu_accounts *epoch = demand->epoch;
-	const struct flow reads = { &link->read, epoch->read_lines,
-				    &demand->read_latency_ns,
-				    &epoch->read_bandwidth_delay_ns };
-	const struct flow writes = { &link->write, epoch->written_lines,
-				     &demand->write_latency_ns,
-				     &epoch->write_bandwidth_delay_ns };
+	const struct flow reads = {
+		.channel = &link->read,
+		.lines = epoch->read_lines,
+		.delay_ns = &epoch->read_bandwidth_delay_ns,
+	};
+	const struct flow writes = {
+		.channel = &link->write,
+		.lines = epoch->written_lines,
+		.is_write = true,
+		.delay_ns = &epoch->write_bandwidth_delay_ns,
+	};
 	u64 read_ns = charge_flow(demand, &reads);
 
 	return max(read_ns, charge_flow(demand, &writes));
@@ -216,8 +217,7 @@ u64 pmemu_bandwidth_charge_epoch(const struct pmemu_thread *thread,
 		.counts = counts,
 		.calibration = calibration,
 		.epoch = epoch,
-		.read_latency_ns = setup->device.read_latency_ns,
-		.write_latency_ns = setup->device.write_latency_ns,
+		.latencies = pmemu_device_latencies(&setup->device),
 	};
 
 	/* A thread that has left cannot wait, and must not make others. */

@@ -73,18 +73,18 @@ static void doubt_blend(const struct pmemu_thread *thread,
 	}
 	if (latency_ps && latency_ps < calibration->dram_latency_ps) {
 		/* What a device that much slower than the blend would cost. */
-		struct pmemu_device device = {
-			.read_latency_ns =
-				(2 * (u64)calibration->dram_latency_ps -
-				 latency_ps) /
-				PS_PER_NS,
+		const struct pmemu_latencies mirrored = {
+			.read_ns = (2 * (u64)calibration->dram_latency_ps -
+				    latency_ps) /
+				   PS_PER_NS,
 		};
 		struct pmemu_delay delay;
 
-		pmemu_domain_doubt(domain, PMEMU_FAULT_SLOWER_NODE,
-				   pmemu_model_delay_ns(setup->budget.model,
-							counts, &device,
-							calibration, &delay));
+		pmemu_domain_doubt(
+			domain, PMEMU_FAULT_SLOWER_NODE,
+			pmemu_model_delay_at_ns(setup->budget.model, counts,
+						&setup->device, mirrored,
+						calibration, &delay));
 	}
 }
 

@@ -11,15 +11,17 @@ static u64 write_latency_ns(const struct pmemu_setup *setup,
 			    u64 read, u64 written)
 {
 	struct pmemu_counts counts = *epoch_counts;
-	struct pmemu_device device = setup->device;
+	const struct pmemu_device *device = &setup->device;
+	const struct pmemu_latencies latencies = {
+		device->read_latency_ns,
+		setup->budget.watched[PMEMU_DEVICE_A_WRITE_LATENCY_NS],
+	};
 	struct pmemu_delay delay;
 
-	device.write_latency_ns =
-		setup->budget.watched[PMEMU_DEVICE_A_WRITE_LATENCY_NS];
-	counts.signal[pmemu_device_read_signal(&device)] = read;
+	counts.signal[pmemu_device_read_signal(device)] = read;
 	counts.written_lines = written;
-	pmemu_model_delay_ns(setup->budget.model, &counts, &device, calibration,
-			     &delay);
+	pmemu_model_delay_at_ns(setup->budget.model, &counts, device, latencies,
+				calibration, &delay);
 	return delay.write_ps / PS_PER_NS;
 }
 
