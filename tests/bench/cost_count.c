@@ -34,13 +34,10 @@
 
 static double thread_object_bytes(void)
 {
-	const char *path = "/sys/kernel/slab/pmemu_thread/slab_size";
-	FILE *file = fopen(path, "re");
-	double bytes;
+	char *text = read_file("/sys/kernel/slab/pmemu_thread/slab_size");
+	double bytes = atof(text);
 
-	if (!file || fscanf(file, "%lf", &bytes) != 1)
-		die("%s: %m", path);
-	fclose(file);
+	free(text);
 	return bytes;
 }
 
