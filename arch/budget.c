@@ -32,7 +32,7 @@
 struct search {
 	const struct pmemu_wish *wish;
 	const struct pmemu_supply *supply;
-	struct pmemu_device device;
+	const struct pmemu_device *device;
 	enum pmemu_model_id model;
 	struct pmemu_needs taken;
 	u32 usable;
@@ -44,7 +44,7 @@ struct search {
 static bool fits(const struct search *search, u32 signals)
 {
 	struct pmemu_needs needs = pmemu_needs_add(search->taken, signals,
-						   search->device.kernel_time);
+						   search->device->kernel_time);
 
 	if (signals & ~search->usable)
 		return false;
@@ -62,7 +62,7 @@ static u32 write_bound(const struct search *search)
 
 static u32 traffic_signals(const struct search *search)
 {
-	u32 signals = BIT(pmemu_device_read_signal(&search->device));
+	u32 signals = BIT(pmemu_device_read_signal(search->device));
 
 	if (search->wish->misses_prefetches)
 		signals |= PMEMU_SIGNAL(L3_MISSES);
@@ -71,7 +71,7 @@ static u32 traffic_signals(const struct search *search)
 
 static u32 device_signals(const struct search *search)
 {
-	const struct pmemu_device *device = &search->device;
+	const struct pmemu_device *device = search->device;
 	u32 signals = 0;
 
 	if (device->read_kbps || search->writes)
@@ -108,7 +108,7 @@ static struct pmemu_ranking ranking_of(const struct search *search, u32 usable)
 			(of_cpu | ~STORE_STALLS);
 	/* Only these lines show that a store went to the slow node. */
 	for (rank = 0; rank < PMEMU_NR_RANKS; rank++)
-		if (search->device.has_slow_node &&
+		if (search->device->has_slow_node &&
 		    ranking.signals[rank] & STORE_STALLS)
 			ranking.signals[rank] |= PMEMU_SIGNAL(REMOTE_LINES);
 	return ranking;
@@ -168,7 +168,7 @@ static bool try_signals(const struct search *search,
 {
 	const struct pmemu_ranking ranking = ranking_of(search, search->usable);
 	u32 far = search->supply->has_far_memory &&
-				  !search->device.has_slow_node ?
+				  !search->device->has_slow_node ?
 			  FAR_SHARE :
 			  0;
 	unsigned int rank = PMEMU_RANK_LOADS;
@@ -208,7 +208,7 @@ static bool is_crowded(const struct search *search,
 {
 	const struct pmemu_needs none = {};
 	struct pmemu_needs own = pmemu_needs_add(none, budget->signals,
-						 search->device.kernel_time);
+						 search->device->kernel_time);
 	struct pmemu_budget alone;
 	u32 lost;
 
@@ -227,7 +227,7 @@ static bool is_crowded(const struct search *search,
 static bool try_device(struct search *search, struct pmemu_budget *budget)
 {
 	const struct pmemu_calibration *calibration = search->wish->calibration;
-	const struct pmemu_device *device = &search->device;
+	const struct pmemu_device *device = search->device;
 
 	search->writes = device->write_kbps ||
 			 pmemu_extra_ps(device->write_latency_ns, calibration) >
@@ -269,7 +269,7 @@ static void note_left_out(const struct search *search,
 	pmemu_for_each_figure(attr) {
 		u32 value = pmemu_figure_get(asked, attr);
 
-		if (value == pmemu_figure_get(&search->device, attr))
+		if (value == pmemu_figure_get(search->device, attr))
 			continue;
 		budget->left_out |= BIT(attr);
 		if (!search->wish->best_effort)
@@ -300,7 +300,7 @@ static struct pmemu_needs least_needs(const struct search *search)
 	if (pmemu_needs_any(search->taken))
 		return search->taken;
 	return pmemu_needs_add(search->taken, signals & -signals,
-			       search->device.kernel_time);
+			       search->device->kernel_time);
 }
 
 static void blame_missing_signals(const struct search *search,
@@ -341,7 +341,7 @@ static int refuse(const struct search *search, struct pmemu_refusal *why)
 
 	if (!pmemu_needs_any(taken) || !try_beside(*search, none, &budget))
 		return pmemu_refuse(why, PMEMU_REASON_TOO_FEW_COUNTERS);
-	if (search->device.kernel_time ? taken.user : taken.with_kernel)
+	if (search->device->kernel_time ? taken.user : taken.with_kernel)
 		return pmemu_refuse(why, PMEMU_REASON_KERNEL_TIME_DIFFERS);
 	return pmemu_refuse(why, PMEMU_REASON_TARGETS_HOLD_COUNTERS);
 }
@@ -354,9 +354,11 @@ int pmemu_budget_choose(struct pmemu_budget *budget,
 {
 	static const u32 efforts[] = { 0, WRITE_GROUP, READ_GROUP,
 				       WRITE_GROUP | READ_GROUP };
+	struct pmemu_device tried;
 	struct search search = {
 		.wish = wish,
 		.supply = supply,
+		.device = &tried,
 		.model = wish->model ?: PMEMU_MODEL_UNIFIED,
 		.taken = supply->taken,
 		.usable = supply->signals & ~wish->broken_signals &
@@ -376,11 +378,11 @@ int pmemu_budget_choose(struct pmemu_budget *budget,
 
 		if (i && !figures)
 			continue;
-		search.device = *device;
-		leave_out(&search.device, figures);
+		tried = *device;
+		leave_out(&tried, figures);
 		if (try_device(&search, budget)) {
 			note_left_out(&search, device, budget);
-			*device = search.device;
+			*device = tried;
 			add_extras(&search, budget);
 			budget->origin = pmemu_model_origin(
 				search.model, wish->calibration,

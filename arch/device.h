@@ -36,6 +36,23 @@ _Static_assert((3 PMEMU_ACCOUNTS(PMEMU_ROW_BIT)) ==
 #define PMEMU_SCOPE_MEMBER(number, attr, member, kind, ...) \
 	PMEMU_##kind##_MEMBER(member)
 
+struct pmemu_curves {
+	u32 count;
+	struct pmemu_curve curve[PMEMU_CURVES_MAX];
+};
+
+static inline size_t pmemu_curves_size(const struct pmemu_curves *curves)
+{
+	return curves->count * sizeof(curves->curve[0]);
+}
+
+static inline bool pmemu_curves_same(const struct pmemu_curves *a,
+				     const struct pmemu_curves *b)
+{
+	return a->count == b->count &&
+	       !memcmp(a->curve, b->curve, pmemu_curves_size(a));
+}
+
 /* What is not set is 0. */
 struct pmemu_device {
 	PMEMU_DEVICE_FIGURES(PMEMU_FIGURE_MEMBER)
@@ -45,7 +62,15 @@ struct pmemu_device {
 	/* For the tools: without this or kernel_time, the machine's default holds. */
 	bool no_kernel_time;
 	char name[PMEMU_NAME_MAX + 1];
+	struct pmemu_curves curves;
 };
+
+/* Whether any are in force. */
+static inline bool pmemu_device_has_curves(const struct pmemu_device *device)
+{
+	return device->read_kbps && device->read_latency_ns &&
+	       device->curves.count;
+}
 
 /* Those that the model charges for. */
 struct pmemu_latencies {
@@ -105,7 +130,7 @@ static inline bool pmemu_device_alike(const struct pmemu_device *a,
 
 	PMEMU_DEVICE_FIGURES(PMEMU_COMPARE)
 	PMEMU_DEVICE_SCOPE(PMEMU_COMPARE)
-	return same;
+	return same && pmemu_curves_same(&a->curves, &b->curves);
 }
 
 #endif

@@ -7,6 +7,8 @@
 #define LINES_PER_PAGE 64
 /* One core streams some 20 GB/s at best. */
 #define STREAMED_LINE_PS 3000
+/* A stall may be counted in one epoch and its line in the next. */
+#define QUEUEING_MIN_LINES 16
 
 static u64 waits(const struct pmemu_counts *counts, enum pmemu_signal stalls,
 		 u32 wait_ps)
@@ -53,4 +55,21 @@ u64 pmemu_traffic_at_most(const struct pmemu_counts *counts,
 	}
 	return pmemu_smaller(demand * LINES_PER_PAGE,
 			     demand + free_ps / STREAMED_LINE_PS);
+}
+
+/*
+ * No more waits came in turn than lines, so stalls beyond theirs are of longer waits.
+ * A load about doubles DRAM's latency: more than that has some other cause.
+ */
+u32 pmemu_traffic_queueing_ps(u64 lines, const struct pmemu_counts *counts,
+			      const struct pmemu_calibration *calibration)
+{
+	u64 stalls_ps = pmemu_scale(counts->signal[PMEMU_SIGNAL_L3_STALLS],
+				    counts->busy_ps, counts->cycles);
+
+	if (lines < QUEUEING_MIN_LINES)
+		return 0;
+	return pmemu_smaller(pmemu_excess(stalls_ps / lines,
+					  calibration->stall_per_miss_ps),
+			     calibration->dram_latency_ps);
 }

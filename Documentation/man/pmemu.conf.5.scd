@@ -114,6 +114,12 @@ one out.
 *read_bandwidth*, *write_bandwidth*, *bandwidth* = _bandwidth_;
 	The last sets each that is not given.
 
+*curves* = ( { *reads* = "_percent_"; *points* = [ "_time_ at _bandwidth_", ... ]; }, ... );
+	The latency under load, for up to 6 mixes of reads and writes, with up to 12
+	points each. *reads* is 100% unless it is given. The curves set the read latency
+	and both bandwidths, and those keys then shift and scale them: see devices.md in
+	the documentation. An empty list ends a preset's curves.
+
 *share* = "_name_";
 	Targets with this name draw on the same bandwidth.
 

@@ -127,7 +127,7 @@ about them is unconfirmed. This needs neither the module nor root.
 *pmemuctl devices show* _NAME_ [*--plot* _FILE_] [*--json*]
 
 Show one of them. *--plot* has gnuplot draw its latency against its bandwidth, as pmemu
-imitates it for three mixes of reads and writes. _FILE_ ends in .svg, .png or .pdf.
+imitates it for each mix of reads and writes. _FILE_ ends in .svg, .png or .pdf.
 
 *pmemuctl devices import* *--name* _NAME_ [_option_...] _FILE_...
 
@@ -147,8 +147,8 @@ Mess's or PROFET's JSON. devices.md in the documentation says how the figures ar
 	in MB/s. Between the two, this is needed.
 
 *--json*
-	Print the device as *devices --json* does, with its *curves*. Each has *read_pct*,
-	the share of reads, and *points* of *latency_ns* and *bytes_per_s*, by rising bandwidth.
+	Print the device as *devices --json* does, but with all that was measured in
+	its *curves*.
 
 *pmemuctl devices measure* *--node* _N_ *--name* _NAME_ [*--json*]
 
@@ -324,7 +324,7 @@ mislead.
 The report says what has interfered with the target. These are warnings for a target
 of *start*, and degrade a *run*:
 
-- its device or its share's bandwidth was changed from outside, or the machine's
+- its device or its share's was changed from outside, or the machine's
   epoch bounds were;
 - it was paused from outside, or resumed from outside when it had not begun paused;
 - it began paused and was never resumed;
@@ -344,6 +344,8 @@ With *--json*, a target is one object; *status* and *stop --all* print
 :  The target; it is running, ended or stopped
 |  read_latency_ns, read_bandwidth_bytes_per_s, ...
 :  The device's settings; null if not set
+|  curves
+:  Those in force. Each has read_pct, the share of reads, and points of latency_ns and bytes_per_s, by rising bandwidth
 |  computed_ns, paid_ns, credited_ns, owed_ns, dropped_ns
 :  As above; devices.md names each setting's share
 |  threads, epochs, mean_epoch_ns, longest_epoch_ns

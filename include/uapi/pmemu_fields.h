@@ -22,6 +22,7 @@
  *		BANDWIDTH: u32, in 1000 bytes a second, from
  *		PMEMU_BANDWIDTH_MIN_KBPS to PMEMU_BANDWIDTH_MAX_KBPS
  *		NODE: u32, of which 0 is a value; FLAG; STRING: up to PMEMU_NAME_MAX
+ *		CURVES: an array of struct pmemu_curve
  * column	in the CSV of a sweep without metrics, or 0. A new one goes last
  * name		in messages
  * key		in pmemu.conf, and with its unit appended in JSON and CSV
@@ -76,6 +77,8 @@
 #define PMEMU_DEVICE_FIELDS(X)							\
 	PMEMU_DEVICE_FIGURES(X)							\
 	PMEMU_DEVICE_SCOPE(X)							\
+	/* Of no effect without a read latency and a read bandwidth. */		\
+	X(10, CURVES, curves, CURVES, 0, "curves", "curves", "", "", "", "")	\
 	/* A preset's, for reports. It changes nothing. */			\
 	X(9, NAME, name, STRING, 0, "name", "name", "", "", "", "")
 

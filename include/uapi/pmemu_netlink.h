@@ -113,6 +113,10 @@
 #define PMEMU_LATE_SLACK_MAX_NS 1000
 #define PMEMU_PERSIST_LINES_MAX 16777216
 #define PMEMU_PREFETCH_GAIN_MAX_PCT 1000
+#define PMEMU_CURVES_MAX 6
+#define PMEMU_CURVE_POINTS_MAX 12
+#define PMEMU_PEAK_SPREAD_MAX 16
+#define PMEMU_ALL_READS_BP 10000
 /* A route's nodes are below this. */
 #define PMEMU_ROUTE_NODES 64
 /* The longest strings, without their NUL. */
@@ -187,7 +191,7 @@ enum pmemu_touch {
 	/* Its device, calibration or longest epoch was changed. */
 	PMEMU_TOUCH_CHANGED,
 	PMEMU_TOUCH_CHANGED_ITSELF,
-	/* A change to another target of its share changed its bandwidth. */
+	/* A change to another target of its share changed its bandwidth or curves. */
 	PMEMU_TOUCH_SHARE_CHANGED,
 	/* The machine's epoch bounds changed under it. */
 	PMEMU_TOUCH_EPOCHS_CHANGED,
@@ -321,6 +325,29 @@ struct pmemu_route {
 	__s32 offset_ps;
 	/* As _BROKEN_SIGNALS: which of far, remote and expander fills count it. */
 	__u32 signals;
+};
+
+struct pmemu_curve_point {
+	/* Of reads and writes together. */
+	__u32 kbps;
+	__u32 latency_ns;
+};
+
+/*
+ * Latency against bandwidth, for one mix of reads and writes. From point to point
+ * the bandwidth rises, to the curve's peak, and the latency does not fall. A device
+ * has up to PMEMU_CURVES_MAX, with the most reads first. No peak is over
+ * PMEMU_PEAK_SPREAD_MAX times the first curve's, or as far below it.
+ *
+ * They give a shape. Latencies are shifted so that the very first is the device's
+ * read latency, and bandwidths scaled so that the first peak is its read bandwidth.
+ * Writes are part of the load if it has a write bandwidth.
+ */
+struct pmemu_curve {
+	/* The share of reads in the traffic, up to PMEMU_ALL_READS_BP. */
+	__u16 read_bp;
+	__u16 nr_points;
+	struct pmemu_curve_point points[PMEMU_CURVE_POINTS_MAX];
 };
 
 enum pmemu_calibration_attr {

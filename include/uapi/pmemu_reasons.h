@@ -60,7 +60,7 @@
 	X(LATENCY_BELOW_DRAM, ERANGE, "the latency is below this machine's DRAM latency, and memory cannot be made faster; give the total latency, not an addition") \
 	X(BANDWIDTH_RANGE, ERANGE, "the bandwidth is out of range; give from 1MB/s to 4000GB/s") \
 	X(NOTHING_TO_SHARE, EINVAL, "only bandwidth can be shared; give one, or no share") \
-	X(SHARE_DIFFERS, EINVAL, "the other targets of this share have other bandwidths") \
+	X(SHARE_DIFFERS, EINVAL, "the other targets of this share have other bandwidths or curves") \
 	X(NO_NODE, EINVAL, "there is no such node with memory; numactl --hardware lists them") \
 	X(NOT_TWO_NODES, EOPNOTSUPP, "the counters tell only local memory from remote, so a slow node needs exactly two memory nodes; use two sockets, with sub-NUMA clustering off") \
 	X(NOT_TWO_SOCKETS, EOPNOTSUPP, "the counters tell only one socket's memory from another's, and these nodes are not two sockets with CPUs; slow all memory instead") \
@@ -142,7 +142,8 @@
 	X(BOX_FILTER_TAKEN, EBUSY, "an event that is being counted needs another value in the filter that a box's counters share; count them in separate runs") \
 	X(BOX_COUNTERS_TAKEN, EBUSY, "no counter that can count it is left: a box has four, shared with other sessions and with targets that have a write latency; count fewer events at a time") \
 	X(BOXES_IN_USE, EBUSY, "another program is counting in the uncore's boxes (perf, likwid, pcm), or has left them switched on; end it, or clear their select registers") \
-	X(BOXES_FAULT, ENODEV, "the uncore's registers fault or ignore writes, as in any virtual machine; use bare metal")
+	X(BOXES_FAULT, ENODEV, "the uncore's registers fault or ignore writes, as in any virtual machine; use bare metal") \
+	X(BAD_CURVES, EINVAL, "the curves are cut short, out of order or out of range; send whole ones, as the comment on struct pmemu_curve describes them")
 
 /* X(name, line), numbered from 0. A report has the line of its lowest. */
 #define PMEMU_FAULTS(X) \

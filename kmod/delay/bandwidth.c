@@ -7,6 +7,7 @@
 #include <linux/ktime.h>
 
 #include "arch/arith.h"
+#include "arch/curves.h"
 #include "arch/unified.h"
 #include "kmod/delay/bandwidth.h"
 
@@ -113,9 +114,10 @@ static u64 latency_of_flow_ns(const struct demand *demand,
 			    demand->calibration->dram_latency_ps / PS_PER_NS);
 	u64 beyond_ns = pmemu_excess(implied_latency_ns(demand), read_ns);
 
-	beyond_ns = pmemu_scale(beyond_ns,
-				max(demand->epoch->read_lines, flow->lines),
-				flow->lines);
+	if (flow->is_write)
+		beyond_ns = pmemu_scale(
+			beyond_ns, max(demand->epoch->read_lines, flow->lines),
+			flow->lines);
 	return pmemu_add_saturating(read_ns, beyond_ns);
 }
 
@@ -187,10 +189,42 @@ static u64 charge_flow(struct demand *demand, const struct flow *flow)
 	return service_ns;
 }
 
-static u64 charge_link(struct pmemu_link *link, struct demand *demand)
+/* Charges for the rise in latency. Returns how many reads the epoch's lines come to. */
+static u64 charge_load(struct pmemu_link *link,
+		       const struct pmemu_device *device, struct demand *demand)
 {
 	struct pmemu_accounts *epoch = demand->epoch;
-	const struct flow reads = {
+	u64 written = device->write_kbps ? epoch->written_lines : 0;
+	u64 lines = epoch->read_lines + written;
+	struct pmemu_delay delay;
+	u32 rise_ns;
+
+	/* Where nobody waits, the rate is DRAM's and says nothing of the device. */
+	if (demand->thread->domain->no_inject)
+		return pmemu_lines_as_reads(
+			lines,
+			pmemu_curves_line_cost(&device->curves,
+					       pmemu_read_bp(epoch->read_lines,
+							     lines)));
+
+	pmemu_load_add(link, device, epoch->read_lines, written,
+		       busy_ns(demand) + epoch->computed_ns);
+	rise_ns = READ_ONCE(link->load.rise_ns);
+	if (rise_ns) {
+		demand->latencies.read_ns += rise_ns;
+		if (demand->latencies.write_ns)
+			demand->latencies.write_ns += rise_ns;
+		raise_debt(epoch, model_ns(demand, demand->latencies, &delay),
+			   &epoch->read_bandwidth_delay_ns);
+	}
+	return pmemu_lines_as_reads(lines, READ_ONCE(link->load.line_cost));
+}
+
+static u64 charge_link(const struct pmemu_setup *setup, struct demand *demand)
+{
+	struct pmemu_accounts *epoch = demand->epoch;
+	struct pmemu_link *link = setup->link;
+	struct flow reads = {
 		.channel = &link->read,
 		.lines = epoch->read_lines,
 		.delay_ns = &epoch->read_bandwidth_delay_ns,
@@ -201,8 +235,11 @@ static u64 charge_link(struct pmemu_link *link, struct demand *demand)
 		.is_write = true,
 		.delay_ns = &epoch->write_bandwidth_delay_ns,
 	};
-	u64 read_ns = charge_flow(demand, &reads);
+	u64 read_ns;
 
+	if (pmemu_device_has_curves(&setup->device))
+		reads.lines = charge_load(link, &setup->device, demand);
+	read_ns = charge_flow(demand, &reads);
 	return max(read_ns, charge_flow(demand, &writes));
 }
 
@@ -223,7 +260,7 @@ u64 pmemu_bandwidth_charge_epoch(const struct pmemu_thread *thread,
 	/* A thread that has left cannot wait, and must not make others. */
 	if (!setup->link || pmemu_thread_has_left(thread))
 		return 0;
-	return charge_link(setup->link, &demand);
+	return charge_link(setup, &demand);
 }
 
 void pmemu_bandwidth_charge_flush(struct pmemu_thread *thread,

@@ -56,7 +56,6 @@ static void doubt_blend(const struct pmemu_thread *thread,
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	struct pmemu_domain *domain = thread->domain;
-	u64 latency_ps = (u64)setup->device.read_latency_ns * PS_PER_NS;
 
 	pmemu_domain_doubt(domain, PMEMU_FAULT_UNMEASURED_NODE,
 			   part_of(epoch->computed_ns,
@@ -71,21 +70,27 @@ static void doubt_blend(const struct pmemu_thread *thread,
 		pmemu_domain_doubt(domain, PMEMU_FAULT_MIXED_NODES,
 				   ns - min(ns, epoch->computed_ns));
 	}
-	if (latency_ps && latency_ps < calibration->dram_latency_ps) {
-		/* What a device that much slower than the blend would cost. */
-		const struct pmemu_latencies mirrored = {
-			.read_ns = (2 * (u64)calibration->dram_latency_ps -
-				    latency_ps) /
-				   PS_PER_NS,
-		};
-		struct pmemu_delay delay;
+}
 
-		pmemu_domain_doubt(
-			domain, PMEMU_FAULT_SLOWER_NODE,
-			pmemu_model_delay_at_ns(setup->budget.model, counts,
-						&setup->device, mirrored,
-						calibration, &delay));
-	}
+/* Memory cannot be made faster than @idle, the blend's calibration. */
+static void doubt_slower_node(const struct pmemu_thread *thread,
+			      const struct pmemu_counts *counts,
+			      const struct pmemu_calibration *idle)
+{
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+	u64 latency_ps = (u64)setup->device.read_latency_ns * PS_PER_NS;
+	struct pmemu_latencies mirrored = {};
+	struct pmemu_delay delay;
+
+	if (!latency_ps || latency_ps >= idle->dram_latency_ps)
+		return;
+	/* What a device that much slower than the blend would cost. */
+	mirrored.read_ns = (2 * (u64)idle->dram_latency_ps - latency_ps) /
+			   PS_PER_NS;
+	pmemu_domain_doubt(thread->domain, PMEMU_FAULT_SLOWER_NODE,
+			   pmemu_model_delay_at_ns(setup->budget.model, counts,
+						   &setup->device, mirrored,
+						   idle, &delay));
 }
 
 static void count_traffic(const struct pmemu_setup *setup,
@@ -102,6 +107,19 @@ static void count_traffic(const struct pmemu_setup *setup,
 						      *lines, remote_share);
 	epoch->read_lines = *lines;
 	epoch->written_lines = counts->written_lines;
+}
+
+/* A curve has the whole of the device's queueing, and the stalls have the host's. */
+static struct pmemu_calibration under_load(const struct pmemu_device *device,
+					   const struct pmemu_counts *counts,
+					   const struct pmemu_calibration *idle,
+					   u64 lines)
+{
+	/* Of a slow node's stalls, some are for other memory's lines. */
+	if (!pmemu_device_has_curves(device) || device->has_slow_node)
+		return *idle;
+	return pmemu_calibration_shift(
+		idle, pmemu_traffic_queueing_ps(lines, counts, idle));
 }
 
 static enum pmemu_signal pacer_of(const struct pmemu_counts *counts,
@@ -130,7 +148,7 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	enum pmemu_model_id model = setup->budget.model;
 	/* Before the prefetches that the counter lacks are added. */
 	u64 counted_lines = counts->signal[PMEMU_SIGNAL_READ_LINES];
-	struct pmemu_calibration calibration;
+	struct pmemu_calibration idle, calibration;
 	struct pmemu_delay delay;
 	struct pmemu_blend blend;
 
@@ -141,9 +159,10 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 		return;
 
 	blend = blend_of(thread, setup, counts);
-	calibration = pmemu_calibration_shift(pmemu_thread_calibration(thread),
-					      blend.offset_ps);
-	count_traffic(setup, counts, &calibration, blend.remote_share, epoch);
+	idle = pmemu_calibration_shift(pmemu_thread_calibration(thread),
+				       blend.offset_ps);
+	count_traffic(setup, counts, &idle, blend.remote_share, epoch);
+	calibration = under_load(device, counts, &idle, epoch->read_lines);
 	epoch->load_stall_ns = stall_ns(counts,
 					pmemu_model_load_stalls(model, counts));
 	epoch->store_stall_ns =
@@ -159,6 +178,7 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 			kernel_share);
 	epoch->far_delay_ns = part_of(epoch->computed_ns, blend.far_share);
 	doubt_blend(thread, counts, &calibration, &blend, epoch);
+	doubt_slower_node(thread, counts, &idle);
 
 	tick->pacer = pacer_of(counts, &delay);
 	tick->pacer_count = tick->pacer == PMEMU_SIGNAL_READ_LINES ?

@@ -25,6 +25,7 @@ struct pmemu_link *pmemu_link_alloc(void)
 		return NULL;
 	link->read.burst_ns = BURST_NS;
 	link->write.burst_ns = BURST_NS;
+	pmemu_load_init(&link->load);
 	kref_init(&link->refs);
 	return link;
 }
@@ -47,6 +48,15 @@ void pmemu_link_put(struct pmemu_link *link)
 {
 	if (link)
 		kref_put(&link->refs, release);
+}
+
+void pmemu_channel_set_rate(struct pmemu_channel *channel, u32 kbps)
+{
+	if (channel->kbps == kbps)
+		return;
+	WRITE_ONCE(channel->kbps, kbps);
+	/* What the waiters met at the old rate no longer holds. */
+	WRITE_ONCE(channel->congested_until_ns, 0);
 }
 
 u64 pmemu_transfer_ns(u64 lines, u32 kbps)

@@ -8,6 +8,8 @@
 #include <linux/kref.h>
 #include <linux/rcupdate.h>
 
+#include "kmod/delay/load.h"
+
 struct pmemu_thread;
 
 /**
@@ -44,10 +46,14 @@ struct pmemu_channel {
 	struct pmemu_wait wait;
 } ____cacheline_aligned;
 
-/* Each setup that has it holds a reference, taken and put under pmemu_mutex. */
+/*
+ * Each setup that has it holds a reference, taken and put under pmemu_mutex. Where the
+ * device has curves, writes take their turn in the reads' channel too.
+ */
 struct pmemu_link {
 	struct pmemu_channel read;
 	struct pmemu_channel write;
+	struct pmemu_load load;
 	struct kref refs;
 	struct rcu_head rcu;
 };
@@ -56,6 +62,9 @@ struct pmemu_link *pmemu_link_alloc(void);
 /* Both take NULL. The last put frees it once no CPU can be drawing on it. */
 struct pmemu_link *pmemu_link_get(struct pmemu_link *link);
 void pmemu_link_put(struct pmemu_link *link);
+
+/* Under pmemu_mutex. */
+void pmemu_channel_set_rate(struct pmemu_channel *channel, u32 kbps);
 
 /* The time that @lines take at @kbps; 0 with no limit. */
 u64 pmemu_transfer_ns(u64 lines, u32 kbps);

@@ -4,6 +4,9 @@
 #include "kmod/delay/watch.h"
 #include "kmod/delay/writeback.h"
 
+/* A CXL card's latency is up by 9% at a tenth of its peak. */
+#define CLIMBING_PEAK_PER_UNFELT 10
+
 /* The model's delay, had each of @written lines evicted a dirty one. */
 static u64 write_latency_ns(const struct pmemu_setup *setup,
 			    const struct pmemu_counts *epoch_counts,
@@ -43,6 +46,18 @@ static u64 bandwidth_ns(const struct pmemu_domain *domain, atomic64_t *queue,
 	return max(excess_ns, pmemu_scale(span_ns, excess_ns, service_ns));
 }
 
+/* How much of a bandwidth that is left out a program may use, and not feel it. */
+static u32 unfelt_kbps(const struct pmemu_setup *setup,
+		       enum pmemu_device_attr attr)
+{
+	const struct pmemu_curves *curves = &setup->device.curves;
+	u32 kbps = setup->budget.watched[attr];
+
+	return curves->count && curves->curve[0].nr_points > 1 ?
+		       kbps / CLIMBING_PEAK_PER_UNFELT :
+		       kbps;
+}
+
 void pmemu_watch_epoch(const struct pmemu_thread *thread,
 		       const struct pmemu_counts *counts,
 		       const struct pmemu_calibration *calibration,
@@ -52,21 +67,35 @@ void pmemu_watch_epoch(const struct pmemu_thread *thread,
 	const struct pmemu_setup *setup = pmemu_domain_setup(domain);
 	const u32 *watched = setup->budget.watched;
 	u64 busy_ns = counts->busy_ps / PS_PER_NS;
-	u64 read = epoch->read_lines, written;
+	u64 read = epoch->read_lines, written, shared = 0;
 
 	if (!(setup->budget.signals &
 	      BIT(pmemu_device_read_signal(&setup->device))))
 		read = pmemu_traffic_at_most(counts, calibration);
 	written = pmemu_writeback_bound(setup, counts->signal, read);
 
-	pmemu_domain_doubt(domain, PMEMU_FAULT_READ_BANDWIDTH,
-			   bandwidth_ns(domain, &domain->read_load,
-					watched[PMEMU_DEVICE_A_READ_KBPS], read,
-					busy_ns, epoch->computed_ns));
-	pmemu_domain_doubt(domain, PMEMU_FAULT_WRITE_BANDWIDTH,
-			   bandwidth_ns(domain, &domain->write_load,
-					watched[PMEMU_DEVICE_A_WRITE_KBPS],
-					written, busy_ns, epoch->computed_ns));
+	/* Writes that are left out would have shared the reads' link. */
+	if (watched[PMEMU_DEVICE_A_WRITE_KBPS] && setup->device.curves.count)
+		shared = written;
+	if (watched[PMEMU_DEVICE_A_READ_KBPS])
+		pmemu_domain_doubt(
+			domain, PMEMU_FAULT_READ_BANDWIDTH,
+			bandwidth_ns(
+				domain, &domain->read_load,
+				unfelt_kbps(setup, PMEMU_DEVICE_A_READ_KBPS),
+				read + shared, busy_ns, epoch->computed_ns));
+	else if (shared && setup->link)
+		pmemu_domain_doubt(
+			domain, PMEMU_FAULT_WRITE_BANDWIDTH,
+			bandwidth_ns(domain, &domain->read_load,
+				     READ_ONCE(setup->link->read.kbps),
+				     read + shared, busy_ns,
+				     epoch->computed_ns));
+	pmemu_domain_doubt(
+		domain, PMEMU_FAULT_WRITE_BANDWIDTH,
+		bandwidth_ns(domain, &domain->write_load,
+			     unfelt_kbps(setup, PMEMU_DEVICE_A_WRITE_KBPS),
+			     written, busy_ns, epoch->computed_ns));
 	if (watched[PMEMU_DEVICE_A_WRITE_LATENCY_NS] >
 	    setup->device.read_latency_ns)
 		pmemu_domain_doubt(domain, PMEMU_FAULT_WRITE_LATENCY,

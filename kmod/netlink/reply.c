@@ -102,6 +102,10 @@ static int put_accounts(struct sk_buff *skb, int type,
 	(device.has_##member && nla_put_u32(skb, number, device.member))
 #define PUT_FLAG(number, member) put_flag_if(skb, number, device.member)
 #define PUT_STRING(number, member) put_string_if(skb, number, device.member)
+#define PUT_CURVES(number, member)                               \
+	(device.member.count &&                                  \
+	 nla_put(skb, number, pmemu_curves_size(&device.member), \
+		 device.member.curve))
 #define OR_PUT_FIELD(number, attr, member, kind, ...) \
 	|| PUT_##kind(number, member)
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/check.h"
+#include "arch/curves.h"
 #include "kmod/netlink/attr.h"
 #include "kmod/netlink/setup.h"
 #include "kmod/target/locality.h"
@@ -22,6 +23,10 @@
 		.type = NLA_FLAG \
 	}
 #define POLICY_STRING PMEMU_STRING_POLICY(PMEMU_NAME_MAX)
+#define POLICY_CURVES              \
+	{                          \
+		.type = NLA_BINARY \
+	}
 #define FIELD_POLICY(number, attr, member, kind, ...) [number] = POLICY_##kind,
 
 const struct nla_policy pmemu_device_policy[PMEMU_DEVICE_A_MAX + 1] = {
@@ -50,6 +55,16 @@ static u32 figure(const struct nlattr *nest, int type)
 	return pmemu_attr_u32(nla_find_nested(nest, type), 0);
 }
 
+static void read_curves(const struct nlattr *attr, struct pmemu_curves *curves,
+			struct pmemu_refusal *why)
+{
+	curves->count = nla_memcpy(curves->curve, attr, sizeof(curves->curve)) /
+			sizeof(curves->curve[0]);
+	if (nla_len(attr) != pmemu_curves_size(curves) ||
+	    !pmemu_curves_are_valid(curves))
+		pmemu_refuse(why, PMEMU_REASON_BAD_CURVES);
+}
+
 #define GET_LATENCY(member, attr) device->member = nla_get_u32(attr)
 #define GET_BANDWIDTH GET_LATENCY
 #define GET_NODE(member, attr) \
@@ -57,13 +72,14 @@ static u32 figure(const struct nlattr *nest, int type)
 #define GET_FLAG(member, attr) device->member = true
 #define GET_STRING(member, attr) \
 	pmemu_attr_string(device->member, sizeof(device->member), attr)
+#define GET_CURVES(member, attr) read_curves(attr, &device->member, why)
 #define GET_FIELD(number, name, member, kind, ...) \
 	attr = nla_find_nested(nest, number);      \
 	if (attr)                                  \
 		GET_##kind(member, attr);
 
 static void read_device(const struct nlattr *nest, u32 optional,
-			struct pmemu_setup *setup)
+			struct pmemu_setup *setup, struct pmemu_refusal *why)
 {
 	struct pmemu_device *device = &setup->device;
 	const struct nlattr *attr;
@@ -161,7 +177,7 @@ static int read_over(struct pmemu_request *request, struct pmemu_setup *setup)
 	if (attrs[PMEMU_TARGET_A_DEVICE])
 		read_device(attrs[PMEMU_TARGET_A_DEVICE],
 			    pmemu_attr_u32(attrs[PMEMU_TARGET_A_OPTIONAL], 0),
-			    setup);
+			    setup, &request->why);
 	read_calibrations(attrs, setup);
 	setup->epoch_max_ns = pmemu_attr_u32(attrs[PMEMU_TARGET_A_EPOCH_MAX_NS],
 					     setup->epoch_max_ns);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "kmod/target/share.h"
 
-static struct pmemu_link *link_of_share(const struct pmemu_target *target,
-					const char *name)
+/* That of any other target in it. */
+static const struct pmemu_setup *setup_of_share(
+	const struct pmemu_target *target, const char *name)
 {
 	struct pmemu_target *other;
 	unsigned long id;
@@ -15,7 +16,7 @@ static struct pmemu_link *link_of_share(const struct pmemu_target *target,
 		if (other != target && pmemu_target_is_running(other) &&
 		    pmemu_caller_same(&other->owner, &target->owner) &&
 		    !strcmp(setup->device.share, name) && setup->link)
-			return setup->link;
+			return setup;
 	}
 	return NULL;
 }
@@ -31,13 +32,27 @@ static bool agrees(const struct pmemu_link *link,
 	       link->write.kbps == device->write_kbps;
 }
 
+static bool has_same_curves(const struct pmemu_device *a,
+			    const struct pmemu_device *b)
+{
+	if (pmemu_device_has_curves(a) != pmemu_device_has_curves(b))
+		return false;
+	return !pmemu_device_has_curves(a) ||
+	       pmemu_curves_same(&a->curves, &b->curves);
+}
+
 int pmemu_share_link(const struct pmemu_target *target,
 		     struct pmemu_setup *setup, struct pmemu_refusal *why)
 {
 	const struct pmemu_device *device = &setup->device;
-	struct pmemu_link *shared = link_of_share(target, device->share);
+	const struct pmemu_setup *other = setup_of_share(target, device->share);
+	struct pmemu_link *shared = other ? other->link : NULL;
 
 	if (shared && !agrees(shared, device, shared == setup->link))
+		return pmemu_refuse(why, PMEMU_REASON_SHARE_DIFFERS);
+	/* Each has its own copy of the curves, so they change them one by one. */
+	if (shared && shared != setup->link &&
+	    !has_same_curves(&other->device, device))
 		return pmemu_refuse(why, PMEMU_REASON_SHARE_DIFFERS);
 
 	setup->link = pmemu_link_get(shared);
@@ -56,7 +71,8 @@ void pmemu_share_note_change(const struct pmemu_target *target,
 
 	/* To join a share, a target must take the figures that it has. */
 	if (!setup->link || strcmp(before->share, setup->device.share) ||
-	    agrees(setup->link, before, false))
+	    (agrees(setup->link, before, false) &&
+	     has_same_curves(before, &setup->device)))
 		return;
 	xa_for_each(&pmemu_targets, id, other)
 		if (other != target &&

@@ -9,7 +9,7 @@
 int pmemu_share_link(const struct pmemu_target *target,
 		     struct pmemu_setup *setup, struct pmemu_refusal *why);
 
-/* Tells the others of its share, if @target's bandwidths differ from @before's. */
+/* Tells the others of its share, if @target's bandwidths or curves differ from @before's. */
 void pmemu_share_note_change(const struct pmemu_target *target,
 			     const struct pmemu_device *before);
 

@@ -54,8 +54,10 @@ const struct pmemu_setup *pmemu_target_setup(const struct pmemu_target *target)
 void pmemu_target_change(struct pmemu_target *target, struct pmemu_setup *setup)
 {
 	if (setup->link) {
-		WRITE_ONCE(setup->link->read.kbps, setup->device.read_kbps);
-		WRITE_ONCE(setup->link->write.kbps, setup->device.write_kbps);
+		pmemu_channel_set_rate(&setup->link->read,
+				       setup->device.read_kbps);
+		pmemu_channel_set_rate(&setup->link->write,
+				       setup->device.write_kbps);
 	}
 	if (setup->budget.crowded)
 		pmemu_target_touch(target, PMEMU_TOUCH_CROWDED);

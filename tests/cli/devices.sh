@@ -36,6 +36,26 @@ check_json "kernel time is listed as charged, unless a device says otherwise" "$
 	'[.devices[] | select(.kernel_time | not) | .name] == ["user"]'
 
 show=(pmemuctl devices show)
+cat >"$tmp/curves.conf" <<-END
+	devices = {
+		card = { curves = ( { points = [ "200ns at 1GB/s", "500ns at 8GB/s" ]; },
+			{ reads = "50%"; points = [ "900ns at 10GB/s" ]; } ); };
+		far = { preset = "card"; latency = "300ns"; read_bandwidth = "4GB/s"; write_bandwidth = "none"; };
+		flat = { preset = "card"; curves = (); };
+		unlimited = { preset = "card"; read_bandwidth = "unlimited"; };
+	};
+END
+curves=$(PMEMU_CONFIG=$tmp/curves.conf pmemuctl devices --json | jq '.devices[-4:]')
+check_json "other figures shift and scale the curves" "$curves" \
+	'[.[1].curves[].points[][]] == [300, 5e8, 600, 4e9, 1000, 5e9]'
+check_json "which an empty list ends, as no ceiling does" "$curves" 'map(.curves | length) == [2, 2, 0, 0]'
+pmemuctl config check "$tmp/curves.conf" >"$tmp/printed" 2>/dev/null
+check_eq "curves load again as they are printed" \
+	"$(PMEMU_CONFIG=$tmp/printed pmemuctl devices --json | jq '.devices[-4:]')" "$curves"
+check_match "show has each one's ends" "$(PMEMU_CONFIG=$tmp/curves.conf "${show[@]}" card --plot "$tmp/card.svg")" \
+	'100% reads: 200ns at 1GB/s to 500ns at 8GB/s.*50% reads: 900ns at 10GB/s'
+check_eq "and draws them" "$(grep -cE '<text>[0-9]+%<' "$tmp/card.svg")" 2
+
 check_eq "show gives a preset as the list does" "$("${show[@]}" cxl-b --json | jq .)" \
 	"$(jq '.devices[] | select(.name == "cxl-b")' <<<"$listed")"
 check_json "and one's own as no preset" "$("${show[@]}" --json user)" '.preset == false'
@@ -44,7 +64,7 @@ check_exit "it takes one name" 2 'one device' "${show[@]}" cxl-a cxl-b
 check_exit "that it knows" 1 "did you mean 'optane-100'" "${show[@]}" optane100
 check "it draws a device" "${show[@]}" optane-100 --plot "$tmp/device.svg"
 check_match "with its name, and a curve for each mix" "$(<"$tmp/device.svg")" 'on optane-100 .GB/s'
-check_eq "which are three" "$(grep -cE '<text>(1:0|2:1|1:1)<' "$tmp/device.svg")" 3
+check_eq "which are three" "$(grep -cE '<text>(100|67|50)%<' "$tmp/device.svg")" 3
 check_exit "but not one with no bandwidth" 1 'lacks one' "${show[@]}" user --plot "$tmp/none.svg"
 check "which leaves no file" test ! -e "$tmp/none.svg"
 check_exit "a picture that cannot be saved is an error" 1 'cannot write to' \

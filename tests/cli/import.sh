@@ -44,9 +44,9 @@ test_mlc() {
 		{ latency_ns: 240.4, bytes_per_s: 700000000 }, { latency_ns: 310, bytes_per_s: 9000500000 },
 		{ latency_ns: 900.5, bytes_per_s: 30000000000 }] }]'
 	check_eq "reads alone set no ceiling on writes" "$(figures reads)" "$wanted"
-	check_eq "that of writes is from one to one" "$(figures writes two-to-one reads one-to-one)" \
-		'[240,30000,20000,[100,67,50,0]]'
-	check_eq "or from the mix nearest to it" "$(figures reads two-to-one)" '[240,30000,12000,[100,67]]'
+	check_eq "that of writes is the most on any curve" "$(figures writes two-to-one reads one-to-one)" \
+		'[240,30000,28000,[100,67,50,0]]'
+	check_eq "in whichever mix" "$(figures reads two-to-one)" '[240,30000,11999,[100,67]]'
 	check_eq "a file may hold several runs" "$(figures <(cat one-to-one reads))" '[240,30000,20000,[100,50]]'
 	for type in 3:75 7:67 8:50 10:67 12:80; do
 		check_json "-W${type%:*} is ${type#*:}% reads" "$(figures <(mlc "-W${type%:*}" 30000))" \
@@ -65,7 +65,7 @@ test_mlc() {
 	check_eq "a wrapped command line" "$(figures <(mlc $'-j2\n-W5' 40000))" '[240,40000,20000,[50]]'
 	check_eq "a mail's quotes" "$(figures <(sed 's/^/> /' reads))" "$wanted"
 	check_eq "a spreadsheet's cells" "$(figures <(sed 's/\t/;/g' reads))" "$wanted"
-	check_eq "lower case" "$(figures <(tr '[:upper:]' '[:lower:]' <two-to-one))" '[240,36000,12000,[67]]'
+	check_eq "lower case" "$(figures <(tr '[:upper:]' '[:lower:]' <two-to-one))" '[240,36000,11999,[67]]'
 
 	refuses "a table alone has no mix" ':4: .*--reads' <(tail -n 6 reads)
 	refuses "nor has a run with a file of threads" --reads <(mlc -othreads 30000)
@@ -114,14 +114,29 @@ test_json() {
 	refuses "too many curves" 'at most 128 curves' <(jq -n '[range(129) | { ("\(. / 2)"): [[1, 200]] }] | add')
 }
 
+# kept FILE... prints the device as pmemu.conf has it.
+kept() { import "$@" >kept.conf && PMEMU_CONFIG=kept.conf pmemuctl devices show card --json; }
+
 test_device() {
 	local file=$'a "b\\\n\xff' name
 
 	cp reads "$file"
 	import "$file" one-to-one >pmemu.conf
 	check_eq "what is printed is a pmemu.conf, whatever the file's name" \
-		"$(PMEMU_CONFIG=pmemu.conf pmemuctl devices --json | jq -c '.devices[-1]')" \
+		"$(PMEMU_CONFIG=pmemu.conf pmemuctl devices --json | jq -c '.devices[-1] | del(.curves)')" \
 		"$(import --json "$file" one-to-one | jq -c 'del(.curves)')"
+	check_json "with the curves" "$(kept reads one-to-one)" '.curves | map([.read_pct, (.points[] | .[])]) == [
+		[100, 240, 7e8, 310, 90005e5, 901, 3e10], [50, 240, 7e8, 310, 90005e5, 901, 4e10]]'
+	jq -n '[range(51) | { ("\(100 - .)"): [range(1000) / 1000 | [30 * ., 200 / (1.2 - .)]] }] | add' >fine
+	check_json "of many, it keeps the usual mixes" "$(kept fine)" '[.curves[].read_pct] == [100, 85, 75, 67, 50]'
+	# shellcheck disable=SC2016
+	check_json "and points that keep to the shape" "$(kept fine)" '.curves[0].points |
+		[range(1; length) as $i | [.[$i - 1, $i]] | (map(.bytes_per_s) | add / 6e10) as $load |
+		(map(.latency_ns) | add / 2) * (1.2 - $load) / 200] | length > 5 and min > 0.99 and max < 1.03'
+	check_json "a latency that falls with the load is noise" \
+		"$(kept <(echo '{"100": [[1, 200], [5, 190], [10, 320], [20, 300], [30, 900]]}'))" \
+		'[.curves[0].points[].latency_ns] == [200, 200, 300, 300, 900]'
+	refuses "peaks that are far apart" 'times apart' reads <(mlc -W5 600000)
 	for name in 'my card' 2nd True ''; do
 		check_exit "'$name' is no name" 2 my-card pmemuctl devices import --name "$name" reads
 	done
@@ -141,9 +156,9 @@ real() {
 test_mlc
 test_json
 test_device
-real "a CXL card" '[250,48039,27016,4]' mlc/cxl/log_d0_c16_w{0,2,5,6}_r0
+real "a CXL card" '[250,48039,46985,4]' mlc/cxl/log_d0_c16_w{0,2,5,6}_r0
 real "MLC 3.1a, whole" '[64,110656,0,1]' mlc/whole/ivybridge_mlc.txt
 real "MLC 3.10, whole" '[92,210643,0,1]' mlc/whole/skylake_mlc.txt
 real "Mess's curves" '[117,240602,82470,33]' curves/mess-sapphire-rapids-ddr5.json
-real "PROFET's" '[176,34362,25586,51]' --clock 2.3GHz curves/profet-cascade-lake-remote.json
+real "PROFET's" '[176,34362,56821,51]' --clock 2.3GHz curves/profet-cascade-lake-remote.json
 finish

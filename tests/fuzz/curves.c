@@ -2,6 +2,7 @@
 /* Curves that are accepted make a device that the module would take. */
 #include <stdlib.h>
 
+#include "arch/curves.h"
 #include "tests/fuzz/fuzz.h"
 #include "tools/lib/curves/import.h"
 
@@ -14,8 +15,9 @@ void fuzz(char *text, size_t size __attribute__((unused)))
 
 	require(family);
 	if (!pmemu_family_read(family, text, "file", &hints, &err) &&
-	    !pmemu_family_complete(family, &err)) {
-		pmemu_family_to_device(family, &device);
+	    !pmemu_family_complete(family, &err) &&
+	    !pmemu_family_to_device(family, &device, &err)) {
+		require(pmemu_curves_are_valid(&device.curves));
 		require(device.read_latency_ns &&
 			device.read_latency_ns <= PMEMU_LATENCY_MAX_NS);
 		require(device.read_kbps <= PMEMU_BANDWIDTH_MAX_KBPS);

@@ -18,6 +18,7 @@ enum kind {
 	ID,
 	STRING,
 	ROUTES,
+	CURVES,
 	NEST,
 	GROUP
 };
@@ -58,6 +59,7 @@ static const struct field device[] = {
 	{ PMEMU_DEVICE_A_SLOW_NODE, U32, 10, RANGE(0, 2) },
 	{ PMEMU_DEVICE_A_KERNEL_TIME, FLAG, .percent = 10 },
 	{ PMEMU_DEVICE_A_SHARE, STRING, 10, TEXTS(PMEMU_NAME_MAX) },
+	{ PMEMU_DEVICE_A_CURVES, CURVES, 40, RANGE(1, 500000) },
 	{ PMEMU_DEVICE_A_NAME, STRING, 20, TEXTS(PMEMU_NAME_MAX) },
 	{}
 };
@@ -319,6 +321,36 @@ static void put_routes(const struct field *field)
 	put(field->type, routes, size);
 }
 
+/* The field's range is that of the steps in bandwidth. */
+static void put_curves(const struct field *field)
+{
+	struct pmemu_curve curves[PMEMU_CURVES_MAX + 1] = {};
+	size_t size = (1 + below(PMEMU_CURVES_MAX)) * sizeof(*curves);
+
+	for (size_t i = 0; i < ARRAY_SIZE(curves); i++) {
+		struct pmemu_curve_point point = { 1000000, 100 };
+
+		curves[i].read_bp = PMEMU_ALL_READS_BP - 1500 * i;
+		curves[i].nr_points = 1 + below(PMEMU_CURVE_POINTS_MAX);
+		for (size_t j = 0; j < PMEMU_CURVE_POINTS_MAX; j++) {
+			point.kbps += 1 + below(field->high);
+			point.latency_ns += below(200);
+			curves[i].points[j] = point;
+		}
+	}
+	if (slips()) {
+		u32 odd = odd_number();
+
+		memcpy((char *)curves + below(size / sizeof(odd)) * sizeof(odd),
+		       &odd, sizeof(odd));
+	}
+	if (slips()) {
+		size = below(sizeof(curves) + 1);
+		request->malformed |= size % sizeof(*curves) != 0;
+	}
+	put(field->type, curves, size);
+}
+
 static void put_fields(const struct field *fields);
 
 static void put_nest(const struct field *field)
@@ -348,6 +380,8 @@ static void put_fields(const struct field *fields)
 				put_string(field);
 			else if (field->kind == ROUTES)
 				put_routes(field);
+			else if (field->kind == CURVES)
+				put_curves(field);
 			else
 				put_number(field);
 		}

@@ -131,6 +131,15 @@ static struct pmemu_device any_device(void)
 		/* A target that joins a share must give the others' figure. */
 		device.read_kbps = 500000;
 	}
+	/* And their curves. */
+	if (device.read_kbps &&
+	    (*device.share ? getpid() % 2 == 1 : below(2) == 1))
+		device.curves = (struct pmemu_curves){
+			1,
+			{ { PMEMU_ALL_READS_BP,
+			    2,
+			    { { 0, 100 }, { 1000, 900 } } } }
+		};
 	return device;
 }
 

@@ -170,6 +170,7 @@ struct lab_media {
  * @flush_latency_ns: and a CLFLUSH
  * @read_kbps: the limit of all CPUs together, in 1000 bytes a second
  * @write_kbps: likewise
+ * @shares_link: writes take a turn under the reads' limit too
  * @dram_nodes: a mask of the nodes that no knob slows
  * @spares_kernel: no knob slows the kernel's accesses
  * @prefetches: the CPUs' stream prefetchers are on
@@ -180,6 +181,7 @@ struct lab_device {
 	__u64 flush_latency_ns;
 	__u64 read_kbps;
 	__u64 write_kbps;
+	__u64 shares_link;
 	__u64 dram_nodes;
 	__u64 spares_kernel;
 	__u64 prefetches;

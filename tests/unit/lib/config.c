@@ -102,6 +102,28 @@ TEST(every_key_of_a_device_is_read)
 	pmemu_config_free(&config);
 }
 
+#define CURVES(list) "devices = { a = { curves = ( " list " ); }; };"
+#define FLAT "{ points = [ \"300ns at 1GB/s\" ]; }"
+
+TEST(curves_are_sorted_and_give_the_figures)
+{
+	struct pmemu_config config = load_good(CURVES(
+		"{ reads = \"50%\"; points = [ \"0.9us AT 3 GB/s\" ]; },"
+		"{ points = [ \"700ns at 2GB/s\", \"250ns at 0MB/s\" ]; }"));
+	const struct pmemu_device wanted = {
+		.read_latency_ns = 250,
+		.read_kbps = 2000000,
+		.write_kbps = 1500000,
+		.name = "a",
+		.curves = { 2,
+			    { { 10000, 2, { { 0, 250 }, { 2000000, 700 } } },
+			      { 5000, 1, { { 3000000, 900 } } } } },
+	};
+
+	ck_assert(pmemu_device_same(&config.devices[0].device, &wanted));
+	pmemu_config_free(&config);
+}
+
 static const char *const spellings[] = {
 	"\xef\xbb\xbfgroup = \"g\";",
 	"# it's \"open\r\ngroup = \"g\"\r\n",
@@ -132,6 +154,19 @@ static const struct {
 	{ "devices = { a = { latency = 300ns; }; };", "double quotes" },
 	{ "devices = { a = { latency = \"300\"; }; };", "has no unit" },
 	{ "devices = { a = \"300ns\"; };", "a device cannot be the string" },
+	{ CURVES("{ points = [ \"300ns 1GB/s\" ]; }"), "is no point" },
+	{ CURVES("{ points = [ 300, 1 ]; }"), "each is a string" },
+	{ CURVES("{ points = [ \"1GB/s at 300ns\" ]; }"), "'1GB/s" },
+	{ CURVES("{ points = [ \"300ns at 9TB/s\" ]; }"), "check its unit" },
+	{ CURVES("{ points = [ \"300ns at 1GB/s\", \"299ns at 2GB/s\" ]; }"),
+	  "cannot both be" },
+	{ CURVES("{ points = [ \"300ns at 1GB/s\", \"400ns at 1GB/s\" ]; }"),
+	  "cannot both be" },
+	{ CURVES("{ reads = 50; }"), "50% reads has no point" },
+	{ CURVES(FLAT "," FLAT), "two curves for 100% reads" },
+	{ CURVES(FLAT ", { reads = 0; points = [ \"1us at 17GB/s\" ]; }"),
+	  "over 16 times apart" },
+	{ CURVES("\"300ns at 1GB/s\""), "a curve cannot be the string" },
 	{ "devices = { a = {}; };", "'a' has no latency" },
 	{ "devices = { a = { latency = \"1us\"; read_latency = \"1us\"; }; };",
 	  "keep one" },

@@ -43,6 +43,7 @@ static void show_device(void)
 	printf("flush_latency_ns %llu\n", panel->device.flush_latency_ns);
 	printf("read_kbps %llu\n", panel->device.read_kbps);
 	printf("write_kbps %llu\n", panel->device.write_kbps);
+	printf("shares_link %llu\n", panel->device.shares_link);
 	printf("dram_nodes %llu\n", panel->device.dram_nodes);
 	printf("slows_kernel %d\n",
 	       panel->caches_kernel && !panel->device.spares_kernel);

@@ -109,6 +109,14 @@ struct knobs setup_native_knobs(const struct setup *setup)
 			       .device.prefetches = setup->prefetch };
 }
 
+/* One flat curve is only a link that reads and writes share. */
+static bool climbs(const struct pmemu_device *device)
+{
+	return pmemu_device_has_curves(device) &&
+	       (device->curves.count > 1 ||
+		device->curves.curve[0].nr_points > 1);
+}
+
 struct knobs setup_knobs(const struct setup *setup)
 {
 	const struct pmemu_device *device = &setup->device;
@@ -125,11 +133,18 @@ struct knobs setup_knobs(const struct setup *setup)
 	if (setup->kernel_time && !lab_panel()->caches_kernel)
 		errx(EXIT_LAB, "--kernel-time needs a lab with --cache-kernel");
 
+	if (climbs(device))
+		errx(EXIT_LAB,
+		     "the lab's memory does not follow curves, so it cannot be '%s'; give a latency and bandwidths",
+		     device->name);
+
 	knobs.latency_ns = device->read_latency_ns ?: LAB_DRAM_NS;
 	knobs.device.write_latency_ns = device->write_latency_ns;
 	knobs.device.flush_latency_ns = device->flush_latency_ns;
 	knobs.device.read_kbps = device->read_kbps;
 	knobs.device.write_kbps = device->write_kbps;
+	knobs.device.shares_link = pmemu_device_has_curves(device) &&
+				   device->write_kbps;
 	knobs.device.media = setup->media;
 	knobs.device.spares_kernel = setup->no_kernel_time;
 	if (device->has_slow_node)

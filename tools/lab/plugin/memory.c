@@ -90,6 +90,9 @@ static uint64_t write_line(const struct access *access, uint64_t paddr)
 	panel->cpu[access->cpu].media_writes++;
 	ns += media_bank_wait_ns(access, paddr);
 	wait_ns = turn_ns(&write_queue, panel->device.write_kbps, access);
+	ns = MAX(ns, wait_ns);
+	if (panel->device.shares_link)
+		wait_ns = turn_ns(&read_queue, panel->device.read_kbps, access);
 	return MAX(ns, wait_ns);
 }
 

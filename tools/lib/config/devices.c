@@ -73,6 +73,9 @@ static void read_device(struct pmemu_config *config,
 	static const struct pmemu_config_key keys[] = {
 		OTHER("preset", STRING, "\"optane-100\"", read_preset,
 		      IN_DEVICE(device)),
+		OTHER("curves", LIST,
+		      "( { points = [ \"250ns at 48GB/s\" ]; } )",
+		      pmemu_config_read_curves, IN_DEVICE(device)),
 		/* clang-format off */
 		{ .name = "latency", .attr = PMEMU_DEVICE_A_READ_LATENCY_NS,
 		  AS_LATENCY(read_latency_ns, "300ns") },

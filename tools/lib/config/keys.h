@@ -65,6 +65,11 @@ void pmemu_config_check_unique(struct pmemu_config *config,
 void pmemu_config_read_devices(struct pmemu_config *config,
 			       const config_setting_t *block, void *field);
 
+/* A device's list 'curves'. The second prints nothing if there are none. */
+void pmemu_config_read_curves(struct pmemu_config *config,
+			      const config_setting_t *list, void *device);
+void pmemu_config_print_curves(FILE *out, const struct pmemu_curves *curves);
+
 /* Prints nothing for an empty text, which was not given. */
 void pmemu_config_print_string(FILE *out, const char *key, const char *text);
 

@@ -63,6 +63,9 @@ static void print_machine(FILE *out, const struct pmemu_config *config)
 	}
 }
 
+#define SET_BY_CURVES \
+	(BIT(PMEMU_DEVICE_A_READ_LATENCY_NS) | PMEMU_READ_AND_WRITE_KBPS)
+
 #define PRINT_STRING(key, member) \
 	pmemu_config_print_string(out, " " key, device->member)
 #define PRINT_NODE(key, member) fprintf(out, " " key " = %u;", device->member)
@@ -87,10 +90,14 @@ static void print_device(FILE *out, const struct pmemu_named_device *named)
 			fprintf(out, " %s = \"%u%s\";", key, value,
 				pmemu_figure_is_bandwidth(attr) ? "kB/s" :
 								  "ns");
+		/* Or the curves would give it a value. */
+		else if (device->curves.count && BIT(attr) & SET_BY_CURVES)
+			fprintf(out, " %s = \"none\";", key);
 	}
 	PMEMU_DEVICE_SCOPE(PRINT)
 	if (named->best_effort)
 		fputs(" best_effort = true;", out);
+	pmemu_config_print_curves(out, &device->curves);
 	pmemu_config_print_string(out, " description", named->description);
 	pmemu_config_print_string(out, " source", named->source);
 	pmemu_config_print_string(out, " unconfirmed", named->unconfirmed);

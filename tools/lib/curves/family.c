@@ -138,30 +138,3 @@ int pmemu_family_complete(struct pmemu_family *family, struct pmemu_error *err)
 	}
 	return 0;
 }
-
-/* So much of the peak, or 0 for no ceiling if that is less than one may be. */
-static u32 ceiling_kbps(const struct pmemu_measured_curve *curve,
-			double share_pct)
-{
-	u32 kbps = peak(curve) * share_pct / 100 / PMEMU_BYTES_PER_KB + 0.5;
-
-	return kbps < PMEMU_BANDWIDTH_MIN_KBPS ? 0 : kbps;
-}
-
-/*
- * Reads alone go about as fast as a mix does in all, so its peak can stand in for theirs.
- * An ordinary store reads its line first, so a program writes half of the traffic at
- * most. The writes' ceiling is that of the first curve to get there, or else the last.
- */
-void pmemu_family_to_device(const struct pmemu_family *family,
-			    struct pmemu_device *device)
-{
-	const struct pmemu_measured_curve *reads = family->curves,
-					  *writes = reads;
-
-	while (writes->read_pct > 50 && writes < &reads[family->count - 1])
-		writes++;
-	device->read_latency_ns = reads->points[0].latency_ns + 0.5;
-	device->read_kbps = ceiling_kbps(reads, 100);
-	device->write_kbps = ceiling_kbps(writes, 100 - writes->read_pct);
-}

@@ -45,8 +45,9 @@ int pmemu_curve_add_point(struct pmemu_measured_curve *curve,
  */
 int pmemu_family_complete(struct pmemu_family *family, struct pmemu_error *err);
 
-/* Sets @device's idle latency and ceilings from a complete family. */
-void pmemu_family_to_device(const struct pmemu_family *family,
-			    struct pmemu_device *device);
+/* Gives @device as much of a complete family as it has room for, and its figures. */
+int pmemu_family_to_device(const struct pmemu_family *family,
+			   struct pmemu_device *device,
+			   struct pmemu_error *err);
 
 #endif

@@ -38,12 +38,8 @@ void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 	device->optional &= ~BIT(attr);
 }
 
-/*
- * A preset that has no measurement of a write or a flush gives it the latency of
- * a read. It stays that until the user gives a figure for it.
- */
-static void change_figure(struct pmemu_device *device,
-			  enum pmemu_device_attr attr, u32 value)
+void pmemu_figure_change(struct pmemu_device *device,
+			 enum pmemu_device_attr attr, u32 value)
 {
 	u32 old_ns = device->read_latency_ns;
 
@@ -160,7 +156,7 @@ int pmemu_setting_parse(struct pmemu_device *device,
 	PMEMU_DEVICE_SCOPE(PARSE)
 	if (pmemu_figure_parse(attr, text, &value, err))
 		return -1;
-	change_figure(device, attr, value);
+	pmemu_figure_change(device, attr, value);
 	return 0;
 }
 
@@ -169,6 +165,7 @@ int pmemu_setting_parse(struct pmemu_device *device,
 #define HAS_FLAG(member) device->member
 #define HAS_NODE(member) device->has_##member
 #define HAS_STRING(member) *device->member
+#define HAS_CURVES(member) device->member.count
 #define MARK(number, attr, member, kind, ...) \
 	mask |= HAS_##kind(member) ? BIT(number) : 0;
 
@@ -207,12 +204,14 @@ void pmemu_device_apply(struct pmemu_device *device,
 			continue;
 		if (value != pmemu_figure_get(device, attr))
 			mark_modified(device->name);
-		change_figure(device, attr, value);
+		pmemu_figure_change(device, attr, value);
 		device->optional |= values->optional & BIT(attr);
 	}
 	PMEMU_DEVICE_SCOPE(COPY)
 	if (edit->given & BIT(PMEMU_DEVICE_A_KERNEL_TIME))
 		device->no_kernel_time = values->no_kernel_time;
+	if (edit->given & BIT(PMEMU_DEVICE_A_CURVES))
+		device->curves = values->curves;
 	if (edit->given & BIT(PMEMU_DEVICE_A_NAME))
 		strcpy(device->name, values->name);
 }

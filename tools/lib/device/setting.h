@@ -31,6 +31,12 @@ bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr);
 /* A figure is in ns or in kB/s, and 0 if it is "none" or "unlimited". */
 void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 		      u32 value);
+/*
+ * As a user does. A preset that has no measurement of a write or a flush gives it
+ * the latency of a read. It stays that until the user gives a figure for it.
+ */
+void pmemu_figure_change(struct pmemu_device *device,
+			 enum pmemu_device_attr attr, u32 value);
 int pmemu_figure_parse(enum pmemu_device_attr attr, const char *text,
 		       u32 *value, struct pmemu_error *err);
 struct pmemu_quantity pmemu_figure_format(enum pmemu_device_attr attr,
@@ -41,7 +47,7 @@ struct pmemu_quantity pmemu_figure_column(enum pmemu_device_attr attr);
 u64 pmemu_figure_in_column(const struct pmemu_device *device,
 			   enum pmemu_device_attr attr);
 
-/* Sets any field but a flag or the name from its text. */
+/* Sets any field but a flag, the name or the curves from its text. */
 int pmemu_setting_parse(struct pmemu_device *device,
 			enum pmemu_device_attr attr, const char *text,
 			struct pmemu_error *err);

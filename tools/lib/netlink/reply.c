@@ -102,6 +102,13 @@ static struct pmemu_calibration read_calibration(struct payload in)
 	};
 }
 
+static void get_curves(struct payload in, int type, struct pmemu_curves *curves)
+{
+	get_bytes(in, type, curves->curve, sizeof(curves->curve));
+	curves->count = MIN(find(in, type).length / sizeof(curves->curve[0]),
+			    PMEMU_CURVES_MAX);
+}
+
 #define GET_LATENCY(type, member) device->member = get_u32(in, type)
 #define GET_BANDWIDTH GET_LATENCY
 #define GET_NODE(type, member)              \
@@ -110,6 +117,7 @@ static struct pmemu_calibration read_calibration(struct payload in)
 #define GET_FLAG(type, member) device->member = get_flag(in, type)
 #define GET_STRING(type, member) \
 	get_string(in, type, device->member, sizeof(device->member))
+#define GET_CURVES(type, member) get_curves(in, type, &device->member)
 #define GET(number, attr, member, kind, ...) GET_##kind(number, member);
 
 static void read_device(struct payload in, struct pmemu_device *device)

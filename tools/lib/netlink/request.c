@@ -38,6 +38,10 @@ bool pmemu_put_selector(struct nl_msg *msg,
 	(!device->has_##member || !nla_put_u32(msg, type, device->member))
 #define PUT_FLAG(type, member) put_flag(msg, type, device->member)
 #define PUT_STRING(type, member) put_string(msg, type, device->member)
+#define PUT_CURVES(type, member)                                 \
+	(!device->member.count ||                                \
+	 !nla_put(msg, type, pmemu_curves_size(&device->member), \
+		  device->member.curve))
 #define PUT(number, attr, member, kind, ...) \
 	if (!PUT_##kind(number, member))     \
 		return false;

@@ -58,7 +58,7 @@ static const struct {
 	{ TOUCH(CHANGED),
 	  "the device was changed from outside, so the totals mix the last settings with earlier ones" },
 	{ TOUCH(SHARE_CHANGED),
-	  "the device's bandwidth was changed through another target of its share, so the totals mix both figures" },
+	  "the device's bandwidth or curves were changed through another target of its share, so the totals mix both figures" },
 	{ TOUCH(PAUSED),
 	  "the target was paused from outside, and ran at full speed meanwhile" },
 	{ TOUCH(RESUMED),

@@ -2,6 +2,7 @@
 #include "tools/lib/report/findings.h"
 #include "arch/unified.h"
 #include "tools/lib/base/json.h"
+#include "tools/lib/device/curves.h"
 #include "tools/lib/report/report.h"
 #include "version.h"
 
@@ -135,10 +136,40 @@ void pmemu_report_put_figures(json_t **json, const struct pmemu_device *device)
 				       pmemu_figure_in_column(device, attr)));
 }
 
+json_t *pmemu_report_point_json(double latency_ns, u64 bytes_per_s)
+{
+	return json_pack("{sfso}", "latency_ns", latency_ns, "bytes_per_s",
+			 pmemu_json_number(bytes_per_s));
+}
+
+json_t *pmemu_report_curve_json(double read_pct, json_t *points)
+{
+	return json_pack("{sfso}", "read_pct", read_pct, "points", points);
+}
+
+static json_t *curve_json(const struct pmemu_curve *curve)
+{
+	json_t *points = json_array();
+
+	for (size_t i = 0; i < curve->nr_points; i++)
+		pmemu_json_append(&points, pmemu_report_point_json(
+						   curve->points[i].latency_ns,
+						   curve->points[i].kbps *
+							   PMEMU_BYTES_PER_KB));
+	return pmemu_report_curve_json(curve->read_bp / PMEMU_BP_PER_PCT,
+				       points);
+}
+
 void pmemu_report_put_device(json_t **json, const struct pmemu_device *device)
 {
+	const struct pmemu_curves curves = pmemu_device_curves(device);
+	json_t *list = json_array();
+
 	pmemu_report_put_figures(json, device);
 	PMEMU_DEVICE_SCOPE(PUT_SCOPE)
+	for (size_t i = 0; i < curves.count; i++)
+		pmemu_json_append(&list, curve_json(&curves.curve[i]));
+	pmemu_json_put(json, "curves", list);
 }
 
 void pmemu_report_put_method(json_t **json,

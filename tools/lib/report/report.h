@@ -18,6 +18,8 @@ struct pmemu_name pmemu_selector_name(const struct pmemu_selector *selector);
 /* Text. The host's line goes once before the reports of its targets. */
 void pmemu_report_host(FILE *out, const struct pmemu_host *host);
 void pmemu_report_target(FILE *out, const struct pmemu_target_info *target);
+/* A line for each curve that is in force. */
+void pmemu_report_curves(FILE *out, const struct pmemu_device *device);
 /* How its figures were made, and none of them. */
 void pmemu_report_method(FILE *out, const struct pmemu_target_info *target);
 void pmemu_report_threads(FILE *out, const struct pmemu_thread_list *threads);
@@ -31,6 +33,10 @@ void pmemu_report_put_warnings(json_t **json,
 			       const struct pmemu_target_info *target);
 void pmemu_report_put_origin(json_t **json, const struct pmemu_host *host,
 			     const struct pmemu_tuning *tuning);
+
+/* The entries of "curves". The second takes over an array of the first. */
+json_t *pmemu_report_point_json(double latency_ns, u64 bytes_per_s);
+json_t *pmemu_report_curve_json(double read_pct, json_t *points);
 
 /* threads may be NULL. Returns NULL if memory ran out. */
 json_t *pmemu_report_json(const struct pmemu_host *host,

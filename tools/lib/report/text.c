@@ -3,6 +3,7 @@
 
 #include "arch/unified.h"
 #include "tools/lib/report/findings.h"
+#include "tools/lib/device/curves.h"
 #include "tools/lib/report/report.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/units.h"
@@ -83,6 +84,22 @@ static void print_constants(FILE *out, const struct pmemu_target_info *target)
 		out, "  constants    %s, with a %s stream depth of %.1f",
 		origin, known.stream_depth_pct ? "measured" : "nominal",
 		pmemu_unified_constants(known).stream_depth_pct / 100.0);
+}
+
+void pmemu_report_curves(FILE *out, const struct pmemu_device *device)
+{
+	const struct pmemu_curves curves = pmemu_device_curves(device);
+
+	for (size_t i = 0; i < curves.count; i++) {
+		const struct pmemu_curve *curve = &curves.curve[i];
+		struct pmemu_quantity mix = { "any mix" };
+
+		if (curves.count > 1)
+			snprintf(mix.text, sizeof(mix.text), "%.0f%% reads",
+				 curve->read_bp / PMEMU_BP_PER_PCT);
+		pmemu_print_line(out, "  %-12s %s: %s", i ? "" : "under load",
+				 mix.text, pmemu_curve_describe(curve).text);
+	}
 }
 
 void pmemu_report_method(FILE *out, const struct pmemu_target_info *target)
@@ -221,6 +238,7 @@ void pmemu_report_target(FILE *out, const struct pmemu_target_info *target)
 	pmemu_print_line(out, "  device       %s%s%s", device->name,
 			 *device->name ? ": " : "",
 			 pmemu_device_describe(device).text);
+	pmemu_report_curves(out, device);
 	pmemu_report_method(out, target);
 	/* A target that has only just started has nothing to show yet. */
 	if (target->accounts.epochs || target->state != PMEMU_TARGET_RUNNING)

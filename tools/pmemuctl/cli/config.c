@@ -28,7 +28,7 @@ static int take_device(struct arguments *args, struct pmemu_error *err)
 	args->device = named->device;
 	pmemu_device_apply(&args->device, &edit);
 	/* A figure that the device lacks is one that it does not have. */
-	args->given |= PMEMU_FIGURES;
+	args->given |= PMEMU_FIGURES | BIT(PMEMU_DEVICE_A_CURVES);
 	args->best_effort |= named->best_effort;
 	return require_device(args, err);
 }

@@ -36,6 +36,7 @@ static int apply_setting(struct arguments *args, enum pmemu_device_attr attr,
 #define AS_NODE(member) .value = "N"
 #define AS_STRING(member) .value = "NAME"
 #define AS_FLAG(member) OPTION_FLAG(device.member)
+#define AS_CURVES(member) .value = NULL
 #define OPTION(number, id, member, kind, column, words, key, option, example, \
 	       text, ...)                                                     \
 	[number] = { .name = option,                                          \

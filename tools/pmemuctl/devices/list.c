@@ -136,6 +136,7 @@ static void print_details(const struct pmemu_named_device *named,
 		if (pmemu_device_settings(device) & ~IN_TABLE & BIT(attr))
 			print_prose(pmemu_setting_name(attr),
 				    cell(device, attr).text);
+	pmemu_report_curves(stdout, device);
 	if (device->has_slow_node)
 		printf("  slow node    %u\n", device->slow_node);
 	print_prose("share", device->share);

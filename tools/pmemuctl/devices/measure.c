@@ -20,8 +20,12 @@ static int take_node(struct arguments *args __attribute__((unused)),
 
 static bool is_saturated(const struct pmemu_measured_curve *curve)
 {
-	return curve->points[curve->nr_points - 1].latency_ns >=
-	       curve->points[0].latency_ns * SATURATED_RISE;
+	/* At the ceiling, any of several loads may have the most bandwidth. */
+	for (size_t i = 1; i < curve->nr_points; i++)
+		if (curve->points[i].latency_ns >=
+		    curve->points[0].latency_ns * SATURATED_RISE)
+			return true;
+	return false;
 }
 
 static int measure(const struct arguments *args, struct pmemu_error *err)
@@ -29,13 +33,13 @@ static int measure(const struct arguments *args, struct pmemu_error *err)
 	static struct pmemu_family family;
 	struct pmemu_named_device named = {};
 	struct pmemu_curve_setting setting;
-	bool saturated = true;
+	bool saturated;
 
 	pmemu_be_first_victim();
 	if (pmemu_family_measure(&family, node, &setting, err))
 		return -1;
-	for (size_t i = 0; i < family.count; i++)
-		saturated &= is_saturated(&family.curves[i]);
+	/* Writes that have a queue of their own do not hold the chase up. */
+	saturated = is_saturated(&family.curves[0]);
 	snprintf(named.source, sizeof(named.source),
 		 "Node %u, measured from CPU %u beside %u stream%s%s",
 		 (u32)node, setting.chasing_cpu, setting.nr_streams,

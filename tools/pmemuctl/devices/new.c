@@ -48,12 +48,9 @@ static json_t *curve_json(const struct pmemu_measured_curve *curve)
 	for (size_t i = 0; i < curve->nr_points; i++)
 		pmemu_json_append(
 			&points,
-			json_pack("{sfso}", "latency_ns",
-				  curve->points[i].latency_ns, "bytes_per_s",
-				  pmemu_json_number(
-					  curve->points[i].bytes_per_s)));
-	return json_pack("{sfso}", "read_pct", curve->read_pct, "points",
-			 points);
+			pmemu_report_point_json(curve->points[i].latency_ns,
+						curve->points[i].bytes_per_s));
+	return pmemu_report_curve_json(curve->read_pct, points);
 }
 
 static int print_as_json(const struct pmemu_named_device *named,
@@ -64,6 +61,7 @@ static int print_as_json(const struct pmemu_named_device *named,
 
 	for (size_t i = 0; i < family->count; i++)
 		pmemu_json_append(&curves, curve_json(&family->curves[i]));
+	/* In place of the few points that the device keeps. */
 	pmemu_json_put(&json, "curves", curves);
 	return print_json(stdout, json, err);
 }
@@ -73,16 +71,14 @@ int print_new_device(struct pmemu_named_device *named,
 		     struct pmemu_error *err)
 {
 	strcpy(named->device.name, device_name);
-	pmemu_family_to_device(family, &named->device);
-	snprintf(
-		named->unconfirmed, sizeof(named->unconfirmed),
-		"The latency stays the idle one under load. %s%s",
-		family->curves[0].read_pct < 100 ?
-			"Reads alone were not measured, and get the peak of a mix. " :
-			"",
-		named->device.write_kbps ?
-			"Reads and writes each have their own ceiling." :
-			"Writes were not measured, and have no ceiling.");
+	if (pmemu_family_to_device(family, &named->device, err))
+		return -1;
+	if (family->curves[0].read_pct < 100)
+		strcpy(named->unconfirmed,
+		       "Reads alone were not measured, and get the curve of a mix.");
+	else if (!named->device.write_kbps)
+		strcpy(named->unconfirmed,
+		       "Writes were not measured: they have no ceiling, and are no part of the load.");
 	if (as_json)
 		return print_as_json(named, family, err);
 	pmemu_config_print_devices(stdout, named, 1);

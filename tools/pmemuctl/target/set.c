@@ -100,7 +100,7 @@ const struct command set_command = {
 		"DEVICE-OPTION... (--pid N | --id N | --cgroup PATH | --unit NAME)",
 	.details =
 		"What is not given stays as it is, and the totals carry on. The value 'none'\n"
-		"clears a setting. --device replaces every latency and bandwidth.\n",
+		"clears a setting. --device replaces every latency, bandwidth and curve.\n",
 	.options = options,
 	.check = check_set,
 	.run = set,
