@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A token bucket kept as one time stamp, so that a draw is a single atomic
- * exchange. Threads are served in the order in which they draw, and draw batches
- * of about the same size (see pace.c), so they share a channel fairly.
+ * A token bucket kept as a time stamp, so that a draw takes no lock. Threads are
+ * served in the order in which they draw, and draw batches of about the same size
+ * (see pace.c), so they share a channel fairly.
  */
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
@@ -14,6 +14,8 @@
 /* Covers the time between a thread's wait and its next access. */
 #define BURST_NS (50 * NSEC_PER_USEC)
 #define FLUSH_BURST_NS (1 * NSEC_PER_MSEC)
+/* As much as the longest of the usual epochs could use. */
+#define UNUSED_MAX_NS (PMEMU_EPOCH_DEFAULT_MAX_NS / 4 * 5)
 /* A thread drops what it owes beyond this, so a longer queue is never served. */
 #define QUEUE_MAX_NS (10 * NSEC_PER_SEC)
 
@@ -72,6 +74,33 @@ u64 pmemu_channel_service_ns(const struct pmemu_channel *channel, u64 lines)
 	return pmemu_transfer_ns(lines, READ_ONCE(channel->kbps));
 }
 
+/*
+ * A short epoch's draw passes over the idle time before it, in which a long epoch that
+ * is still open had its lines served. If two CPUs race, a little more or less is kept.
+ */
+static void keep_unused(struct pmemu_channel *channel, s64 from_ns,
+			s64 until_ns)
+{
+	WRITE_ONCE(channel->unused_until_ns, until_ns);
+	if (atomic64_add_return(until_ns - from_ns, &channel->unused_ns) >
+	    UNUSED_MAX_NS)
+		atomic64_set(&channel->unused_ns, UNUSED_MAX_NS);
+}
+
+/* Returns how much of @service_ns fits into such time after @earliest_ns. */
+static u64 take_unused(struct pmemu_channel *channel, s64 service_ns,
+		       s64 earliest_ns)
+{
+	s64 within_ns = READ_ONCE(channel->unused_until_ns) - earliest_ns;
+	s64 taken_ns = min3(service_ns, within_ns,
+			    atomic64_read(&channel->unused_ns));
+
+	if (taken_ns <= 0)
+		return 0;
+	atomic64_sub(taken_ns, &channel->unused_ns);
+	return taken_ns;
+}
+
 u64 pmemu_channel_draw(struct pmemu_channel *channel, u64 service_ns,
 		       u64 span_ns)
 {
@@ -81,12 +110,15 @@ u64 pmemu_channel_draw(struct pmemu_channel *channel, u64 service_ns,
 		return 0;
 	now_ns = ktime_get_mono_fast_ns();
 	earliest_ns = now_ns - span_ns - READ_ONCE(channel->burst_ns);
+	service_ns -= take_unused(channel, service_ns, earliest_ns);
 	before_ns = atomic64_read(&channel->free_at_ns);
 	do {
 		after_ns = max(before_ns, earliest_ns) + service_ns;
 	} while (!atomic64_try_cmpxchg(&channel->free_at_ns, &before_ns,
 				       min_t(s64, after_ns,
 					     now_ns + QUEUE_MAX_NS)));
+	if (before_ns < earliest_ns)
+		keep_unused(channel, before_ns, earliest_ns);
 	return max_t(s64, after_ns - now_ns, 0);
 }
 

@@ -29,6 +29,8 @@ struct pmemu_wait {
 /**
  * struct pmemu_channel - one direction: a queue that serves lines at a fixed rate
  * @free_at_ns: when it will have served all that is queued
+ * @unused_ns: idle time before then that draws have passed over, and none has used
+ * @unused_until_ns: when the last of that ended
  * @kbps: the rate, or 0 for no limit; written under pmemu_mutex
  * @burst_ns: how much idle time it saves up, as a token bucket does
  * @congested_from_ns: since when some thread has always been waiting for it
@@ -39,6 +41,8 @@ struct pmemu_wait {
  */
 struct pmemu_channel {
 	atomic64_t free_at_ns;
+	atomic64_t unused_ns;
+	s64 unused_until_ns;
 	u32 kbps;
 	u32 burst_ns;
 	u64 congested_from_ns;

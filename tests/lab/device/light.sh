@@ -52,6 +52,22 @@ repeat 10 dirty 6000
 beside fill --write-bandwidth "${steps[@]}"
 check_turns "write-backs meet the other's writes" write_bandwidth_delay_ns "$(counted writebacks)"
 
+# The chase alone uses a third of this, in epochs that are as long as can be.
+limit=2GB/s
+taskset -c 0 workload gate "$tmp/brief" forever &
+pid=$! brief=$!
+reach brief
+emulate --latency 2us --read-bandwidth $limit --share job
+ready nap 3000 load 100000
+emulate --read-bandwidth $limit --share job
+release brief
+let_go
+finish_off "$brief"
+collect "$brief"
+collect "$pid"
+check_range "below the limit, long epochs do not wait for another's short ones" "$(got computed_ns)" 0 200000
+
+limit=200MB/s
 ready scan 20000 load 3000
 emulate --read-bandwidth $limit
 let_go
