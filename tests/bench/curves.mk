@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 
+# ROWS names some of the groups in the script.
 .PHONY: bench-curves
-bench-curves:
-	$(Q)BUILD='$(BUILD)' tools/lab/pmemu-lab run --no-load --speed 80 -- tests/bench/curves
+bench-curves: $(BUILD)/bench/traffic
+	$(Q)BUILD='$(BUILD)' tools/lab/pmemu-lab run --timeout 1800 --speed 80 -- tests/bench/curves $(ROWS)
