@@ -299,8 +299,8 @@ static void put_string(const struct field *field)
 	put(field->type, text, length + ended);
 }
 
-/* The field's range is that of the nodes. */
-static void put_routes(const struct field *field)
+/* The field's range is that of the nodes. Of several, only the last is read. */
+static void put_routes(const struct field *field, bool is_last)
 {
 	struct pmemu_route routes[4];
 	size_t size = below(ARRAY_SIZE(routes) + 1) * sizeof(*routes);
@@ -316,7 +316,7 @@ static void put_routes(const struct field *field)
 		};
 	if (slips()) {
 		size = below(sizeof(routes));
-		request->malformed |= size % sizeof(*routes) != 0;
+		request->malformed |= is_last && size % sizeof(*routes) != 0;
 	}
 	put(field->type, routes, size);
 }
@@ -344,10 +344,9 @@ static void put_curves(const struct field *field)
 		memcpy((char *)curves + below(size / sizeof(odd)) * sizeof(odd),
 		       &odd, sizeof(odd));
 	}
-	if (slips()) {
+	/* Not malformed: of an attribute that is repeated, only one is read. */
+	if (slips())
 		size = below(sizeof(curves) + 1);
-		request->malformed |= size % sizeof(*curves) != 0;
-	}
 	put(field->type, curves, size);
 }
 
@@ -379,7 +378,7 @@ static void put_fields(const struct field *fields)
 			else if (field->kind == STRING)
 				put_string(field);
 			else if (field->kind == ROUTES)
-				put_routes(field);
+				put_routes(field, !count);
 			else if (field->kind == CURVES)
 				put_curves(field);
 			else
