@@ -65,9 +65,11 @@ release orphan
 eventually "which ends with it" reports "$pid" state ended
 collect "$pid"
 
-# With so short a calibrated stall, one epoch owes seconds.
+# With so short a calibrated stall, one of the timer's epochs owes seconds. With these
+# bounds no overflow ends it sooner.
+echo 'epoch = { min = "100us"; max = "100us"; };' >"$tmp/config"
 hold forever
-must pmemuctl start --dram-latency 100ns --stall-per-miss 1ns --model stalls \
+PMEMU_CONFIG=$tmp/config must pmemuctl start --dram-latency 100ns --stall-per-miss 1ns --model stalls \
 	--latency 100us --pid "$pid" >/dev/null
 release "$held"
 eventually "a thread is deep in debt" exceeds "$pid" owed_ns 100000000
