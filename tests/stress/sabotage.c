@@ -209,6 +209,20 @@ static const struct sabotage *find(const char *name)
 	die("there is no sabotage '%s'", name);
 }
 
+/* Without far fills the pages would decide, and another node's would degrade it. */
+static void take_nodes_as_alike(struct pmemu_tuning *tuning)
+{
+	static struct pmemu_route routes[LAB_MAX_NODES * LAB_MAX_NODES];
+	const struct lab_topology topology = lab_panel()->topology;
+	unsigned int nr_nodes = lab_nr_nodes(&topology);
+
+	tuning->routes = routes;
+	tuning->nr_routes = nr_nodes * nr_nodes;
+	for (size_t i = 0; i < tuning->nr_routes; i++)
+		routes[i] = (struct pmemu_route){ .cpu_node = i / nr_nodes,
+						  .memory_node = i % nr_nodes };
+}
+
 /* In a child, whose end closes what the sabotage has opened. */
 static _Noreturn void play(const struct sabotage *sabotage)
 {
@@ -217,6 +231,7 @@ static _Noreturn void play(const struct sabotage *sabotage)
 	target = target_for(getpid(), LATENCY_NS);
 	/* That leaves counters for sessions. */
 	target.tuning.broken_signals = PMEMU_SIGNAL(FAR_FILLS);
+	take_nodes_as_alike(&target.tuning);
 	/* The uncore too is in use. */
 	target.tuning.device.write_kbps = PMEMU_BANDWIDTH_MAX_KBPS;
 	MUST(pmemu_client_start(client, &target, &target, &error));
