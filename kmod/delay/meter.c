@@ -70,7 +70,7 @@ static void collect(struct pmemu_counters *cpu, struct pmemu_thread *thread,
 						cpu->unowned.slot);
 	if (thread)
 		thread->pending_run_ns += now_ns - cpu->read_at_ns;
-	cpu->read_at_ns = now_ns;
+	WRITE_ONCE(cpu->read_at_ns, now_ns);
 }
 
 /* Counters can stand still with their controls intact, as in a virtual machine. */

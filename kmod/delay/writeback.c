@@ -8,6 +8,7 @@
  */
 #include <linux/nodemask.h>
 #include <linux/percpu.h>
+#include <linux/sched/clock.h>
 #include <linux/topology.h>
 #include <linux/workqueue.h>
 
@@ -33,7 +34,8 @@ struct bounds {
  * struct socket_writes - one socket's; only the worker writes, once started
  * @share: of the bounds, out of PMEMU_RATIO_ONE
  * @was_idle: no epoch closed before the last look
- * @written: the uncore's count at the last look
+ * @looked_at_ns: the sched_clock() of the last look
+ * @written: the uncore's count then
  * @bound: the sum of the bounds then
  * @unmatched: writes that are ahead of their bound, as its epoch is still open
  * @recent_bound: what @bound grew by, with older periods fading
@@ -42,6 +44,7 @@ struct bounds {
 struct socket_writes {
 	u32 share;
 	bool was_idle;
+	u64 looked_at_ns;
 	u64 written;
 	u64 bound;
 	u64 unmatched;
@@ -112,12 +115,15 @@ static void match_writes(struct socket_writes *writes, u64 bound)
 				       writes->recent_bound));
 }
 
-static bool is_any_thread_running(void)
+/* To find none running now is not enough: this worker may have preempted it. */
+static bool has_any_thread_run(u64 since_ns)
 {
 	int cpu;
 
 	for_each_online_cpu(cpu)
-		if (READ_ONCE(per_cpu(pmemu_counters, cpu).owner))
+		if (READ_ONCE(per_cpu(pmemu_counters, cpu).owner) ||
+		    READ_ONCE(per_cpu(pmemu_counters, cpu).read_at_ns) >
+			    since_ns)
 			return true;
 	return false;
 }
@@ -129,7 +135,9 @@ static u64 most_in_open_epochs(const struct socket_writes *writes, bool is_idle,
 	u64 most = is_idle && writes->was_idle ? 0 : writes->recent_bound;
 
 	/* A thread that has just begun to write has closed no such epoch yet. */
-	return is_any_thread_running() ? max(most, period_lines) : most;
+	return has_any_thread_run(writes->looked_at_ns) ?
+		       max(most, period_lines) :
+		       most;
 }
 
 static int look_at(unsigned int socket)
@@ -150,6 +158,7 @@ static int look_at(unsigned int socket)
 		min(writes->unmatched,
 		    most_in_open_epochs(writes, is_idle, period_lines));
 	writes->was_idle = is_idle;
+	writes->looked_at_ns = sched_clock();
 	writes->bound = bound;
 	writes->written = written;
 	return 0;

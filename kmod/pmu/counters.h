@@ -20,7 +20,7 @@
  * @nr_readers: likewise
  * @read_cost_ns: what a reading takes, if a hypervisor traps it; else 0
  * @went_idle: in such a guest, the last switch took a reading and led to the idle task
- * @read_at_ns: when the meter last read them
+ * @read_at_ns: when the meter last read them; others use READ_ONCE()
  * @unread: raw events' counts that their owners have yet to fetch
  * @unowned: takes the counts that are nobody's
  */

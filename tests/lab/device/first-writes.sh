@@ -9,6 +9,9 @@
 export PMEMU_CONFIG=$tmp/config
 echo 'epoch = { min = "3ms"; max = "3ms"; };' >"$PMEMU_CONFIG"
 
+# On the thread's own CPU, the worker never finds it running.
+must echo 2 >/sys/devices/virtual/workqueue/cpumask
+
 for turn in 1 2 3 4; do
 	measure "--write-latency 110ns" dirty 150000
 	check_near "every write-back is counted, turn $turn" "$(got written_lines)" "$(counted writebacks)" 3
