@@ -207,9 +207,8 @@ static u64 charge_load(struct pmemu_link *link,
 					       pmemu_read_bp(epoch->read_lines,
 							     lines)));
 
-	pmemu_load_add(link, device, epoch->read_lines, written,
-		       busy_ns(demand) + epoch->computed_ns);
-	rise_ns = READ_ONCE(link->load.rise_ns);
+	rise_ns = pmemu_load_add(link, device, epoch->read_lines, written,
+				 busy_ns(demand) + epoch->computed_ns);
 	if (rise_ns) {
 		demand->latencies.read_ns += rise_ns;
 		if (demand->latencies.write_ns)

@@ -57,10 +57,11 @@ static void close_window(struct pmemu_link *link,
 			   WINDOW_MIN_NS, WINDOW_MAX_NS));
 }
 
-void pmemu_load_add(struct pmemu_link *link, const struct pmemu_device *device,
-		    u64 read_lines, u64 written_lines, u64 span_ns)
+u32 pmemu_load_add(struct pmemu_link *link, const struct pmemu_device *device,
+		   u64 read_lines, u64 written_lines, u64 span_ns)
 {
 	struct pmemu_load *load = &link->load;
+	u32 rise_ns = READ_ONCE(load->rise_ns);
 	s64 now_ns = ktime_get_mono_fast_ns();
 	s64 opened_ns = atomic64_read(&load->opened_ns);
 
@@ -72,4 +73,6 @@ void pmemu_load_add(struct pmemu_link *link, const struct pmemu_device *device,
 	if (now_ns - opened_ns >= READ_ONCE(load->window_ns) &&
 	    atomic64_try_cmpxchg(&load->opened_ns, &opened_ns, now_ns))
 		close_window(link, device, now_ns - opened_ns);
+	/* Until it has waited for them, a long epoch's lines look like an overload. */
+	return min(rise_ns, READ_ONCE(load->rise_ns));
 }

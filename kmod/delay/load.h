@@ -35,8 +35,11 @@ struct pmemu_load {
 
 void pmemu_load_init(struct pmemu_load *load);
 
-/* Adds an epoch of @span_ns on @device, which has curves. From any context. */
-void pmemu_load_add(struct pmemu_link *link, const struct pmemu_device *device,
-		    u64 read_lines, u64 written_lines, u64 span_ns);
+/*
+ * Adds an epoch of @span_ns on @device, which has curves, and returns the rise in
+ * latency that its lines met. From any context.
+ */
+u32 pmemu_load_add(struct pmemu_link *link, const struct pmemu_device *device,
+		   u64 read_lines, u64 written_lines, u64 span_ns);
 
 #endif
