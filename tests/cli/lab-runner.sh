@@ -20,6 +20,16 @@ check_exit "a kernel warning fails the run, and is shown" 125 'kernel complained
 check_exit "so does an overflow's NMI that nobody answers" 125 'NMI' "${lab[@]}" --no-load -- sh -c '
 	cd /sys/kernel/debug/pmemu_lab && echo 0 0xc1 0xffffffff >wrmsr && echo 0 0x186 0x5120d1 >wrmsr &&
 	taskset -c 0 silicon-loop flush'
+# This QEMU faults at its first start.
+cat >"$tmp/qemu-system-x86_64" <<-END
+	#!/bin/sh
+	ulimit -c 0
+	mkdir "$tmp/faulted" 2>/dev/null && kill -SEGV \$\$
+	exec $(command -v qemu-system-x86_64) "\$@"
+END
+chmod +x "$tmp/qemu-system-x86_64"
+check_exit "a boot in which QEMU faults is repeated" 7 '^ran$' \
+	env "PATH=$tmp:$PATH" "${lab[@]}" -- sh -c "test -d $tmp/faulted && echo ran >&2; exit 7"
 check_exit "a timeout gives 124" 124 'no result after 1 s' "${lab[@]}" --timeout 1 -- sleep 1000
 check_exit "a bad option is refused" 125 '--cpu takes one of' "${lab[@]}" --cpu z80 -- true
 check_exit "so is a CPU that the machine cannot have" 125 'spr or gnr, not icx' \
