@@ -54,8 +54,8 @@ The node is fixed at the first call, so the target must have started by then.
 
 *make bench-alloc* times the allocation, first write and release of blocks of 16
 to 256 bytes, with 1 to 100,000 live at once, and fails beyond twice the time of
-glibc's *malloc*. On a virtual AMD EPYC machine, *pmemu_malloc*() took 0.18 to 1.27
-times that, and Quartz's interface, which zeroes, 0.13 to 1.39 times.
+glibc's *malloc*. On a virtual AMD EPYC machine, *pmemu_malloc*() took 0.20 to 1.19
+times that, and Quartz's interface, which zeroes, 0.15 to 1.28 times.
 
 ## Flushing
 
@@ -195,7 +195,7 @@ and _.byte 0x66; xsaveopt_. *\_\_sync_synchronize*() and a sequentially consiste
 
 *make bench-inline* times records of dirty lines, each flushed and then fenced with MFENCE.
 It runs on the real CPU, with a mock in the module's place. These are the medians of 15
-interleaved rounds on a virtual AMD EPYC at 2.6 GHz; the rounds' interquartile range was at most 1.8%.
+interleaved rounds on a virtual AMD EPYC at 2.6 GHz; the rounds' interquartile range was at most 2.3%.
 The last two columns have that flush latency.
 
 [[ *Record*
@@ -204,25 +204,25 @@ The last two columns have that flush latency.
 :] *300 ns*
 :] *1000 ns*
 |  one CLWB
-:  168 ns
-:  178 ns
-:  318 ns
-:  1027 ns
+:  171 ns
+:  183 ns
+:  322 ns
+:  1028 ns
 |  four
-:  184 ns
-:  218 ns
-:  349 ns
-:  1058 ns
+:  188 ns
+:  227 ns
+:  354 ns
+:  1060 ns
 |  one CLFLUSH
-:  214 ns
-:  224 ns
-:  323 ns
-:  1031 ns
+:  221 ns
+:  230 ns
+:  324 ns
+:  1033 ns
 |  four
-:  236 ns
-:  271 ns
-:  350 ns
-:  1059 ns
+:  237 ns
+:  272 ns
+:  352 ns
+:  1058 ns
 
 The calls' time counts towards the latency, and so does that of fences with nothing to drain.
 With no target nothing hides it, so take the time on DRAM from a build without the flags. A flush
