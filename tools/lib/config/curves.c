@@ -13,7 +13,7 @@ static int parse_reads(const char *text, void *read_bp, struct pmemu_error *err)
 
 	if (pmemu_parse_percentage(text, &pct, err))
 		return -1;
-	*(u16 *)read_bp = pct * PMEMU_BP_PER_PCT + 0.5;
+	*(u16 *)read_bp = pmemu_nearest_bp(pct);
 	return 0;
 }
 

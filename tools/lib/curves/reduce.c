@@ -32,9 +32,8 @@ static void trace(struct outline *outline,
 
 	for (size_t i = 0; i < curve->nr_points; i++) {
 		const struct pmemu_curve_point point = {
-			.kbps = (curve->points[i].bytes_per_s +
-				 PMEMU_BYTES_PER_KB / 2) /
-				PMEMU_BYTES_PER_KB,
+			.kbps = pmemu_nearest_kbps(
+				curve->points[i].bytes_per_s),
 			.latency_ns = curve->points[i].latency_ns + 0.5,
 		};
 
@@ -91,9 +90,8 @@ static size_t worst_point(const struct outline *outline)
 
 static struct pmemu_curve reduce(const struct pmemu_measured_curve *measured)
 {
-	struct pmemu_curve curve = {
-		.read_bp = measured->read_pct * PMEMU_BP_PER_PCT + 0.5
-	};
+	struct pmemu_curve curve = { .read_bp = pmemu_nearest_bp(
+					     measured->read_pct) };
 	struct outline outline = { .is_kept[0] = true };
 
 	trace(&outline, measured);

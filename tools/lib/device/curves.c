@@ -47,7 +47,7 @@ static int parse_point(const char *text, struct pmemu_curve_point *point,
 		return pmemu_fail(err, ERANGE,
 				  "'%.64s' is above %s; check its unit", text,
 				  format_kbps(PMEMU_BANDWIDTH_MAX_KBPS).text);
-	point->kbps = (rate + PMEMU_BYTES_PER_KB / 2) / PMEMU_BYTES_PER_KB;
+	point->kbps = pmemu_nearest_kbps(rate);
 	return 0;
 }
 
@@ -185,6 +185,23 @@ struct pmemu_curves pmemu_device_curves(const struct pmemu_device *device)
 		}
 	}
 	return curves;
+}
+
+void pmemu_device_print_points(FILE *out, const struct pmemu_device *device)
+{
+	const struct pmemu_curves curves = pmemu_device_curves(device);
+
+	if (!curves.count)
+		fputs("none", out);
+	for (size_t i = 0; i < curves.count; i++) {
+		const struct pmemu_curve *curve = &curves.curve[i];
+
+		fprintf(out, "%s%g%% reads", i ? "; " : "",
+			curve->read_bp / PMEMU_BP_PER_PCT);
+		for (size_t j = 0; j < curve->nr_points; j++)
+			fprintf(out, "%c %s", j ? ',' : ':',
+				describe_point(curve->points[j]).text);
+	}
 }
 
 struct pmemu_description pmemu_curve_describe(const struct pmemu_curve *curve)

@@ -3,10 +3,17 @@
 #ifndef PMEMU_DEVICE_CURVES_H
 #define PMEMU_DEVICE_CURVES_H
 
+#include <stdio.h>
+
 #include "arch/curves.h"
 #include "tools/lib/device/setting.h"
 
 #define PMEMU_BP_PER_PCT 100.0
+
+static inline u16 pmemu_nearest_bp(double pct)
+{
+	return pct * PMEMU_BP_PER_PCT + 0.5;
+}
 
 /* Adds a point such as "288ns at 12GB/s". They may come in any order. */
 int pmemu_curve_parse_point(struct pmemu_curve *curve, const char *text,
@@ -22,6 +29,9 @@ void pmemu_device_set_curves(struct pmemu_device *device,
 
 /* Those in force: shifted and scaled to the device's figures. */
 struct pmemu_curves pmemu_device_curves(const struct pmemu_device *device);
+
+/* All of those, as "100% reads: 250ns at 1GB/s, ...; 50% reads: ...", or "none". */
+void pmemu_device_print_points(FILE *out, const struct pmemu_device *device);
 
 /* "250ns at 877.7MB/s to 803ns at 48GB/s". */
 struct pmemu_description pmemu_curve_describe(const struct pmemu_curve *curve);

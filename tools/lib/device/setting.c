@@ -75,7 +75,7 @@ static int parse_kbps(const char *text, u32 *kbps, struct pmemu_error *err)
 			pmemu_format_bandwidth(PMEMU_BANDWIDTH_MAX_KBPS *
 					       PMEMU_BYTES_PER_KB)
 				.text);
-	*kbps = (rate + PMEMU_BYTES_PER_KB / 2) / PMEMU_BYTES_PER_KB;
+	*kbps = pmemu_nearest_kbps(rate);
 	return 0;
 }
 

@@ -12,6 +12,11 @@
 
 #define PMEMU_BYTES_PER_KB 1000ULL
 
+static inline u64 pmemu_nearest_kbps(u64 bytes_per_s)
+{
+	return (bytes_per_s + PMEMU_BYTES_PER_KB / 2) / PMEMU_BYTES_PER_KB;
+}
+
 /* What the shorthand "bandwidth" sets. */
 #define PMEMU_READ_AND_WRITE_KBPS \
 	(BIT(PMEMU_DEVICE_A_READ_KBPS) | BIT(PMEMU_DEVICE_A_WRITE_KBPS))
