@@ -100,7 +100,8 @@ up to 256 points. Values are sorted, and each needs its unit.
 	Write a row for each run as it ends, with the machine, kernel, calibration,
 	model and version. Only a run whose status is ok has values in *time_s* and
 	the metrics. A slowed run also has its *kernel_share*, *warnings* and
-	*notes*. New columns go last.
+	*notes*. *curve_points* has the device's curves at that point, or "none".
+	New columns go last.
 
 *--json* [_FILE_]
 	Write one object: the same origin, *runs*, and *points* with their medians.
@@ -112,8 +113,9 @@ up to 256 points. Values are sorted, and each needs its unit.
 	listed. With no such file the sweep begins, so a batch job that is requeued
 	needs only one command line. A higher *--runs* adds rounds.
 
-	It refuses another command, other lists, another kind of CPU, and other
-	options that bear on a result. A server may have another pid. The CSV of
+	It refuses another command, other lists, another kind of CPU, a device whose
+	figures or *curve_points* have changed, and other options that bear on a
+	result. A server may have another pid. The CSV of
 	version 0.1.0 names neither command nor options, so there it cannot check
 	them. A sweep of 0.1.0 goes on with *--no-settle*, and without kernel time
 	if it had none. Without *--model*, a sweep goes on with the model that it had.

@@ -37,6 +37,21 @@ sed -i '1s/^/\xef\xbb\xbf/; $!s/$/\r/' torn.csv
 capture "${resume[@]}" --csv torn.csv "${job[@]}"
 check_eq "also from a CSV with a torn row, saved on Windows" "$(column torn.csv 10)" "1 2 6 7"
 
+# on_card MIDDLE_POINT OPTION... sweeps over a device whose curve has the same ends each time.
+on_card() {
+	echo "devices = { card = { curves = ( { points =
+		[ \"300ns at 1GB/s\", \"$1\", \"900ns at 9GB/s\" ]; } ); }; };" >card.conf
+	PMEMU_CONFIG=$tmp/card.conf "${sweep[@]}" --device card --resume "${@:2}" -- true
+}
+must on_card '400ns at 5GB/s' --runs 1 --csv card.csv --json card.json >/dev/null
+check_json "a run has its device's curves" "$(<card.json)" \
+	'[.runs[].curve_points] == ["none", "100% reads: 300ns at 1GB/s, 400ns at 5GB/s, 900ns at 9GB/s"]'
+for kind in csv json; do
+	check_exit "--resume refuses other curves than the $kind file's" 1 'other curves' \
+		on_card '800ns at 5GB/s' --runs 2 "--$kind" "card.$kind"
+done
+check "but not the same" on_card '400ns at 5GB/s' --runs 2 --csv card.csv
+
 before=$(state)
 at 2 'kill -TERM $PPID'
 capture "${sweep[@]}" --csv r.csv "${job[@]}" 2>/dev/null

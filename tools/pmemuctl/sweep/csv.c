@@ -65,6 +65,7 @@ static const struct column own_columns[] = {
 	{ "sweep_lists", TEXT },
 	{ "signals", TEXT },
 	{ "constants", TEXT },
+	{ "curve_points", TEXT },
 };
 
 #define MAX_COLUMNS                                                            \

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The record of a run, and what the records of a sweep add up to. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -63,6 +64,7 @@ json_t *sweep_record(const struct sweep *sweep, const struct sweep_run *run)
 	const struct pmemu_accounts_info *accounts = &run->report.accounts;
 	const struct sweep_point *point = &sweep->points[run->point];
 	json_t *json = json_object(), *metrics = json_object();
+	char *curves = sweep_curves_text(&point->device);
 
 	pmemu_json_put(&json, "point", pmemu_json_text(point->label));
 	pmemu_json_put(&json, "round", pmemu_json_number(run->round));
@@ -79,6 +81,8 @@ json_t *sweep_record(const struct sweep *sweep, const struct sweep_run *run)
 	pmemu_json_put(&json, "exit_status", json_integer(run->exit_status));
 	pmemu_json_put(&json, "reason", pmemu_json_text(run->reason));
 	pmemu_report_put_figures(&json, &point->device);
+	pmemu_json_put(&json, "curve_points", json_string(curves));
+	free(curves);
 	PMEMU_ACCOUNTS(PUT_IF_COLUMN)
 	put_method(&json, run);
 	put_origin(&json, sweep);

@@ -6,6 +6,7 @@
 #include "tools/lib/report/findings.h"
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/text_file.h"
+#include "tools/lib/device/curves.h"
 #include "tools/lib/device/device.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/target/pmdk.h"
@@ -135,6 +136,16 @@ char *sweep_command_text(const json_t *words)
 	return text_of(put_command, words);
 }
 
+static void put_curves(FILE *out, const void *device)
+{
+	pmemu_device_print_points(out, device);
+}
+
+char *sweep_curves_text(const struct pmemu_device *device)
+{
+	return text_of(put_curves, device);
+}
+
 int sweep_identify(struct sweep *sweep, struct pmemu_error *err)
 {
 	struct sweep_identity *identity = &sweep->identity;
@@ -248,6 +259,24 @@ static void free_source(struct source *source)
 	*source = (struct source){};
 }
 
+/* A device of pmemu.conf can get other curves, and keep its name and its figures. */
+static int check_curves(const struct sweep_point *point, const json_t *record,
+			struct pmemu_error *err)
+{
+	const char *then = sweep_record_text(record, "curve_points");
+	char *now = sweep_curves_text(&point->device);
+	int status = 0;
+
+	if (!now)
+		return pmemu_fail(err, ENOMEM, "out of memory");
+	if (*then && strcmp(then, now))
+		status = pmemu_fail(
+			err, EINVAL,
+			"the device had other curves then; give it those of the file's curve_points");
+	free(now);
+	return status;
+}
+
 static int index_record(const struct sweep *sweep, struct source *source,
 			const json_t *record, struct pmemu_error *err)
 {
@@ -262,6 +291,8 @@ static int index_record(const struct sweep *sweep, struct source *source,
 			sweep_record_text(record, "point"));
 	if (!sweep_record_is_good(record))
 		return 0;
+	if (check_curves(&sweep->points[point], record, err))
+		return -1;
 	slot = &source->good[(round - 1) * sweep->nr_points + point];
 	if (*slot)
 		return pmemu_fail(

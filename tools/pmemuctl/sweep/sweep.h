@@ -263,6 +263,8 @@ json_t *sweep_json_parse(const struct sweep *sweep, char *text,
 int sweep_identify(struct sweep *sweep, struct pmemu_error *err);
 /* An array of strings as a shell would take them. The caller frees the result. */
 char *sweep_command_text(const json_t *words);
+/* The same for the points of a device's curves. */
+char *sweep_curves_text(const struct pmemu_device *device);
 /* The point that has that label and those figures, or -1. */
 int sweep_find_point(const struct sweep *sweep, const json_t *record);
 /* The records to go on from, if they are this sweep's. It changes no file. */
