@@ -2,9 +2,9 @@
 /*
  * What the device asks for must be counted. What only refines the result is given
  * up when counters run short, the least worth first: the unified model's ranks from
- * the last to the lines, the kind of far memory, the bound on a thread's own
- * write-backs, the other ranks, and last the far fills. Counters that are left over
- * after that go to the extras.
+ * the last to the lines, the kind of far memory, non-temporal stores, the bound on a
+ * thread's own write-backs, the other ranks, and last the far fills. Counters that are
+ * left over after that go to the extras.
  */
 #include "arch/budget.h"
 #include "arch/unified.h"
@@ -134,6 +134,8 @@ static u32 notes_for(const struct search *search, u32 signals)
 		notes |= BIT(PMEMU_NOTE_WRITES_OF_SOCKET);
 	if (search->writes && !search->has_uncore)
 		notes |= BIT(PMEMU_NOTE_WRITES_OF_L2);
+	if (search->writes && !(signals & PMEMU_SIGNAL(NT_LINES)))
+		notes |= BIT(PMEMU_NOTE_NO_NT_STORES);
 	return notes;
 }
 
@@ -154,12 +156,29 @@ static void add_far_part(const struct search *search,
 		add_if_room(search, search->supply->far_part, budget);
 }
 
+/*
+ * Non-temporal stores dirty no line. On a CPU that cannot count them, all stores make
+ * the better bound for a bandwidth: a copy's writes are then within it.
+ */
+static void add_write_signals(const struct search *search,
+			      struct pmemu_budget *budget)
+{
+	bool by_stores = search->device->write_kbps &&
+			 !(search->supply->signals & PMEMU_SIGNAL(NT_LINES));
+
+	if (search->has_uncore &&
+	    !(by_stores && add_if_room(search, PMEMU_SIGNAL(STORES), budget)))
+		add_if_room(search, write_bound(search), budget);
+	/* Counted for any node alike, they are of no use where only one is slow. */
+	if (search->writes && !search->device->has_slow_node)
+		add_if_room(search, PMEMU_SIGNAL(NT_LINES), budget);
+}
+
 /* Without these a neighbour's writes are charged, or a program must keep to some nodes. */
 static void add_before_lines(const struct search *search,
 			     struct pmemu_budget *budget)
 {
-	if (search->has_uncore)
-		add_if_room(search, write_bound(search), budget);
+	add_write_signals(search, budget);
 	add_far_part(search, budget);
 }
 

@@ -1,6 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/check.h"
 
+/* Each does nothing without what it refines, which a sweep or `set` may take away. */
+static void check_refinements(const struct pmemu_device *device,
+			      struct pmemu_refusal *why)
+{
+	if (device->block_bytes && !pmemu_is_block_size(device->block_bytes))
+		pmemu_refuse(why, PMEMU_REASON_BLOCK_RANGE);
+	if (device->sequential_latency_ns > PMEMU_LATENCY_MAX_NS)
+		pmemu_refuse(why, PMEMU_REASON_LATENCY_RANGE);
+}
+
 void pmemu_check_figures(const struct pmemu_device *device,
 			 struct pmemu_refusal *why)
 {
@@ -19,7 +29,8 @@ void pmemu_check_figures(const struct pmemu_device *device,
 		     value > PMEMU_BANDWIDTH_MAX_KBPS))
 			pmemu_refuse(why, PMEMU_REASON_BANDWIDTH_RANGE);
 	}
-	if (!given)
+	check_refinements(device, why);
+	if (!(given & PMEMU_COSTS))
 		pmemu_refuse(why, PMEMU_REASON_NO_DEVICE);
 	else if (*device->share && !(given & PMEMU_BANDWIDTHS))
 		pmemu_refuse(why, PMEMU_REASON_NOTHING_TO_SHARE);

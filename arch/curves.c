@@ -41,6 +41,18 @@ bool pmemu_curves_are_valid(const struct pmemu_curves *curves)
 	return true;
 }
 
+bool pmemu_curves_climb(const struct pmemu_curves *curves)
+{
+	const struct pmemu_curve *curve;
+
+	for (curve = curves->curve; curve < curves->curve + curves->count;
+	     curve++)
+		if (curve->points[curve->nr_points - 1].latency_ns >
+		    pmemu_curves_idle_ns(curves))
+			return true;
+	return false;
+}
+
 static u32 ratio_of(u32 part, u32 whole)
 {
 	return pmemu_scale(PMEMU_RATIO_ONE, part, whole);
@@ -110,6 +122,8 @@ u32 pmemu_curves_next_rise_ns(const struct pmemu_curves *curves, u32 read_bp,
 	u64 in_flight = pmemu_multiply_saturating(load, latency_ns);
 	u32 found = 0, step;
 
+	if (!pmemu_curves_climb(curves))
+		return 0;
 	/* The lines in flight rise with the load, so this is a binary search. */
 	for (step = PMEMU_RATIO_ONE; step; step /= 2) {
 		u64 higher = found + step;

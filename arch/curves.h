@@ -23,6 +23,9 @@ static inline u32 pmemu_curves_idle_ns(const struct pmemu_curves *curves)
 	return curves->curve[0].points[0].latency_ns;
 }
 
+/* Whether any load changes the latency. With no curves, none does. */
+bool pmemu_curves_climb(const struct pmemu_curves *curves);
+
 static inline bool pmemu_peaks_are_alike(u64 a, u64 b)
 {
 	return a <= b * PMEMU_PEAK_SPREAD_MAX && b <= a * PMEMU_PEAK_SPREAD_MAX;

@@ -18,6 +18,8 @@
 #define PMEMU_FIGURES ((u32)(0 PMEMU_DEVICE_FIGURES(PMEMU_ROW_BIT)))
 #define PMEMU_LATENCIES ((u32)(0 PMEMU_DEVICE_LATENCIES(PMEMU_ROW_BIT)))
 #define PMEMU_BANDWIDTHS ((u32)(0 PMEMU_DEVICE_BANDWIDTHS(PMEMU_ROW_BIT)))
+/* A device needs one of these. */
+#define PMEMU_COSTS (PMEMU_LATENCIES | PMEMU_BANDWIDTHS)
 
 _Static_assert(PMEMU_DEVICE_A_MAX < 32, "masks of device fields are u32");
 _Static_assert((1 PMEMU_DEVICE_FIELDS(PMEMU_ROW_BIT)) ==
@@ -72,6 +74,17 @@ static inline bool pmemu_device_has_curves(const struct pmemu_device *device)
 	       device->curves.count;
 }
 
+static inline bool pmemu_is_block_size(u64 bytes)
+{
+	return bytes >= PMEMU_LINE_BYTES && bytes <= PMEMU_BLOCK_MAX_BYTES &&
+	       !(bytes & (bytes - 1));
+}
+
+static inline u32 pmemu_device_block_lines(const struct pmemu_device *device)
+{
+	return device->block_bytes / PMEMU_LINE_BYTES ?: 1;
+}
+
 /* Those that the model charges for. */
 struct pmemu_latencies {
 	u32 read_ns;
@@ -115,6 +128,7 @@ static inline u32 pmemu_figure_get(const struct pmemu_device *device, int attr)
 
 #define PMEMU_SAME_LATENCY(member) (a->member == b->member)
 #define PMEMU_SAME_BANDWIDTH PMEMU_SAME_LATENCY
+#define PMEMU_SAME_SIZE PMEMU_SAME_LATENCY
 #define PMEMU_SAME_FLAG PMEMU_SAME_LATENCY
 #define PMEMU_SAME_NODE(member) \
 	(a->member == b->member && a->has_##member == b->has_##member)

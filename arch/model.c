@@ -48,8 +48,9 @@ static void full(const struct epoch *e, struct pmemu_delay *delay)
 
 	delay->term_ps[PMEMU_TERM_LOADS] = overlapping_loads_ps(e, l1, l3);
 	delay->term_ps[PMEMU_TERM_STORES] = stores_ps(e);
-	delay->term_ps[PMEMU_TERM_PREFETCHES] = late_prefetches_ps(e, l1, l2,
-								   l3);
+	delay->term_ps[PMEMU_TERM_PREFETCHES] = pmemu_scale(
+		late_prefetches_ps(e, l1, l2, l3),
+		pmemu_excess(e->extra_ps, e->sequential_gain_ps), e->extra_ps);
 }
 
 /* The L2-miss stalls that are put down to DRAM, and not to L3 hits. */
@@ -207,6 +208,43 @@ static u64 write_extra_ps(const struct pmemu_counts *counts,
 			   read_lines);
 }
 
+/* A non-temporal store reads no line, and waits only for its write. */
+static u64 nt_stores_ps(const struct epoch *e, u64 extra_ps)
+{
+	u64 stalls = pmemu_nt_share(e->counts,
+				    e->signal[PMEMU_SIGNAL_STORE_STALLS]);
+
+	return pmemu_scale(time_ps(e, stalls), extra_ps, e->dram_ps);
+}
+
+/*
+ * With no count of them, they are among the store waits that fetched no line. The
+ * rest of those are for a cache, so none costs more than a write.
+ */
+static void cap_unfetched_stores(const struct epoch *e, u64 extra_ps,
+				 struct pmemu_delay *delay)
+{
+	u64 *stores_ps = &delay->term_ps[PMEMU_TERM_STORES];
+	u64 unfetched_ps = pmemu_excess(
+		*stores_ps,
+		pmemu_multiply_saturating(e->signal[PMEMU_SIGNAL_READ_LINES],
+					  e->extra_ps));
+
+	if (e->counts->signals & PMEMU_SIGNAL(READ_LINES))
+		*stores_ps -= pmemu_scale(unfetched_ps,
+					  pmemu_excess(e->extra_ps, extra_ps),
+					  e->extra_ps);
+}
+
+static u64 sequential_gain_ps(const struct pmemu_device *device)
+{
+	if (!device->sequential_latency_ns)
+		return 0;
+	return pmemu_excess(device->read_latency_ns,
+			    device->sequential_latency_ns) *
+	       PS_PER_NS;
+}
+
 static struct epoch epoch_of(const struct pmemu_counts *counts,
 			     const struct pmemu_device *device, u32 read_ns,
 			     const struct pmemu_calibration *calibration)
@@ -220,6 +258,7 @@ static struct epoch epoch_of(const struct pmemu_counts *counts,
 					    counts->cycles),
 		.busy_ps = counts->busy_ps,
 		.extra_ps = pmemu_extra_ps(read_ns, calibration),
+		.sequential_gain_ps = sequential_gain_ps(device),
 		.dram_ps = calibration->dram_latency_ps,
 		.stall_per_miss_ps = calibration->stall_per_miss_ps,
 		.parallelism_pct = pmemu_larger(calibration->parallelism_pct,
@@ -243,15 +282,17 @@ u64 pmemu_model_delay_at_ns(enum pmemu_model_id id,
 	const struct model *model = model_of(id);
 	struct epoch e = epoch_of(counts, device, latencies.read_ns,
 				  calibration);
-	u64 write_ps =
-		write_extra_ps(counts, device, e.extra_ps,
-			       pmemu_extra_ps(latencies.write_ns, calibration));
-	u64 total_ps = 0;
+	u64 write_only_ps = pmemu_extra_ps(latencies.write_ns, calibration);
+	u64 write_ps = write_extra_ps(counts, device, e.extra_ps,
+				      write_only_ps);
+	bool has_nt = latencies.write_ns && e.signal[PMEMU_SIGNAL_NT_LINES];
+	u64 *term_ps, nt_ps = 0, total_ps;
 	int term;
 
 	*delay = (struct pmemu_delay){};
+	term_ps = delay->term_ps;
 	e.extra_ps += write_ps;
-	if (!e.extra_ps || !model->charge)
+	if ((!e.extra_ps && !has_nt) || !model->charge)
 		return 0;
 
 	model->charge(&e, delay);
@@ -259,14 +300,26 @@ u64 pmemu_model_delay_at_ns(enum pmemu_model_id id,
 		separate_stores(&e, counts->cycles, delay);
 	if (device->has_slow_node)
 		keep_to_slow_node(&e, delay);
+	if (has_nt) {
+		term_ps[PMEMU_TERM_STORES] -=
+			pmemu_nt_share(counts, term_ps[PMEMU_TERM_STORES]);
+		nt_ps = nt_stores_ps(&e, write_only_ps);
+	} else if (latencies.write_ns && term_ps[PMEMU_TERM_STORES]) {
+		cap_unfetched_stores(&e, write_only_ps, delay);
+	}
+	total_ps = nt_ps;
 	for (term = 0; term < PMEMU_NR_TERMS; term++)
-		total_ps = pmemu_add_saturating(total_ps, delay->term_ps[term]);
+		total_ps = pmemu_add_saturating(total_ps, term_ps[term]);
 	if (model->least_ps) {
-		delay->term_ps[PMEMU_TERM_IN_FLIGHT] = pmemu_excess(
+		term_ps[PMEMU_TERM_IN_FLIGHT] = pmemu_excess(
 			pmemu_excess(model->least_ps(&e), e.busy_ps), total_ps);
-		total_ps += delay->term_ps[PMEMU_TERM_IN_FLIGHT];
+		total_ps += term_ps[PMEMU_TERM_IN_FLIGHT];
 	}
 	if (write_ps)
-		delay->write_ps = pmemu_scale(total_ps, write_ps, e.extra_ps);
+		delay->write_ps = pmemu_scale(total_ps - nt_ps, write_ps,
+					      e.extra_ps);
+	delay->write_ps += nt_ps;
+	term_ps[PMEMU_TERM_STORES] =
+		pmemu_add_saturating(term_ps[PMEMU_TERM_STORES], nt_ps);
 	return rounded_ns(total_ps);
 }

@@ -3,6 +3,7 @@
 #ifndef PMEMU_ARCH_MODEL_H
 #define PMEMU_ARCH_MODEL_H
 
+#include "arch/arith.h"
 #include "arch/device.h"
 #include "arch/signal.h"
 #include "types.h"
@@ -98,6 +99,18 @@ static inline enum pmemu_signal pmemu_device_read_signal(
 {
 	return device->has_slow_node ? PMEMU_SIGNAL_REMOTE_LINES :
 				       PMEMU_SIGNAL_READ_LINES;
+}
+
+/* The part of @value that falls to non-temporal stores, by the lines written each way. */
+static inline u64 pmemu_nt_share(const struct pmemu_counts *counts, u64 value)
+{
+	u64 nt_lines = counts->signal[PMEMU_SIGNAL_NT_LINES];
+
+	if (!nt_lines)
+		return 0;
+	return pmemu_scale(value, nt_lines,
+			   pmemu_add_saturating(nt_lines,
+						counts->written_lines));
 }
 
 /* What a latency adds to DRAM's. */

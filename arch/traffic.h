@@ -21,4 +21,27 @@ u64 pmemu_traffic_at_most(const struct pmemu_counts *counts,
 u32 pmemu_traffic_queueing_ps(u64 lines, const struct pmemu_counts *counts,
 			      const struct pmemu_calibration *calibration);
 
+/* The most lines that non-temporal stores can have written, where none are counted. */
+u64 pmemu_traffic_nt_at_most(const struct pmemu_device *device, u64 read_lines,
+			     const struct pmemu_counts *counts,
+			     const struct pmemu_calibration *calibration);
+
+/* Likewise, whether what @counts has as write-backs may be a copy by such stores. */
+bool pmemu_traffic_may_be_nt_copy(const struct pmemu_device *device,
+				  u64 read_lines,
+				  const struct pmemu_counts *counts,
+				  const struct pmemu_calibration *calibration);
+
+/* What lines take of a device's bandwidths, in units of a line. */
+struct pmemu_transfers {
+	u64 read;
+	u64 written;
+};
+
+/* For @read_lines and @written_back, and the non-temporal stores in @counts. */
+struct pmemu_transfers pmemu_traffic_transfers(
+	const struct pmemu_device *device, u64 read_lines, u64 written_back,
+	const struct pmemu_counts *counts,
+	const struct pmemu_calibration *calibration);
+
 #endif

@@ -214,7 +214,8 @@ void pmemu_unified_charge(const struct epoch *e, struct pmemu_delay *delay)
 	delay->term_ps[PMEMU_TERM_STORES] = stores_ps(e);
 	delay->term_ps[PMEMU_TERM_PREFETCHES] = cost_ps(
 		e, late_prefetches_ps(e, loads_ps, constants.late_gain_pct),
-		(u64)constants.late_slack_ns * PS_PER_NS);
+		(u64)constants.late_slack_ns * PS_PER_NS +
+			e->sequential_gain_ps);
 }
 
 static u64 on_device_ps(const struct epoch *e, u64 dram_ps)

@@ -27,6 +27,8 @@ struct epoch {
 	u64 ps_per_cycle;
 	u64 busy_ps;
 	u64 extra_ps;
+	/* Of that, what a line that follows another is spared. */
+	u64 sequential_gain_ps;
 	u64 dram_ps;
 	u64 stall_per_miss_ps;
 	u32 parallelism_pct;

@@ -198,7 +198,11 @@ static const struct pmemu_core skylake_server = {
 #define SUNNY_COVE_STORE_STALLS \
 	SIGNAL(STORE_STALLS) = EVENT("EXE_ACTIVITY.BOUND_ON_STORES", 0xa6, 0x40, 2, ANY)
 
-#define SUNNY_COVE SKYLAKE_CACHES(FIRST_FOUR), SUNNY_COVE_STORE_STALLS
+/* From Haswell to Cascade Lake, Intel lists no such request. */
+#define STREAMING_STORES(code) \
+	SIGNAL(NT_LINES) = OFFCORE("OCR.STREAMING_WR.ANY_RESPONSE", code, 0x10800)
+
+#define SUNNY_COVE SKYLAKE_CACHES(FIRST_FOUR), SUNNY_COVE_STORE_STALLS, STREAMING_STORES(0xb7)
 
 /* The lines read are the L3 misses of demand requests and of every prefetcher. */
 static const struct pmemu_core sunny_cove = {
@@ -241,6 +245,7 @@ static const struct pmemu_core willow_cove = {
 
 #define GOLDEN_COVE \
 	SINCE_GOLDEN_COVE, \
+	STREAMING_STORES(0x2a), \
 	SIGNAL(L3_STALLS) = EVENT("MEMORY_ACTIVITY.STALLS_L3_MISS", 0x47, 0x09, 9, FIRST_FOUR), \
 	SIGNAL(L2_STALLS) = EVENT("MEMORY_ACTIVITY.STALLS_L2_MISS", 0x47, 0x05, 5, FIRST_FOUR), \
 	SIGNAL(L1_STALLS) = EVENT("MEMORY_ACTIVITY.STALLS_L1D_MISS", 0x47, 0x03, 3, FIRST_FOUR), \

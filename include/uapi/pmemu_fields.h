@@ -21,6 +21,7 @@
  * kind		LATENCY: u32, up to PMEMU_LATENCY_MAX_NS
  *		BANDWIDTH: u32, in 1000 bytes a second, from
  *		PMEMU_BANDWIDTH_MIN_KBPS to PMEMU_BANDWIDTH_MAX_KBPS
+ *		SIZE: u32, a power of two from 64 to PMEMU_BLOCK_MAX_BYTES
  *		NODE: u32, of which 0 is a value; FLAG; STRING: up to PMEMU_NAME_MAX
  *		CURVES: an array of struct pmemu_curve
  * column	in the CSV of a sweep without metrics, or 0. A new one goes last
@@ -29,8 +30,8 @@
  * example	of a value, for messages
  * help		of the option; list_help is of sweep's, which takes a list
  *
- * Latencies and bandwidths are the "figures". One that is absent or 0 is not
- * set, and at least one must be.
+ * Latencies, bandwidths and what refines them are the "figures". One that is absent
+ * or 0 is not set, and at least one latency or bandwidth must be.
  */
 /* clang-format off */
 #define PMEMU_DEVICE_LATENCIES(X)						\
@@ -56,6 +57,17 @@
 	  "write bandwidth", "write_bandwidth", "write-bandwidth", "2.3GB/s",	\
 	  "the limit on writes", "limits on writes")
 
+/* These cost nothing by themselves. */
+#define PMEMU_DEVICE_REFINEMENTS(X)						\
+	/* It counts only where it is below the read latency. */		\
+	X(11, SEQUENTIAL_LATENCY_NS, sequential_latency_ns, LATENCY, 41,	\
+	  "sequential latency", "sequential_latency", "sequential-latency",	\
+	  "169ns", "that of lines which a prefetcher asks for",			\
+	  "sequential latencies")						\
+	X(12, BLOCK_BYTES, block_bytes, SIZE, 42,				\
+	  "block size", "block_size", "block-size", "256B",			\
+	  "the least that an access takes of a bandwidth", "block sizes")
+
 /* Where the figures apply. */
 #define PMEMU_DEVICE_SCOPE(X)							\
 	/* One owner's targets: they start alike, and change together. */	\
@@ -72,7 +84,8 @@
 
 #define PMEMU_DEVICE_FIGURES(X)							\
 	PMEMU_DEVICE_LATENCIES(X)						\
-	PMEMU_DEVICE_BANDWIDTHS(X)
+	PMEMU_DEVICE_BANDWIDTHS(X)						\
+	PMEMU_DEVICE_REFINEMENTS(X)
 
 #define PMEMU_DEVICE_FIELDS(X)							\
 	PMEMU_DEVICE_FIGURES(X)							\

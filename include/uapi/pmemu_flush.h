@@ -6,7 +6,7 @@
  * the 64-bit getpid(), with these registers.
  *
  *	rdi	PMEMU_FLUSH_KEY. Clear it afterwards.
- *	rsi	lines, up to PMEMU_PERSIST_LINES_MAX
+ *	rsi	lines, up to PMEMU_PERSIST_LINES_MAX; in its upper half, transfers
  *	rdx	drains, up to U32_MAX
  *	r10	the nanoseconds that the thread spun for them, up to U32_MAX
  *	r9	the address of the thread's struct pmemu_flush_tally, or 0
@@ -29,6 +29,8 @@ enum pmemu_flush_count {
 	PMEMU_FLUSH_LINES,
 	PMEMU_FLUSH_DRAINS,
 	PMEMU_FLUSH_DELAY_NS,
+	/* The lines of every block that they opened, and so the bandwidth that they take. */
+	PMEMU_FLUSH_TRANSFERS,
 	PMEMU_FLUSH_NR_COUNTS
 };
 
@@ -49,7 +51,8 @@ struct pmemu_flush_tally {
 union pmemu_flush_answer {
 	__u64 word;
 	struct {
-		__u16 flags;
+		__u8 flags;
+		__u8 block_lines; /* a power of two */
 		__s16 slow_node; /* -1 for none */
 		__u32 latency_ns;
 	};

@@ -107,6 +107,7 @@
 #define PMEMU_INTERRUPT_COST_MAX_NS 20000
 #define PMEMU_BANDWIDTH_MIN_KBPS 1000
 #define PMEMU_BANDWIDTH_MAX_KBPS 4000000000U
+#define PMEMU_BLOCK_MAX_BYTES 4096
 #define PMEMU_PARALLELISM_MAX_PCT 6400
 #define PMEMU_STREAM_DEPTH_MAX_PCT 25600
 #define PMEMU_LATE_GAIN_MAX_PCT 3200
@@ -183,6 +184,8 @@ enum pmemu_note {
 	PMEMU_NOTE_WRITES_OF_L2,
 	/* No lines are counted, so nothing bounds the pace of a stream. */
 	PMEMU_NOTE_NO_STREAMS,
+	/* Non-temporal stores show only in the uncore's writes, if at all. */
+	PMEMU_NOTE_NO_NT_STORES,
 	PMEMU_NR_NOTES
 };
 

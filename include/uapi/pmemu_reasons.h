@@ -143,7 +143,8 @@
 	X(BOX_COUNTERS_TAKEN, EBUSY, "no counter that can count it is left: a box has four, shared with other sessions and with targets that have a write latency; count fewer events at a time") \
 	X(BOXES_IN_USE, EBUSY, "another program is counting in the uncore's boxes (perf, likwid, pcm), or has left them switched on; end it, or clear their select registers") \
 	X(BOXES_FAULT, ENODEV, "the uncore's registers fault or ignore writes, as in any virtual machine; use bare metal") \
-	X(BAD_CURVES, EINVAL, "the curves are cut short, out of order or out of range; send whole ones, as the comment on struct pmemu_curve describes them")
+	X(BAD_CURVES, EINVAL, "the curves are cut short, out of order or out of range; send whole ones, as the comment on struct pmemu_curve describes them") \
+	X(BLOCK_RANGE, ERANGE, "the block size is out of range; give a power of two from 64B to " PMEMU_DECIMAL(PMEMU_BLOCK_MAX_BYTES) "B")
 
 /* X(name, line), numbered from 0. A report has the line of its lowest. */
 #define PMEMU_FAULTS(X) \
@@ -168,7 +169,8 @@
 	X(WRITE_BANDWIDTH, "the device's write bandwidth was left out for want of a counter, and the program may have exceeded it; set it to unlimited to do without") \
 	X(WRITE_LATENCY, "the device's write latency was left out for want of a counter, and the program may have written enough to feel it; set it to none to do without") \
 	X(NO_THREAD, "no thread was ever in the cgroup, so nothing was slowed; compare its path with /proc/PID/cgroup") \
-	X(DROPPED, "over 1% of the delay was dropped: threads were killed or left while they owed it")
+	X(DROPPED, "over 1% of the delay was dropped: threads were killed or left while they owed it") \
+	X(NT_STORES, "the program may write with non-temporal stores, which have no counter here and would change its write bandwidth; keep it to one node of an Ice Lake or later, persist through PMDK, or set the block size or the write bandwidth to none")
 
 #define PMEMU_REASON_ENUM(name, error, line) PMEMU_REASON_##name,
 #define PMEMU_FAULT_ENUM(name, line) PMEMU_FAULT_##name,

@@ -57,7 +57,9 @@
 	 */ \
 	ROW(PMEMU_SIGNAL_L3_MISS_CYCLES, l3_miss_cycles, 0) \
 	/* Retired in user mode alone, or pmemu's own spin would be among them. */ \
-	ROW(PMEMU_SIGNAL_INSTRUCTIONS, instructions, 0)
+	ROW(PMEMU_SIGNAL_INSTRUCTIONS, instructions, 0) \
+	/* Lines that non-temporal stores wrote, in whole or in part. */ \
+	ROW(PMEMU_SIGNAL_NT_LINES, nt_lines, 1)
 
 #define PMEMU_SIGNAL_ID(id, name, delays) id,
 

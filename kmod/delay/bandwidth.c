@@ -4,17 +4,16 @@
  * for threads that load it alike. A much lighter one would wait behind their batches,
  * so it is charged the latency that their lines meet, and they wait for its lines.
  */
-#include <linux/ktime.h>
-
 #include "arch/arith.h"
 #include "arch/curves.h"
+#include "arch/traffic.h"
 #include "arch/unified.h"
 #include "kmod/delay/bandwidth.h"
+#include "kmod/delay/queue.h"
+#include "uapi/pmemu_flush.h"
 
 /* So long that nothing hides it: the delay then counts the waits that came in turn. */
 #define PROBE_LATENCY_NS PMEMU_LATENCY_MAX_NS
-/* So few lines can all be in flight at once, and their rate says nothing. */
-#define BATCH_MIN_LINES 64
 
 /**
  * struct demand - one epoch, as the model sees it
@@ -36,6 +35,8 @@ struct demand {
 struct flow {
 	struct pmemu_channel *channel;
 	u64 lines;
+	/* What they take of it, in units of a line. */
+	u64 transfers;
 	bool is_write;
 	u64 *delay_ns;
 };
@@ -56,25 +57,11 @@ static u64 model_ns(const struct demand *demand,
 				       demand->calibration, delay);
 }
 
-/* Returns whether @debt_ns was more, and adds the rise to *@delay_ns. */
-static bool raise_debt(struct pmemu_accounts *epoch, u64 debt_ns, u64 *delay_ns)
+/* Those that a core waits for. A write-back only goes along with one of them. */
+static u64 lines_in_flight(const struct demand *demand)
 {
-	if (debt_ns <= epoch->computed_ns)
-		return false;
-	*delay_ns += debt_ns - epoch->computed_ns;
-	epoch->computed_ns = debt_ns;
-	return true;
-}
-
-/* The debt for waiting in the queue with work that came during @span_ns. */
-static u64 queue_debt_ns(struct pmemu_channel *channel, u64 service_ns,
-			 u64 span_ns, const struct pmemu_thread *thread)
-{
-	/* Where nobody waits, a queue would only grow. */
-	if (thread->domain->no_inject)
-		return pmemu_excess(service_ns, span_ns);
-	return pmemu_excess(pmemu_channel_draw(channel, service_ns, span_ns),
-			    pmemu_accounts_owed_ns(&thread->accounts));
+	return demand->epoch->read_lines +
+	       demand->counts->signal[PMEMU_SIGNAL_NT_LINES];
 }
 
 /* The latency at which the model would have given the debt that the epoch has. */
@@ -86,11 +73,11 @@ static u64 implied_latency_ns(const struct demand *demand)
 	struct pmemu_delay delay;
 
 	/* Not every model knows that a stream has only so many lines in flight. */
-	waits_ns = max(
-		model_ns(demand, probe, &delay),
-		pmemu_scale(demand->epoch->read_lines, 100 * PROBE_LATENCY_NS,
-			    pmemu_unified_constants(calibration->constants)
-				    .stream_depth_pct));
+	waits_ns =
+		max(model_ns(demand, probe, &delay),
+		    pmemu_scale(lines_in_flight(demand), 100 * PROBE_LATENCY_NS,
+				pmemu_unified_constants(calibration->constants)
+					.stream_depth_pct));
 	/* A stream's lines are in flight while it works, and other misses are not. */
 	if (!delay.term_ps[PMEMU_TERM_IN_FLIGHT])
 		own_ns = min(own_ns,
@@ -98,12 +85,6 @@ static u64 implied_latency_ns(const struct demand *demand)
 					 PROBE_LATENCY_NS * PS_PER_NS));
 	return pmemu_scale(demand->epoch->computed_ns + own_ns,
 			   PROBE_LATENCY_NS, waits_ns);
-}
-
-static u32 share_of_channel(u64 service_ns, u64 elapsed_ns)
-{
-	return min_t(u64, pmemu_scale(PMEMU_RATIO_ONE, service_ns, elapsed_ns),
-		     PMEMU_RATIO_ONE);
 }
 
 /* Of the misses, only those that evict a dirty line wait for a write. */
@@ -116,7 +97,7 @@ static u64 latency_of_flow_ns(const struct demand *demand,
 
 	if (flow->is_write)
 		beyond_ns = pmemu_scale(
-			beyond_ns, max(demand->epoch->read_lines, flow->lines),
+			beyond_ns, max(lines_in_flight(demand), flow->lines),
 			flow->lines);
 	return pmemu_add_saturating(read_ns, beyond_ns);
 }
@@ -173,7 +154,8 @@ static bool charge_as_light(struct demand *demand, const struct flow *flow,
 
 static u64 charge_flow(struct demand *demand, const struct flow *flow)
 {
-	u64 service_ns = pmemu_channel_service_ns(flow->channel, flow->lines);
+	u64 service_ns = pmemu_channel_service_ns(flow->channel,
+						  flow->transfers);
 	const struct pmemu_thread *thread = demand->thread;
 	bool waits = !thread->domain->no_inject;
 
@@ -191,23 +173,23 @@ static u64 charge_flow(struct demand *demand, const struct flow *flow)
 
 /* Charges for the rise in latency. Returns how many reads the epoch's lines come to. */
 static u64 charge_load(struct pmemu_link *link,
-		       const struct pmemu_device *device, struct demand *demand)
+		       const struct pmemu_device *device, struct demand *demand,
+		       struct pmemu_transfers transfers)
 {
 	struct pmemu_accounts *epoch = demand->epoch;
-	u64 written = device->write_kbps ? epoch->written_lines : 0;
-	u64 lines = epoch->read_lines + written;
+	u64 written = device->write_kbps ? transfers.written : 0;
+	u64 lines = transfers.read + written;
 	struct pmemu_delay delay;
 	u32 rise_ns;
 
 	/* Where nobody waits, the rate is DRAM's and says nothing of the device. */
 	if (demand->thread->domain->no_inject)
 		return pmemu_lines_as_reads(
-			lines,
-			pmemu_curves_line_cost(&device->curves,
-					       pmemu_read_bp(epoch->read_lines,
-							     lines)));
+			lines, pmemu_curves_line_cost(
+				       &device->curves,
+				       pmemu_read_bp(transfers.read, lines)));
 
-	rise_ns = pmemu_load_add(link, device, epoch->read_lines, written,
+	rise_ns = pmemu_load_add(link, device, transfers.read, written,
 				 busy_ns(demand) + epoch->computed_ns);
 	if (rise_ns) {
 		demand->latencies.read_ns += rise_ns;
@@ -219,33 +201,73 @@ static u64 charge_load(struct pmemu_link *link,
 	return pmemu_lines_as_reads(lines, READ_ONCE(link->load.line_cost));
 }
 
-static u64 charge_link(const struct pmemu_setup *setup, struct demand *demand)
+/*
+ * Write-backs may be flushes, which share blocks. So a thread that reports those draws
+ * a line for each, and the rest at its next report, or once that is overdue.
+ */
+static struct pmemu_transfers transfers_of(struct pmemu_thread *thread,
+					   const struct pmemu_device *device,
+					   const struct demand *demand)
+{
+	u64 rest_of_block = pmemu_device_block_lines(device) - 1;
+	u64 written_back = demand->counts->written_lines;
+	struct pmemu_transfers transfers = pmemu_traffic_transfers(
+		device, demand->epoch->read_lines, written_back, demand->counts,
+		demand->calibration);
+
+	thread->is_flushing &= thread->deferred_lines + written_back <=
+			       2 * PMEMU_FLUSH_BATCH_LINES;
+	if (thread->is_flushing) {
+		thread->deferred_lines += written_back;
+		transfers.written -= written_back * rest_of_block;
+	} else {
+		transfers.written += thread->deferred_lines * rest_of_block;
+		thread->deferred_lines = 0;
+	}
+	thread->drawn_lines =
+		min_t(u64, thread->drawn_lines + transfers.written, U32_MAX);
+	return transfers;
+}
+
+static void charge_link(const struct pmemu_setup *setup, struct demand *demand,
+			struct pmemu_transfers transfers,
+			struct pmemu_tick *tick)
 {
 	struct pmemu_accounts *epoch = demand->epoch;
 	struct pmemu_link *link = setup->link;
 	struct flow reads = {
 		.channel = &link->read,
 		.lines = epoch->read_lines,
+		.transfers = transfers.read,
 		.delay_ns = &epoch->read_bandwidth_delay_ns,
 	};
 	const struct flow writes = {
 		.channel = &link->write,
 		.lines = epoch->written_lines,
+		.transfers = transfers.written,
 		.is_write = true,
 		.delay_ns = &epoch->write_bandwidth_delay_ns,
 	};
 	u64 read_ns;
 
-	if (pmemu_device_has_curves(&setup->device))
-		reads.lines = charge_load(link, &setup->device, demand);
+	if (pmemu_device_has_curves(&setup->device)) {
+		if (setup->device.write_kbps)
+			reads.lines += writes.lines;
+		reads.transfers = charge_load(link, &setup->device, demand,
+					      transfers);
+		if (pmemu_curves_climb(&setup->device.curves))
+			tick->load_ns = pmemu_channel_service_ns(
+				reads.channel, reads.transfers);
+	}
 	read_ns = charge_flow(demand, &reads);
-	return max(read_ns, charge_flow(demand, &writes));
+	tick->service_ns = max(read_ns, charge_flow(demand, &writes));
 }
 
-u64 pmemu_bandwidth_charge_epoch(const struct pmemu_thread *thread,
-				 const struct pmemu_counts *counts,
-				 const struct pmemu_calibration *calibration,
-				 struct pmemu_accounts *epoch)
+void pmemu_bandwidth_charge_epoch(struct pmemu_thread *thread,
+				  const struct pmemu_counts *counts,
+				  const struct pmemu_calibration *calibration,
+				  struct pmemu_accounts *epoch,
+				  struct pmemu_tick *tick)
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	struct demand demand = {
@@ -257,32 +279,8 @@ u64 pmemu_bandwidth_charge_epoch(const struct pmemu_thread *thread,
 	};
 
 	/* A thread that has left cannot wait, and must not make others. */
-	if (!setup->link || pmemu_thread_has_left(thread))
-		return 0;
-	return charge_link(setup, &demand);
-}
-
-void pmemu_bandwidth_charge_flush(struct pmemu_thread *thread,
-				  struct pmemu_accounts *flush)
-{
-	struct pmemu_link *link = pmemu_domain_setup(thread->domain)->link;
-	u64 written = thread->accounts.written_lines - thread->written_by_then;
-	u64 span_ns = ktime_get_ns() - thread->flushed_at_ns;
-	u64 service_ns;
-
-	thread->written_by_then += written;
-	thread->flushed_at_ns += span_ns;
-	if (!link || READ_ONCE(thread->paused))
-		return;
-
-	pmemu_channel_expect_flushes(&link->write);
-	/* A flush writes its line back, and epochs have drawn for those they saw. */
-	service_ns = pmemu_channel_service_ns(
-		&link->write, pmemu_excess(flush->flushed_lines, written));
-	/* A queue credits the time since the last report by itself. */
-	if (!thread->domain->no_inject)
-		span_ns = 0;
-	raise_debt(flush,
-		   queue_debt_ns(&link->write, service_ns, span_ns, thread),
-		   &flush->write_bandwidth_delay_ns);
+	if (setup->link && !pmemu_thread_has_left(thread))
+		charge_link(setup, &demand,
+			    transfers_of(thread, &setup->device, &demand),
+			    tick);
 }

@@ -7,16 +7,12 @@
 
 /*
  * Raises the latency debt of @epoch, which @counts and @calibration gave, to what its
- * lines cost. Returns the time that they occupy a channel whose queue it must wait
- * for, or 0.
+ * lines cost. Sets the service_ns and load_ns of @tick.
  */
-u64 pmemu_bandwidth_charge_epoch(const struct pmemu_thread *thread,
-				 const struct pmemu_counts *counts,
-				 const struct pmemu_calibration *calibration,
-				 struct pmemu_accounts *epoch);
-
-/* The same for the lines that @flush says were flushed. */
-void pmemu_bandwidth_charge_flush(struct pmemu_thread *thread,
-				  struct pmemu_accounts *flush);
+void pmemu_bandwidth_charge_epoch(struct pmemu_thread *thread,
+				  const struct pmemu_counts *counts,
+				  const struct pmemu_calibration *calibration,
+				  struct pmemu_accounts *epoch,
+				  struct pmemu_tick *tick);
 
 #endif

@@ -106,7 +106,8 @@ static void count_traffic(const struct pmemu_setup *setup,
 	counts->written_lines = pmemu_writeback_lines(setup, counts->signal,
 						      *lines, remote_share);
 	epoch->read_lines = *lines;
-	epoch->written_lines = counts->written_lines;
+	epoch->written_lines = counts->written_lines +
+			       counts->signal[PMEMU_SIGNAL_NT_LINES];
 }
 
 /* A curve has the whole of the device's queueing, and the stalls have the host's. */
@@ -184,8 +185,9 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	tick->pacer_count = tick->pacer == PMEMU_SIGNAL_READ_LINES ?
 				    counted_lines :
 				    counts->signal[tick->pacer];
-	tick->service_ns = pmemu_bandwidth_charge_epoch(thread, counts,
-							&calibration, epoch);
+	pmemu_bandwidth_charge_epoch(thread, counts, &calibration, epoch, tick);
 	if (pmemu_budget_watches(&setup->budget))
 		pmemu_watch_epoch(thread, counts, &calibration, epoch);
+	if (setup->budget.notes & BIT(PMEMU_NOTE_NO_NT_STORES))
+		pmemu_watch_nt_stores(thread, counts, &calibration, epoch);
 }

@@ -3,11 +3,12 @@
 #include <asm/tsc.h>
 
 #include "arch/arith.h"
-#include "kmod/delay/bandwidth.h"
+#include "kmod/delay/batch.h"
 #include "kmod/delay/debt.h"
 #include "kmod/delay/epoch.h"
 #include "kmod/delay/pace.h"
 #include "kmod/delay/trace.h"
+#include "kmod/delay/writeback.h"
 #include "kmod/pmu/clock.h"
 #include "kmod/pmu/x86/pmu.h"
 
@@ -228,9 +229,10 @@ void pmemu_epoch_settle(struct pmemu_thread *thread)
 }
 
 void pmemu_epoch_book_flush(struct pmemu_thread *thread,
-			    struct pmemu_accounts *flush)
+			    struct pmemu_accounts *flush, u64 transfers)
 {
-	pmemu_bandwidth_charge_flush(thread, flush);
+	pmemu_writeback_explain(flush->flushed_lines);
+	pmemu_batch_charge(thread, flush, transfers);
 	book(thread, flush);
 	trace_pmemu_flush(thread, flush);
 }

@@ -51,9 +51,9 @@ void pmemu_epoch_book_overhead(struct pmemu_thread *thread, u64 ns);
 void pmemu_epoch_book_reading(struct pmemu_thread *thread, u64 ns);
 void pmemu_epoch_book_payment(struct pmemu_thread *thread, u64 ns);
 
-/* Books what the program says it has flushed, and the wait for its lines. */
+/* Books what the program says it has flushed, and the wait for so many lines' bandwidth. */
 void pmemu_epoch_book_flush(struct pmemu_thread *thread,
-			    struct pmemu_accounts *flush);
+			    struct pmemu_accounts *flush, u64 transfers);
 
 /* Closes the last epoch, and drops what is owed. */
 void pmemu_epoch_finish(struct pmemu_thread *thread);

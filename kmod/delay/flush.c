@@ -7,19 +7,24 @@
 #include "kmod/delay/meter.h"
 #include "kmod/delay/thread.h"
 
-static void book(struct pmemu_thread *self, u64 lines, u64 drains, u64 delay_ns)
+static void book(struct pmemu_thread *self,
+		 const u64 counts[PMEMU_FLUSH_NR_COUNTS])
 {
 	struct pmemu_accounts flush = {
-		.flushed_lines = lines,
-		.drains = drains,
-		.flush_delay_ns = delay_ns,
+		.flushed_lines = counts[PMEMU_FLUSH_LINES],
+		.drains = counts[PMEMU_FLUSH_DRAINS],
+		.flush_delay_ns = counts[PMEMU_FLUSH_DELAY_NS],
 	};
+	u64 bits = 0;
+	int i;
 
-	if (lines > PMEMU_PERSIST_LINES_MAX || drains > U32_MAX ||
-	    delay_ns > U32_MAX)
+	for (i = 0; i < PMEMU_FLUSH_NR_COUNTS; i++)
+		bits |= counts[i];
+	if (flush.flushed_lines > PMEMU_PERSIST_LINES_MAX || bits > U32_MAX)
 		pmemu_domain_degrade(self->domain, PMEMU_FAULT_FLUSHES);
-	else if (lines || drains || delay_ns)
-		pmemu_epoch_book_flush(self, &flush);
+	else if (bits)
+		pmemu_epoch_book_flush(self, &flush,
+				       counts[PMEMU_FLUSH_TRANSFERS]);
 }
 
 static u64 answer_for(const struct pmemu_thread *self)
@@ -28,6 +33,7 @@ static u64 answer_for(const struct pmemu_thread *self)
 		&pmemu_domain_setup(self->domain)->device;
 	union pmemu_flush_answer answer = {
 		.flags = PMEMU_FLUSH_SLOWED,
+		.block_lines = pmemu_device_block_lines(device),
 		.slow_node = device->has_slow_node ? device->slow_node : -1,
 		.latency_ns = device->flush_latency_ns,
 	};
@@ -41,6 +47,12 @@ static u64 answer_for(const struct pmemu_thread *self)
 
 void pmemu_flush_report(struct pt_regs *regs)
 {
+	const u64 counts[PMEMU_FLUSH_NR_COUNTS] = {
+		[PMEMU_FLUSH_LINES] = lower_32_bits(regs->si),
+		[PMEMU_FLUSH_DRAINS] = regs->dx,
+		[PMEMU_FLUSH_DELAY_NS] = regs->r10,
+		[PMEMU_FLUSH_TRANSFERS] = upper_32_bits(regs->si),
+	};
 	struct pmemu_thread *self;
 
 	/* Flushed lines draw only for what the epochs before them have not. */
@@ -49,7 +61,7 @@ void pmemu_flush_report(struct pt_regs *regs)
 	local_irq_disable();
 	self = pmemu_thread_find(current);
 	if (self) {
-		book(self, regs->si, regs->dx, regs->r10);
+		book(self, counts);
 		self->tally = (void __user *)regs->r9;
 		regs->r8 = answer_for(self);
 	}
@@ -70,8 +82,7 @@ static void collect(struct pmemu_thread *self)
 		left[i] = tally.made[i] - tally.told[i];
 	if (left[PMEMU_FLUSH_LINES] > 2 * PMEMU_FLUSH_BATCH_LINES)
 		pmemu_domain_degrade(self->domain, PMEMU_FAULT_FLUSHES);
-	book(self, left[PMEMU_FLUSH_LINES], left[PMEMU_FLUSH_DRAINS],
-	     left[PMEMU_FLUSH_DELAY_NS]);
+	book(self, left);
 }
 
 void pmemu_flush_collect(void)

@@ -19,22 +19,24 @@
  * @seq: lets other CPUs read @accounts
  * @accounts: its totals
  * @pending: the counts of the open epoch
+ * @rcu: for freeing, once the last epoch is closed
  * @pending_run_ns: the time on a CPU in which they were counted
  * @own_by_then: its accounts' paid time and overhead when that epoch began
  * @clock_cycles: recent user cycles
  * @clock_ref_cycles: the time that they took
  * @flushed_at_ns: when it last reported flushes, or else joined
- * @written_by_then: its accounts' written lines at that time
+ * @drawn_lines: what its epochs have taken of the write bandwidth since; it saturates
+ * @deferred_lines: their write-backs that took one line each, as they may be flushes
  * @tally: where it counts its flushes, or NULL
  * @epoch_ns: the length that the timer gives its epochs
  * @uncredited_ns: the open epoch's overhead that waits for that epoch's debt
  * @faults_by_then: its task's page faults when the open epoch began; it wraps
  * @node_id: where the open epoch is being counted
  * @made_syscall: since an interrupt last found it in user mode
+ * @is_flushing: it has reported flushes, and written little since
  * @core_type: an enum pmemu_core_type: the core that counts the open epoch
  * @paused: written under pmemu_members_lock; once it runs, under pmemu_mutex too
  * @leaver: on the list of those that have left and await the reaper
- * @rcu: for freeing
  *
  * From @seq to @core_type, only the CPU that runs the task writes, with
  * interrupts off; once no CPU can find the thread, the reaper does.
@@ -47,26 +49,28 @@ struct pmemu_thread {
 
 	seqcount_t seq;
 	struct pmemu_accounts accounts;
-	struct pmemu_reading pending;
+	union {
+		struct pmemu_reading pending;
+		struct rcu_head rcu;
+	};
 	u64 pending_run_ns;
 	u64 own_by_then;
 	u32 clock_cycles;
 	u32 clock_ref_cycles;
 	u64 flushed_at_ns;
-	u64 written_by_then;
+	u32 drawn_lines;
+	u32 deferred_lines;
 	struct pmemu_flush_tally __user *tally;
 	u32 epoch_ns;
 	u32 uncredited_ns;
 	u16 faults_by_then;
 	u16 node_id;
 	bool made_syscall;
+	bool is_flushing;
 	u8 core_type;
 
 	bool paused;
-	union {
-		struct llist_node leaver;
-		struct rcu_head rcu;
-	};
+	struct llist_node leaver;
 };
 
 /**
@@ -76,6 +80,7 @@ struct pmemu_thread {
  * @debt_ns: what it added
  * @owed_ns: with the earlier debt
  * @service_ns: the time that it occupied a channel for which it must wait, or 0
+ * @load_ns: the time that it occupied a link whose latency climbs, or 0
  * @pacer_count: its count of @pacer
  * @pacer: of PMEMU_PACING_SIGNALS, the one behind most of its debt
  * @called_on_kernel: whether it had a system call or a page fault
@@ -86,6 +91,7 @@ struct pmemu_tick {
 	u64 debt_ns;
 	u64 owed_ns;
 	u64 service_ns;
+	u64 load_ns;
 	u64 pacer_count;
 	enum pmemu_signal pacer;
 	bool called_on_kernel;

@@ -52,7 +52,7 @@ TRACE_EVENT(pmemu_epoch,
 					epoch->write_bandwidth_delay_ns;
 		__entry->owed_ns = pmemu_accounts_owed_ns(&thread->accounts);
 		__entry->cycles = counts->cycles;
-		__entry->written_lines = counts->written_lines;
+		__entry->written_lines = epoch->written_lines;
 		PMEMU_SIGNALS(SIGNAL_ASSIGN)
 	),
 	TP_printk(THREAD_FORMAT " user_ns=%llu debt_ns=%llu bandwidth_ns=%llu owed_ns=%llu cycles=%llu written_lines=%llu"

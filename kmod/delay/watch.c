@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/arith.h"
+#include "arch/curves.h"
 #include "arch/traffic.h"
 #include "kmod/delay/watch.h"
 #include "kmod/delay/writeback.h"
@@ -50,10 +51,9 @@ static u64 bandwidth_ns(const struct pmemu_domain *domain, atomic64_t *queue,
 static u32 unfelt_kbps(const struct pmemu_setup *setup,
 		       enum pmemu_device_attr attr)
 {
-	const struct pmemu_curves *curves = &setup->device.curves;
 	u32 kbps = setup->budget.watched[attr];
 
-	return curves->count && curves->curve[0].nr_points > 1 ?
+	return pmemu_curves_climb(&setup->device.curves) ?
 		       kbps / CLIMBING_PEAK_PER_UNFELT :
 		       kbps;
 }
@@ -68,37 +68,96 @@ void pmemu_watch_epoch(const struct pmemu_thread *thread,
 	const u32 *watched = setup->budget.watched;
 	u64 busy_ns = counts->busy_ps / PS_PER_NS;
 	u64 read = epoch->read_lines, written, shared = 0;
+	struct pmemu_transfers transfers;
 
 	if (!(setup->budget.signals &
 	      BIT(pmemu_device_read_signal(&setup->device))))
 		read = pmemu_traffic_at_most(counts, calibration);
 	written = pmemu_writeback_bound(setup, counts->signal, read);
+	transfers = pmemu_traffic_transfers(&setup->device, read, written,
+					    counts, calibration);
 
 	/* Writes that are left out would have shared the reads' link. */
 	if (watched[PMEMU_DEVICE_A_WRITE_KBPS] && setup->device.curves.count)
-		shared = written;
+		shared = transfers.written;
 	if (watched[PMEMU_DEVICE_A_READ_KBPS])
 		pmemu_domain_doubt(
 			domain, PMEMU_FAULT_READ_BANDWIDTH,
-			bandwidth_ns(
-				domain, &domain->read_load,
-				unfelt_kbps(setup, PMEMU_DEVICE_A_READ_KBPS),
-				read + shared, busy_ns, epoch->computed_ns));
+			bandwidth_ns(domain, &domain->read_load,
+				     unfelt_kbps(setup,
+						 PMEMU_DEVICE_A_READ_KBPS),
+				     transfers.read + shared, busy_ns,
+				     epoch->computed_ns));
 	else if (shared && setup->link)
 		pmemu_domain_doubt(
 			domain, PMEMU_FAULT_WRITE_BANDWIDTH,
 			bandwidth_ns(domain, &domain->read_load,
 				     READ_ONCE(setup->link->read.kbps),
-				     read + shared, busy_ns,
+				     transfers.read + shared, busy_ns,
 				     epoch->computed_ns));
 	pmemu_domain_doubt(
 		domain, PMEMU_FAULT_WRITE_BANDWIDTH,
 		bandwidth_ns(domain, &domain->write_load,
 			     unfelt_kbps(setup, PMEMU_DEVICE_A_WRITE_KBPS),
-			     written, busy_ns, epoch->computed_ns));
+			     transfers.written, busy_ns, epoch->computed_ns));
 	if (watched[PMEMU_DEVICE_A_WRITE_LATENCY_NS] >
 	    setup->device.read_latency_ns)
 		pmemu_domain_doubt(domain, PMEMU_FAULT_WRITE_LATENCY,
 				   write_latency_ns(setup, counts, calibration,
 						    read, written));
+}
+
+/* Its stalls may be on a cache, and the socket's writes a neighbour's: it takes both. */
+static u64 unseen_nt_stores_ns(struct pmemu_domain *domain,
+			       const struct pmemu_counts *counts,
+			       const struct pmemu_calibration *calibration,
+			       const struct pmemu_accounts *epoch)
+{
+	const struct pmemu_setup *setup = pmemu_domain_setup(domain);
+	u64 busy_ns = counts->busy_ps / PS_PER_NS;
+	u64 lines = pmemu_traffic_nt_at_most(&setup->device, epoch->read_lines,
+					     counts, calibration);
+
+	if (!lines)
+		return 0;
+	lines = min(lines, pmemu_writeback_surplus(
+				   setup, busy_ns + epoch->computed_ns));
+	/* Each may have taken a block. */
+	return bandwidth_ns(domain, &domain->write_load,
+			    READ_ONCE(setup->link->write.kbps),
+			    lines * pmemu_device_block_lines(&setup->device),
+			    busy_ns, epoch->computed_ns);
+}
+
+/* Within a bound of all stores, they were charged as evicted lines: a block each. */
+static u64 mistaken_nt_stores_ns(const struct pmemu_setup *setup,
+				 const struct pmemu_counts *counts,
+				 const struct pmemu_calibration *calibration,
+				 const struct pmemu_accounts *epoch)
+{
+	if (!epoch->write_bandwidth_delay_ns ||
+	    pmemu_device_block_lines(&setup->device) == 1 ||
+	    setup->budget.signals & PMEMU_SIGNAL(DIRTY_LINES) ||
+	    !pmemu_traffic_may_be_nt_copy(&setup->device, epoch->read_lines,
+					  counts, calibration))
+		return 0;
+	return epoch->write_bandwidth_delay_ns;
+}
+
+void pmemu_watch_nt_stores(const struct pmemu_thread *thread,
+			   const struct pmemu_counts *counts,
+			   const struct pmemu_calibration *calibration,
+			   const struct pmemu_accounts *epoch)
+{
+	struct pmemu_domain *domain = thread->domain;
+	const struct pmemu_setup *setup = pmemu_domain_setup(domain);
+	u64 ns;
+
+	if (!setup->link || !setup->budget.uses_uncore)
+		return;
+	ns = unseen_nt_stores_ns(domain, counts, calibration, epoch);
+	/* Those of a thread that is flushing have taken one line each. */
+	if (!thread->is_flushing)
+		ns += mistaken_nt_stores_ns(setup, counts, calibration, epoch);
+	pmemu_domain_doubt(domain, PMEMU_FAULT_NT_STORES, ns);
 }

@@ -14,4 +14,10 @@ void pmemu_watch_epoch(const struct pmemu_thread *thread,
 		       const struct pmemu_calibration *calibration,
 		       const struct pmemu_accounts *epoch);
 
+/* The same for non-temporal stores that are not counted, under a write bandwidth. */
+void pmemu_watch_nt_stores(const struct pmemu_thread *thread,
+			   const struct pmemu_counts *counts,
+			   const struct pmemu_calibration *calibration,
+			   const struct pmemu_accounts *epoch);
+
 #endif

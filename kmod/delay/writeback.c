@@ -4,7 +4,8 @@
  * than it fetched lines, nor than it stored or modified lines left its L2: that is
  * its bound. A worker compares each socket's writes with the sum of the bounds, and publishes
  * the share that was really written. A neighbour's writes can raise the share to
- * one and no further.
+ * one and no further. Non-temporal stores that are counted need no such estimate,
+ * and are taken off the socket's writes.
  */
 #include <linux/nodemask.h>
 #include <linux/percpu.h>
@@ -30,29 +31,40 @@ struct bounds {
 	u64 remote;
 };
 
+/* And of writes that need no estimate: counted non-temporal ones, and reported flushes. */
+struct known_lines {
+	u64 nt;
+	u64 flushed;
+};
+
 /**
  * struct socket_writes - one socket's; only the worker writes, once started
  * @share: of the bounds, out of PMEMU_RATIO_ONE
+ * @surplus_per_ms: the lines that were written beyond them
  * @was_idle: no epoch closed before the last look
  * @looked_at_ns: the sched_clock() of the last look
  * @written: the uncore's count then
  * @bound: the sum of the bounds then
+ * @known: and those of the known lines
  * @unmatched: writes that are ahead of their bound, as its epoch is still open
  * @recent_bound: what @bound grew by, with older periods fading
  * @recent_written: the writes that were matched with that
  */
 struct socket_writes {
 	u32 share;
+	u32 surplus_per_ms;
 	bool was_idle;
 	u64 looked_at_ns;
 	u64 written;
 	u64 bound;
+	struct known_lines known;
 	u64 unmatched;
 	u64 recent_bound;
 	u64 recent_written;
 };
 
 static DEFINE_PER_CPU(struct bounds, bounds);
+static DEFINE_PER_CPU(struct known_lines, known_lines);
 
 /* By logical package. */
 static struct socket_writes sockets[SOCKETS_MAX];
@@ -96,6 +108,24 @@ static u64 sum_bounds(unsigned int socket)
 			remote += READ_ONCE(of_cpu->remote);
 	}
 	return local + remote / nr_other_sockets();
+}
+
+/* Non-temporal stores are taken to go to the CPU's own socket. */
+static struct known_lines sum_known(unsigned int socket)
+{
+	struct known_lines sum = {};
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		const struct known_lines *of_cpu = per_cpu_ptr(&known_lines,
+							       cpu);
+
+		if (topology_logical_package_id(cpu) == socket)
+			sum.nt += READ_ONCE(of_cpu->nt);
+		/* These only lessen a doubt, so they count on every socket. */
+		sum.flushed += READ_ONCE(of_cpu->flushed);
+	}
+	return sum;
 }
 
 static void match_writes(struct socket_writes *writes, u64 bound)
@@ -143,14 +173,22 @@ static u64 most_in_open_epochs(const struct socket_writes *writes, bool is_idle,
 static int look_at(unsigned int socket)
 {
 	struct socket_writes *writes = &sockets[socket];
-	u64 bound = sum_bounds(socket), written, period_lines;
+	u64 bound = sum_bounds(socket), written, period_lines, explained;
+	const struct known_lines known = sum_known(socket);
 	int err = pmemu_uncore_written_lines(socket, &written);
+	u64 now_ns = sched_clock(), nt_lines = known.nt - writes->known.nt;
 	bool is_idle = bound == writes->bound;
 
 	if (err)
 		return err;
 	period_lines = written - writes->written;
-	writes->unmatched += period_lines;
+	explained = bound - writes->bound + nt_lines + known.flushed -
+		    writes->known.flushed;
+	WRITE_ONCE(writes->surplus_per_ms,
+		   pmemu_scale(pmemu_excess(period_lines, explained),
+			       NSEC_PER_MSEC, now_ns - writes->looked_at_ns));
+	writes->unmatched = pmemu_excess(writes->unmatched + period_lines,
+					 nt_lines);
 	/* A period in which no epoch closed says nothing about the share. */
 	if (bound > writes->bound)
 		match_writes(writes, bound - writes->bound);
@@ -158,8 +196,9 @@ static int look_at(unsigned int socket)
 		min(writes->unmatched,
 		    most_in_open_epochs(writes, is_idle, period_lines));
 	writes->was_idle = is_idle;
-	writes->looked_at_ns = sched_clock();
+	writes->looked_at_ns = now_ns;
 	writes->bound = bound;
+	writes->known = known;
 	writes->written = written;
 	return 0;
 }
@@ -193,8 +232,10 @@ bool pmemu_writeback_start(void)
 	for (socket = 0; socket < SOCKETS_MAX; socket++)
 		sockets[socket] =
 			(struct socket_writes){ .share = SHARE_UNKNOWN };
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
 		per_cpu(bounds, cpu) = (struct bounds){};
+		per_cpu(known_lines, cpu) = (struct known_lines){};
+	}
 	failed = false;
 	started = true;
 	queue_delayed_work(system_dfl_wq, &worker, PERIOD);
@@ -229,7 +270,9 @@ u64 pmemu_writeback_bound(const struct pmemu_setup *setup,
 	if (setup->budget.signals & PMEMU_SIGNAL(DIRTY_LINES))
 		return min(read_lines, signal[PMEMU_SIGNAL_DIRTY_LINES]);
 	if (setup->budget.signals & PMEMU_SIGNAL(STORES))
-		return min(read_lines, signal[PMEMU_SIGNAL_STORES]);
+		return pmemu_excess(min(read_lines,
+					signal[PMEMU_SIGNAL_STORES]),
+				    signal[PMEMU_SIGNAL_NT_LINES]);
 	return read_lines;
 }
 
@@ -241,6 +284,26 @@ static u32 share_of(const struct pmemu_setup *setup, unsigned int socket)
 	if (share != SHARE_UNKNOWN)
 		return share;
 	return setup->budget.signals & PMEMU_WRITE_BOUNDS ? PMEMU_RATIO_ONE : 0;
+}
+
+void pmemu_writeback_explain(u64 lines)
+{
+	__this_cpu_add(known_lines.flushed, lines);
+}
+
+u64 pmemu_writeback_surplus(const struct pmemu_setup *setup, u64 ns)
+{
+	unsigned long known = READ_ONCE(present);
+	unsigned int socket;
+	u64 per_ms = 0;
+
+	/* A slow node is not on the thread's own socket. */
+	if (setup->device.has_slow_node)
+		known &= ~BIT(topology_logical_package_id(smp_processor_id()) %
+			      SOCKETS_MAX);
+	for_each_set_bit(socket, &known, SOCKETS_MAX)
+		per_ms += READ_ONCE(sockets[socket].surplus_per_ms);
+	return pmemu_scale(per_ms, ns, NSEC_PER_MSEC);
 }
 
 u64 pmemu_writeback_lines(const struct pmemu_setup *setup,
@@ -265,6 +328,7 @@ u64 pmemu_writeback_lines(const struct pmemu_setup *setup,
 		remote = bound * remote_share / PMEMU_RATIO_ONE;
 	__this_cpu_add(bounds.local, bound - remote);
 	__this_cpu_add(bounds.remote, remote);
+	__this_cpu_add(known_lines.nt, signal[PMEMU_SIGNAL_NT_LINES]);
 
 	for_each_set_bit(socket, &known, SOCKETS_MAX)
 		sum += share_of(setup, socket) *

@@ -249,7 +249,7 @@ static int persist(struct pmemu_request *request, struct sk_buff *reply)
 	self = pmemu_thread_find(current);
 	if (self) {
 		/* It pays as it enters the system call that reads the reply. */
-		pmemu_epoch_book_flush(self, &flush);
+		pmemu_epoch_book_flush(self, &flush, flush.flushed_lines);
 		err = pmemu_reply_persist(reply, self);
 	} else {
 		err = pmemu_refuse(&request->why, PMEMU_REASON_NOT_SLOWED);

@@ -98,6 +98,7 @@ static int put_accounts(struct sk_buff *skb, int type,
 
 #define PUT_LATENCY(number, member) put_u32_if(skb, number, device.member)
 #define PUT_BANDWIDTH PUT_LATENCY
+#define PUT_SIZE PUT_LATENCY
 #define PUT_NODE(number, member) \
 	(device.has_##member && nla_put_u32(skb, number, device.member))
 #define PUT_FLAG(number, member) put_flag_if(skb, number, device.member)

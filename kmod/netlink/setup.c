@@ -10,14 +10,9 @@
 	{                       \
 		.type = NLA_U32 \
 	}
-#define POLICY_BANDWIDTH        \
-	{                       \
-		.type = NLA_U32 \
-	}
-#define POLICY_NODE             \
-	{                       \
-		.type = NLA_U32 \
-	}
+#define POLICY_BANDWIDTH POLICY_LATENCY
+#define POLICY_SIZE POLICY_LATENCY
+#define POLICY_NODE POLICY_LATENCY
 #define POLICY_FLAG              \
 	{                        \
 		.type = NLA_FLAG \
@@ -67,6 +62,7 @@ static void read_curves(const struct nlattr *attr, struct pmemu_curves *curves,
 
 #define GET_LATENCY(member, attr) device->member = nla_get_u32(attr)
 #define GET_BANDWIDTH GET_LATENCY
+#define GET_SIZE GET_LATENCY
 #define GET_NODE(member, attr) \
 	(device->has_##member = true, GET_LATENCY(member, attr))
 #define GET_FLAG(member, attr) device->member = true

@@ -77,6 +77,8 @@ check_exit "a bandwidth in bits" 125 'bandwidth: .*bits' pmemuctl run --bandwidt
 
 sweep=(pmemuctl sweep --latency '300ns,1us')
 check_exit "sweep needs a list" 2 'nothing to sweep' pmemuctl sweep -- true
+check_exit "and block sizes alone slow nothing" 2 'nothing to sweep' pmemuctl sweep --block-size 64B,256B -- true
+check_exit "a range of them must double" 2 'no power of two.*x2' pmemuctl sweep --latency 1us --block-size 64B..1KiB -- true
 check_exit "and a command" 2 'no command' "${sweep[@]}" --csv "$tmp/out" --
 check_exit "a plot's kind is known" 2 '\.svg, \.png or \.pdf' "${sweep[@]}" --plot a.jpg -- true
 check_exit "standard output takes one format" 2 'both' "${sweep[@]}" --csv --json -- true

@@ -27,6 +27,7 @@ test_compiler() {
 			continue
 		fi
 		check "$1 $flags: each is charged once, and drained by each fence" "$tmp/built" forms
+		check "$1 $flags: its block is known, however it is addressed" "$tmp/built" addresses
 		check "$1 $flags: no register, flag or red zone changes" "$tmp/built" registers
 	done
 

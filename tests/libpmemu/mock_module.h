@@ -13,7 +13,8 @@
 static volatile struct {
 	/* 0 for a process that has no target. */
 	unsigned int latency_ns;
-	unsigned long lines, drains;
+	unsigned int block_lines;
+	unsigned long lines, drains, transfers;
 } mock;
 
 static void answer_report(int number, siginfo_t *info, void *context)
@@ -26,9 +27,11 @@ static void answer_report(int number, siginfo_t *info, void *context)
 	registers[REG_RAX] = 1;
 	if (registers[REG_RDI] != (greg_t)PMEMU_FLUSH_KEY)
 		return;
-	mock.lines += registers[REG_RSI];
+	mock.lines += (__u32)registers[REG_RSI];
+	mock.transfers += (__u64)registers[REG_RSI] >> 32;
 	mock.drains += registers[REG_RDX];
 	answer.flags = mock.latency_ns ? PMEMU_FLUSH_SLOWED : 0;
+	answer.block_lines = mock.block_lines ?: 1;
 	answer.slow_node = -1;
 	answer.latency_ns = mock.latency_ns;
 	registers[REG_R8] = answer.word;

@@ -81,6 +81,58 @@ static void forms(void)
 	expect_charged(0, 0);
 }
 
+#define expect_blocks(nr_blocks)                            \
+	do {                                                \
+		pmemu_get_totals(&(struct pmemu_totals){}); \
+		expect(mock.transfers == 4 * (nr_blocks));  \
+		mock.transfers = 0;                         \
+	} while (0)
+
+/* A block that libpmemu has just opened takes a flush for free, if it is the same. */
+#define expect_flushed_at(line, text, ...)                  \
+	do {                                                \
+		pmemu_flush(line, 1);                       \
+		pmemu_get_totals(&(struct pmemu_totals){}); \
+		mock.transfers = 0;                         \
+		asm volatile(text : : __VA_ARGS__);         \
+		expect_blocks(0);                           \
+	} while (0)
+
+static void addresses(void)
+{
+	static _Alignas(4096) char pool[1 << 16];
+	_Alignas(256) char local[1024];
+	register char *r13 asm("r13") = pool + 0x1000;
+	register char *r12 asm("r12") = pool + 0x2000;
+	register long r9 asm("r9");
+
+	mock.block_lines = 4;
+	mock_module(1);
+	expect_blocks(0);
+	for (int line = 0; line < 8; line++)
+		_mm_clwb(pool + line * 64);
+	expect_blocks(2);
+	pmemu_flush(pool + 0x400 + 192, 128);
+	expect_blocks(2);
+
+	expect_flushed_at(pool + 0x800, "clwb (%0)", "b"(pool + 0x800));
+	expect_flushed_at(pool + 0x900, "clwb -64(%0)", "a"(pool + 0xa00));
+	expect_flushed_at(pool + 0x1000, "clwb (%0)", "r"(r13));
+	expect_flushed_at(pool + 0x2000, "clwb (%0)", "r"(r12));
+	expect_flushed_at(pool + 0x3000, "clwb 0x1000(%0)", "r"(r12));
+	expect_flushed_at(pool + 0x4000, "clwb -0x1000(%0,%1,8)", "S"(pool),
+			  "D"(0xa00L));
+	expect_flushed_at(pool + 0x5000, "clwb (,%0,2)",
+			  "d"((long)(pool + 0x5000) / 2));
+	expect_flushed_at(pool + 0x6000, "clwb %0", "m"(pool[0x6000]));
+	expect_flushed_at(local + 512, "clwb %0", "m"(local[512]));
+	pmemu_flush(pool + 0x7000, 1);
+	expect_blocks(1);
+	r9 = 0x6000;
+	asm volatile(".byte 0x66; xsaveopt (%0,%1)" : : "r"(r13), "r"(r9));
+	expect_blocks(0);
+}
+
 #define GENERAL "rax, rbx, rcx, rdx, rsi, r8, r9, r10, r11, r12, r13, r14, r15"
 #define VECTORS "0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15"
 /* The carry, parity, adjust, zero, sign, direction and overflow flags. */
@@ -167,15 +219,27 @@ static void inserts(void)
 	}
 }
 
+static void scattered(void)
+{
+	static _Alignas(256) char blocks[300][256];
+
+	for (int i = 0; i < 300; i++)
+		_mm_clflush(blocks[i]);
+}
+
 int main(int argc, char **argv)
 {
 	expect(argc == 2);
 	if (!strcmp(argv[1], "forms"))
 		forms();
+	else if (!strcmp(argv[1], "addresses"))
+		addresses();
 	else if (!strcmp(argv[1], "registers"))
 		registers();
 	else if (!strcmp(argv[1], "inserts"))
 		inserts();
+	else if (!strcmp(argv[1], "scattered"))
+		scattered();
 	else
 		errx(2, "there is no case %s", argv[1]);
 	return 0;

@@ -30,7 +30,23 @@ enum instruction {
 	OTHER,
 };
 
-void charge_inline(const u8 *return_address, size_t length);
+#define RED_ZONE 128
+#define RSP 4
+#define RBP 5
+#define REX_B 1
+#define REX_X 2
+
+/* The stack, as inline_hook.S leaves it. */
+struct hook_frame {
+	/* By their numbers in an instruction. RSP's place holds nothing. */
+	u64 registers[16];
+	u64 flags;
+	const u8 *return_address;
+	u64 instruction_length;
+	u8 red_zone[RED_ZONE];
+};
+
+void charge_inline(const struct hook_frame *frame);
 
 static bool has_xsave, orders_clflush;
 /* What the hooks take, which a real device would not: it comes off the next wait. */
@@ -81,6 +97,48 @@ static enum instruction decode(const u8 *start)
 	return is_weak || !orders_clflush ? WEAK_FLUSH : ORDERED_FLUSH;
 }
 
+static u64 register_of(const struct hook_frame *frame, unsigned int number)
+{
+	return number == RSP ? (uintptr_t)(frame + 1) :
+			       frame->registers[number];
+}
+
+/*
+ * Of a flush that lies from @start to @end. It leaves a segment's base out, as the
+ * address is only compared with others.
+ */
+static uintptr_t operand_address(const struct hook_frame *frame,
+				 const u8 *start, const u8 *end)
+{
+	unsigned int rex = 0, mod, base;
+	uintptr_t address = 0;
+	bool has_sib;
+	s32 far;
+
+	for (; *start != 0x0f; start++)
+		rex = (*start & 0xf0) == 0x40 ? *start : 0;
+	mod = start[2] >> 6;
+	has_sib = (start[2] & 7) == RSP;
+	base = start[2 + has_sib] & 7;
+	if (has_sib) {
+		unsigned int index = (start[3] >> 3 & 7) |
+				     (rex & REX_X ? 8 : 0);
+
+		if (index != RSP)
+			address = frame->registers[index] << (start[3] >> 6);
+	}
+	if (mod || base != RBP)
+		address += register_of(frame, base | (rex & REX_B ? 8 : 0));
+	else if (!has_sib)
+		address += (uintptr_t)end;
+	if (mod == 1)
+		return address + (int8_t)end[-1];
+	if (!mod && base != RBP)
+		return address;
+	__builtin_memcpy(&far, end - sizeof(far), sizeof(far));
+	return address + far;
+}
+
 /* Apart, so that the usual call needs little stack. */
 __attribute__((noinline)) static struct ledger *report_unnoticed(void)
 {
@@ -109,10 +167,11 @@ __attribute__((noinline)) static struct ledger *report_unnoticed(void)
 	return ledger;
 }
 
-void charge_inline(const u8 *return_address, size_t length)
+void charge_inline(const struct hook_frame *frame)
 {
-	enum instruction instruction =
-		decode(return_address - PMEMU_HOOK_CALL_BYTES - length);
+	const u8 *end = frame->return_address - PMEMU_HOOK_CALL_BYTES;
+	const u8 *start = end - frame->instruction_length;
+	enum instruction instruction = decode(start);
 	struct ledger *ledger = ledger_peek();
 	u64 now;
 
@@ -132,7 +191,7 @@ void charge_inline(const u8 *return_address, size_t length)
 		ledger->undrained = true;
 		ledger->inline_tick = now;
 		ledger->flush_ticks += flush_hook_ticks;
-		ledger_add(ledger, PMEMU_FLUSH_LINES, 1);
+		count_flushed(ledger, operand_address(frame, start, end), 1);
 	}
 	if (instruction != WEAK_FLUSH)
 		drain_flushes(ledger);

@@ -6,8 +6,6 @@
 #include <cet.h>
 
 #define RED_ZONE 128
-/* The flags and ten registers. */
-#define SAVED (11 * 8)
 
 	.text
 	.globl pmemu_inline_hook
@@ -19,19 +17,25 @@ pmemu_inline_hook:
 	.cfi_undefined %rip
 	endbr64
 	pushfq
-	.irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbp
+	/* That makes a struct hook_frame. */
+	.irp register, r15, r14, r13, r12, r11, r10, r9, r8, rdi, rsi, rbp, rsp, rbx, rdx, rcx, rax
 	push %\register
 	.endr
 	mov %rsp, %rbp
-	mov SAVED(%rbp), %rdi
-	mov SAVED + 8(%rbp), %rsi
+	mov %rsp, %rdi
 	and $-16, %rsp
 	cld
 	call charge_inline
 	mov %rbp, %rsp
-	.irp register, rbp, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+	.irp register, rax, rcx, rdx
 	pop %\register
 	.endr
+	/* The call has kept RBX, and R12 to R15. */
+	add $2 * 8, %rsp
+	.irp register, rbp, rsi, rdi, r8, r9, r10, r11
+	pop %\register
+	.endr
+	add $4 * 8, %rsp
 	popfq
 	ret $8 + RED_ZONE
 	.cfi_endproc

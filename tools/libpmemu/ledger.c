@@ -52,7 +52,8 @@ static bool call_module(const u64 *counts, struct pmemu_flush_tally *tally,
 
 	asm volatile("syscall; xor %%edi, %%edi"
 		     : "+a"(result), "+D"(key), "+r"(word)
-		     : "S"(counts[PMEMU_FLUSH_LINES]),
+		     : "S"(counts[PMEMU_FLUSH_LINES] |
+			   counts[PMEMU_FLUSH_TRANSFERS] << 32),
 		       "d"(counts[PMEMU_FLUSH_DRAINS]), "r"(delay_ns),
 		       "r"(address)
 		     : "rcx", "r11", "cc", "memory");
@@ -65,7 +66,7 @@ static bool send_counts(u64 *counts, struct pmemu_flush_tally *tally,
 			union pmemu_flush_answer *answer)
 {
 	static const u64 most[] = { PMEMU_PERSIST_LINES_MAX, UINT32_MAX,
-				    UINT32_MAX };
+				    UINT32_MAX, UINT32_MAX };
 	u64 part[PMEMU_FLUSH_NR_COUNTS], left;
 
 	do {
@@ -105,6 +106,7 @@ static void heed(struct ledger *own, union pmemu_flush_answer answer)
 		own->latency_ticks = answer.flags & PMEMU_FLUSH_NO_INJECT ?
 					     0 :
 					     answer.latency_ns * ticks_per_ns;
+		own->block_lines = answer.block_lines;
 		wait_ticks = BATCH_NS * ticks_per_ns;
 	}
 	own->counting = answer.flags & PMEMU_FLUSH_SLOWED &&

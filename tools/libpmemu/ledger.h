@@ -11,6 +11,9 @@
 #include "types.h"
 #include "uapi/pmemu_flush.h"
 
+/* The blocks that a device's write buffer holds: an Optane DIMM has 64. */
+#define OPEN_BLOCK_BITS 6
+
 /* Ticks are the TSC's. Other threads use only the tally and the owner. */
 struct ledger {
 	_Alignas(LINE_SIZE) struct pmemu_flush_tally tally;
@@ -20,6 +23,7 @@ struct ledger {
 	/* It has a target, and is not paused. */
 	bool counting;
 	u64 latency_ticks;
+	unsigned int block_lines;
 	/* In units of 2^-32 ns. */
 	u64 tick_length;
 	/* A report is due at either of these, or when the generation changes. */
@@ -36,6 +40,8 @@ struct ledger {
 	u64 inline_tick;
 
 	struct backoff backoff;
+	/* The last that it flushed into, each in the place that its number gives. */
+	u32 open_blocks[1 << OPEN_BLOCK_BITS];
 };
 
 /* The calling thread's. */

@@ -37,6 +37,38 @@ static void write_back(const char *piece, size_t length, void *context)
 	}
 }
 
+/* A line merges into a block that is still in the device's write buffer. */
+static u64 blocks_opened(struct ledger *ledger, u64 first_line, u64 last_line)
+{
+	unsigned int shift = __builtin_ctz(ledger->block_lines);
+	u64 opened = 0;
+
+	for (u64 block = first_line >> shift; block <= last_line >> shift;
+	     block++) {
+		/* Fibonacci hashing, so that no stride keeps to one place. */
+		u32 *place = &ledger->open_blocks[block * 0x9e3779b97f4a7c15 >>
+						  (64 - OPEN_BLOCK_BITS)];
+
+		opened += *place != (u32)block;
+		*place = block;
+	}
+	return opened;
+}
+
+void count_flushed(struct ledger *ledger, uintptr_t address, size_t length)
+{
+	u64 first = address / LINE_SIZE;
+	u64 last = (address + length - 1) / LINE_SIZE;
+	u64 lines = last - first + 1;
+
+	ledger_add(ledger, PMEMU_FLUSH_TRANSFERS,
+		   ledger->block_lines > 1 ?
+			   blocks_opened(ledger, first, last) *
+				   ledger->block_lines :
+			   lines);
+	ledger_add(ledger, PMEMU_FLUSH_LINES, lines);
+}
+
 static void flush_piece(const char *piece, size_t length, pmemu_flusher *flush,
 			void *context)
 {
@@ -52,8 +84,7 @@ static void flush_piece(const char *piece, size_t length, pmemu_flusher *flush,
 	ledger->flush_ticks += __builtin_ia32_rdtsc() - start;
 	ledger->undrained = true;
 	ledger->inline_tick = 0;
-	ledger_add(ledger, PMEMU_FLUSH_LINES,
-		   howmany((uintptr_t)piece % LINE_SIZE + length, LINE_SIZE));
+	count_flushed(ledger, (uintptr_t)piece, length);
 	ledger_put(ledger);
 }
 

@@ -150,6 +150,19 @@ TEST(writes_take_the_uncore_or_else_l2)
 	ck_assert(!budget.uses_uncore && budget.notes & NOTE(WRITES_OF_L2));
 }
 
+TEST(non_temporal_stores_are_counted_or_within_the_bound)
+{
+	device.write_kbps = 1000;
+	nr_counters = 5;
+	assert_chosen(UNIFIED, STALLS | LINES | S(DIRTY_LINES) | S(NT_LINES));
+	ck_assert(!(budget.notes & NOTE(NO_NT_STORES)));
+	nr_counters = 4;
+	assert_chosen(UNIFIED, STALLS | LINES | S(DIRTY_LINES));
+	ck_assert(budget.notes & NOTE(NO_NT_STORES));
+	supply.signals &= ~S(NT_LINES);
+	assert_chosen(UNIFIED, STALLS | LINES | S(STORES));
+}
+
 TEST(every_missing_event_is_a_reason)
 {
 	device = (struct pmemu_device){ .write_kbps = 1000,

@@ -152,3 +152,25 @@ TEST_ROWS(series_is_refused, bad_lists)
 			 -1);
 	assert_contains(err.message, bad_lists[_i].complaint);
 }
+
+static const struct {
+	const char *text;
+	/* 0 if it is refused. */
+	u32 bytes;
+} block_sizes[] = {
+	{ "256B", 256 },    { " 256 B ", 256 }, { "4KiB", 4096 },
+	{ "0.25KiB", 256 }, { "256", 0 },	{ "256b", 0 },
+	{ "200B", 0 },	    { "32B", 0 },	{ "8KiB", 0 },
+	{ "4kB", 0 },	    { "256B/s", 0 },	{ "", 0 },
+};
+
+TEST_LOOP(a_block_size_is_a_power_of_two_with_a_unit, ARRAY_SIZE(block_sizes))
+{
+	struct pmemu_device device = {};
+
+	ck_assert_int_eq(pmemu_setting_parse(&device,
+					     PMEMU_DEVICE_A_BLOCK_BYTES,
+					     block_sizes[_i].text, &err),
+			 block_sizes[_i].bytes ? 0 : -1);
+	ck_assert_uint_eq(device.block_bytes, block_sizes[_i].bytes);
+}

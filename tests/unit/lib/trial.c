@@ -111,7 +111,7 @@ TEST_LOOP(every_signal_has_bounds, PMEMU_NR_SIGNALS)
 	struct pmemu_evidence dead = { BIT(_i), .remote = true }, wild = dead;
 	struct pmemu_finding findings[PMEMU_NR_SIGNALS];
 
-	for (int loop = LOOP(CHASE); loop <= LOOP(STORES); loop++) {
+	for (int loop = LOOP(CHASE); loop <= LOOP(NT_STORES); loop++) {
 		if (!pmemu_evidence_needs(&dead, loop))
 			continue;
 		set(&dead, loop, _i, 0);

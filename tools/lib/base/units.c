@@ -223,6 +223,26 @@ int pmemu_parse_bandwidth(const char *text, uint64_t *bytes_per_s,
 	return 0;
 }
 
+int pmemu_parse_bytes(const char *text, uint64_t *bytes,
+		      struct pmemu_error *err)
+{
+	struct decimal number;
+	const char *rest = read_decimal(skip_spaces(text), &number);
+	const struct unit *unit = rest ? find_unit(skip_spaces(rest),
+						   byte_units,
+						   ARRAY_SIZE(byte_units)) :
+					 NULL;
+
+	if (!unit || strchr(rest, 'b') ||
+	    times(number, unit->size) > UINT64_MAX)
+		return pmemu_fail(
+			err, EINVAL,
+			"'%s' is not a size; write a number and B or KiB, with a capital B, as in 256B",
+			text);
+	*bytes = (u64)times(number, unit->size);
+	return 0;
+}
+
 int pmemu_parse_frequency(const char *text, uint64_t *hz,
 			  struct pmemu_error *err)
 {

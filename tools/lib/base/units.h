@@ -22,6 +22,10 @@ int pmemu_parse_time(const char *text, uint64_t *ps, struct pmemu_error *err);
 int pmemu_parse_bandwidth(const char *text, uint64_t *bytes_per_s,
 			  struct pmemu_error *err);
 
+/* "256B", "4 KiB". */
+int pmemu_parse_bytes(const char *text, uint64_t *bytes,
+		      struct pmemu_error *err);
+
 /* A CPU's clock: "2.3GHz", "2300 MHz". */
 int pmemu_parse_frequency(const char *text, uint64_t *hz,
 			  struct pmemu_error *err);

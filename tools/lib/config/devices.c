@@ -16,6 +16,7 @@
 	.offset = IN_DEVICE(device)
 #define AS_LATENCY AS_STRING
 #define AS_BANDWIDTH AS_STRING
+#define AS_SIZE AS_STRING
 #define AS_NODE(member, sample)                       \
 	.type = CONFIG_TYPE_FLOAT, .example = sample, \
 	.offset = IN_DEVICE(device)
@@ -82,6 +83,7 @@ static void read_device(struct pmemu_config *config,
 		PMEMU_DEVICE_LATENCIES(KEY)
 		STRING("bandwidth", "6.6GB/s", parse_bandwidth, IN_DEVICE(device)),
 		PMEMU_DEVICE_BANDWIDTHS(KEY)
+		PMEMU_DEVICE_REFINEMENTS(KEY)
 		PMEMU_DEVICE_SCOPE(KEY)
 		OTHER("best_effort", BOOL, "true", pmemu_config_read_bool,
 		      IN_DEVICE(best_effort)),
@@ -117,7 +119,7 @@ static void read_device(struct pmemu_config *config,
 			&config->file, named->line,
 			"device '%s' has both latency and read_latency, which are the same; keep one",
 			name);
-	if (!(pmemu_device_settings(&named->device) & PMEMU_FIGURES))
+	if (!(pmemu_device_settings(&named->device) & PMEMU_COSTS))
 		pmemu_config_fault(
 			&config->file, named->line,
 			"device '%s' has no latency or bandwidth; add one, as in latency = \"300ns\";",

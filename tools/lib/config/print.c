@@ -88,8 +88,7 @@ static void print_device(FILE *out, const struct pmemu_named_device *named)
 
 		if (value)
 			fprintf(out, " %s = \"%u%s\";", key, value,
-				pmemu_figure_is_bandwidth(attr) ? "kB/s" :
-								  "ns");
+				pmemu_figure_unit(attr));
 		/* Or the curves would give it a value. */
 		else if (device->curves.count && BIT(attr) & SET_BY_CURVES)
 			fprintf(out, " %s = \"none\";", key);

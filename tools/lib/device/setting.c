@@ -31,6 +31,18 @@ bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr)
 	return PMEMU_BANDWIDTHS & BIT(attr);
 }
 
+static bool is_size(enum pmemu_device_attr attr)
+{
+	return attr == PMEMU_DEVICE_A_BLOCK_BYTES;
+}
+
+const char *pmemu_figure_unit(enum pmemu_device_attr attr)
+{
+	if (is_size(attr))
+		return "B";
+	return pmemu_figure_is_bandwidth(attr) ? "kB/s" : "ns";
+}
+
 void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 		      u32 value)
 {
@@ -79,6 +91,22 @@ static int parse_kbps(const char *text, u32 *kbps, struct pmemu_error *err)
 	return 0;
 }
 
+static int parse_block_size(const char *text, u32 *size,
+			    struct pmemu_error *err)
+{
+	u64 bytes;
+
+	if (pmemu_parse_bytes(text, &bytes, err))
+		return -1;
+	if (!pmemu_is_block_size(bytes))
+		return pmemu_fail(
+			err, ERANGE,
+			"'%s' is no block size; give a power of two from %dB to %dB, or 'none'",
+			text, PMEMU_LINE_BYTES, PMEMU_BLOCK_MAX_BYTES);
+	*size = (u32)bytes;
+	return 0;
+}
+
 int pmemu_figure_parse(enum pmemu_device_attr attr, const char *text,
 		       u32 *value, struct pmemu_error *err)
 {
@@ -88,6 +116,8 @@ int pmemu_figure_parse(enum pmemu_device_attr attr, const char *text,
 		*value = 0;
 		return 0;
 	}
+	if (is_size(attr))
+		return parse_block_size(text, value, err);
 	return is_bandwidth ? parse_kbps(text, value, err) :
 			      pmemu_parse_latency_ns(text, value, err);
 }
@@ -95,6 +125,13 @@ int pmemu_figure_parse(enum pmemu_device_attr attr, const char *text,
 struct pmemu_quantity pmemu_figure_format(enum pmemu_device_attr attr,
 					  u32 value)
 {
+	struct pmemu_quantity size;
+
+	/* Exactly: 1.024kB would not be taken for a power of two at sight. */
+	if (value && is_size(attr)) {
+		snprintf(size.text, sizeof(size.text), "%uB", value);
+		return size;
+	}
 	if (!pmemu_figure_is_bandwidth(attr))
 		return value ? pmemu_format_ns(value) :
 			       (struct pmemu_quantity){ "none" };
@@ -107,7 +144,9 @@ struct pmemu_quantity pmemu_figure_column(enum pmemu_device_attr attr)
 	struct pmemu_quantity out;
 
 	snprintf(out.text, sizeof(out.text), "%s_%s", pmemu_setting_key(attr),
-		 pmemu_figure_is_bandwidth(attr) ? "bytes_per_s" : "ns");
+		 is_size(attr)			 ? "bytes" :
+		 pmemu_figure_is_bandwidth(attr) ? "bytes_per_s" :
+						   "ns");
 	return out;
 }
 
@@ -162,6 +201,7 @@ int pmemu_setting_parse(struct pmemu_device *device,
 
 #define HAS_LATENCY(member) device->member
 #define HAS_BANDWIDTH(member) device->member
+#define HAS_SIZE(member) device->member
 #define HAS_FLAG(member) device->member
 #define HAS_NODE(member) device->has_##member
 #define HAS_STRING(member) *device->member

@@ -33,7 +33,8 @@ const char *pmemu_setting_key(enum pmemu_device_attr attr);
 
 bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr);
 
-/* A figure is in ns or in kB/s, and 0 if it is "none" or "unlimited". */
+/* "ns", "kB/s" or "B". A figure is in that, and 0 if it is "none" or "unlimited". */
+const char *pmemu_figure_unit(enum pmemu_device_attr attr);
 void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 		      u32 value);
 /*

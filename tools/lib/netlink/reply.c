@@ -111,6 +111,7 @@ static void get_curves(struct payload in, int type, struct pmemu_curves *curves)
 
 #define GET_LATENCY(type, member) device->member = get_u32(in, type)
 #define GET_BANDWIDTH GET_LATENCY
+#define GET_SIZE GET_LATENCY
 #define GET_NODE(type, member)              \
 	device->member = get_u32(in, type); \
 	device->has_##member = get_flag(in, type)

@@ -34,6 +34,7 @@ bool pmemu_put_selector(struct nl_msg *msg,
 
 #define PUT_LATENCY(type, member) put_figure(msg, type, device->member)
 #define PUT_BANDWIDTH PUT_LATENCY
+#define PUT_SIZE PUT_LATENCY
 #define PUT_NODE(type, member) \
 	(!device->has_##member || !nla_put_u32(msg, type, device->member))
 #define PUT_FLAG(type, member) put_flag(msg, type, device->member)

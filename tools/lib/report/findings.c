@@ -44,6 +44,8 @@ static const char *const note_texts[PMEMU_NR_NOTES] = {
 		"waits for late prefetches are not charged, for want of a counter or an event",
 	[PMEMU_NOTE_NO_STREAMS] =
 		"a stream that DRAM keeps up with may be slowed too little, for want of a counter or an event",
+	[PMEMU_NOTE_NO_NT_STORES] =
+		"non-temporal stores are not counted, for want of a counter or an event, so at most a copy's are charged",
 	[PMEMU_NOTE_WRITES_OF_SOCKET] =
 		"this CPU cannot tell the target's write-backs from its neighbours', so a neighbour that writes adds to the delay",
 	[PMEMU_NOTE_WRITES_OF_L2] =
@@ -305,7 +307,7 @@ static void add_warnings(const struct pmemu_target_info *target,
 	const struct pmemu_accounts_info *accounts = &target->accounts;
 	const struct pmemu_device *device = &target->tuning.device;
 	bool is_over = target->state != PMEMU_TARGET_RUNNING;
-	bool only_flushes = (pmemu_device_settings(device) & PMEMU_FIGURES) ==
+	bool only_flushes = (pmemu_device_settings(device) & PMEMU_COSTS) ==
 			    BIT(PMEMU_DEVICE_A_FLUSH_LATENCY_NS);
 
 	if (findings->kernel_share > KERNEL_SHARE_LIMIT && !device->kernel_time)

@@ -43,6 +43,8 @@ static const struct count_range {
 	[PMEMU_SIGNAL_EXPANDER_FILLS] = { PMEMU_LOOP_CHASE, 0, 8 },
 	[PMEMU_SIGNAL_DIRTY_LINES] = { PMEMU_LOOP_STORES, 0.125, 0 },
 	[PMEMU_SIGNAL_STORES] = { PMEMU_LOOP_STORES, 0.5, 0 },
+	/* An interrupt sends a line that is not yet full. */
+	[PMEMU_SIGNAL_NT_LINES] = { PMEMU_LOOP_NT_STORES, 0.5, 1.75 },
 };
 
 static bool is_too_few(const struct pmemu_loop_counts *counts,
@@ -58,6 +60,7 @@ bool pmemu_evidence_needs(const struct pmemu_evidence *evidence,
 
 	switch (loop) {
 	case PMEMU_LOOP_STORES:
+	case PMEMU_LOOP_NT_STORES:
 		for (int signal = 0; signal < PMEMU_NR_SIGNALS; signal++)
 			if (signals & BIT(signal) &&
 			    bounds[signal].loop == loop)

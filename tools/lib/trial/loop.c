@@ -15,6 +15,8 @@
 #define SIZE (2UL << 20)
 /* It follows the rest, and stays untouched unless a loop needs it. */
 #define SPILL_SIZE (8UL << 20)
+/* The part of that which takes non-temporal stores. */
+#define NT_SIZE (256UL << 10)
 #define NR_PAGES (SIZE / PAGE)
 
 /* A prefetcher that fetches a slot's neighbours brings in no other slot. */
@@ -37,6 +39,7 @@ static const struct {
 	[PMEMU_LOOP_STREAM] = { "a stream of loads", SIZE / LINE },
 	[PMEMU_LOOP_SPILL] = { "a stream of stores", SPILL_SIZE / LINE },
 	[PMEMU_LOOP_EVICT] = { "loads that overflow L2", SPILL_SIZE / SLOT },
+	[PMEMU_LOOP_NT_STORES] = { "non-temporal stores", NT_SIZE / LINE },
 };
 
 /* Each CLFLUSH waits for the last, which would set the pace of a loop. */
@@ -52,7 +55,7 @@ static bool has_clflushopt;
 		: [base] "r"(loops->memory), [size] "i"(SIZE),                \
 		  [mask] "i"(SIZE - 1), [spill_mask] "i"(SPILL_SIZE - 1),     \
 		  [line] "i"(LINE), [slot] "i"(SLOT), [scatter] "i"(SCATTER), \
-		  [lag] "i"(STREAM_LAG)                                       \
+		  [lag] "i"(STREAM_LAG), [nt_mask] "i"(NT_SIZE - 1)           \
 		: "cc", "memory")
 
 #define REPEAT_AND_FLUSH(body)                                         \
@@ -94,6 +97,13 @@ void pmemu_loop_run(struct pmemu_loops *loops, enum pmemu_loop loop, u64 steps)
 		REPEAT("mov %c[size](%[base],%[at]), %[used]\n"
 		       "add %[slot], %[at]\n"
 		       "and %[spill_mask], %[at]\n");
+		break;
+	case PMEMU_LOOP_NT_STORES:
+		REPEAT(".rept 8\n"
+		       "movnti %[at], %c[size](%[base],%[at])\n"
+		       "add $8, %[at]\n"
+		       ".endr\n"
+		       "and %[nt_mask], %[at]\n");
 		break;
 	default:
 		/* Its own lines must leave by eviction, so it flushes others. */

@@ -20,6 +20,8 @@ enum pmemu_loop {
 	PMEMU_LOOP_CHASE,
 	/* A store that misses every cache, in no order. */
 	PMEMU_LOOP_STORES,
+	/* A whole line of non-temporal stores. */
+	PMEMU_LOOP_NT_STORES,
 	/* A load of the next line, which a prefetcher may fetch from memory. */
 	PMEMU_LOOP_STREAM,
 	/* A store to the next line of more than L2 holds. It faults pages in. */

@@ -33,6 +33,7 @@ static int apply_setting(struct arguments *args, enum pmemu_device_attr attr,
 
 #define AS_LATENCY(member) .value = "T"
 #define AS_BANDWIDTH(member) .value = "B"
+#define AS_SIZE(member) .value = "SIZE"
 #define AS_NODE(member) .value = "N"
 #define AS_STRING(member) .value = "NAME"
 #define AS_FLAG(member) OPTION_FLAG(device.member)
@@ -165,7 +166,7 @@ int check_kernel_time(const struct arguments *args, struct pmemu_error *err)
 
 int require_device(const struct arguments *args, struct pmemu_error *err)
 {
-	bool has_figure = pmemu_device_settings(&args->device) & PMEMU_FIGURES;
+	bool has_figure = pmemu_device_settings(&args->device) & PMEMU_COSTS;
 
 	if (check_kernel_time(args, err))
 		return -1;

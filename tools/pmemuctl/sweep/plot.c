@@ -35,6 +35,13 @@ static double x_of(const struct plot *plot, size_t index)
 	       (pmemu_figure_is_bandwidth(plot->axis->attr) ? 1e6 : 1);
 }
 
+static const char *unit_of(enum pmemu_device_attr attr)
+{
+	if (attr == PMEMU_DEVICE_A_BLOCK_BYTES)
+		return " (bytes)";
+	return pmemu_figure_is_bandwidth(attr) ? " (GB/s)" : " (ns)";
+}
+
 static void put_x_axis(const struct plot *plot)
 {
 	const struct sweep_axis *axis = plot->axis;
@@ -44,9 +51,7 @@ static void put_x_axis(const struct plot *plot)
 	if (axis)
 		fprintf(script, "set xlabel '%c%s%s'\n",
 			*axis->name - 'a' + 'A', axis->name + 1,
-			plot->by_name			      ? "" :
-			pmemu_figure_is_bandwidth(axis->attr) ? " (GB/s)" :
-								" (ns)");
+			plot->by_name ? "" : unit_of(axis->attr));
 	if (plot->by_name) {
 		fprintf(script, "set xrange [-0.5:%g]\nset xtics (",
 			high + 0.5);

@@ -8,7 +8,7 @@
 
 bool sweep_is_native(const struct sweep_point *point)
 {
-	return !(pmemu_device_settings(&point->device) & PMEMU_FIGURES);
+	return !(pmemu_device_settings(&point->device) & PMEMU_COSTS);
 }
 
 const struct sweep_axis *sweep_main_axis(const struct sweep_options *options)

@@ -31,6 +31,12 @@ static int add(const struct reader *reader, u32 value)
 		at++;
 	if (at < series->count && series->values[at] == value)
 		return 0;
+	if (reader->attr == PMEMU_DEVICE_A_BLOCK_BYTES && value &&
+	    !pmemu_is_block_size(value))
+		return pmemu_fail(
+			reader->err, EINVAL,
+			"%uB is no power of two; write a range of block sizes as in 64B..1024B:x2",
+			value);
 	if (series->count == PMEMU_SERIES_MAX)
 		return pmemu_fail(
 			reader->err, E2BIG,

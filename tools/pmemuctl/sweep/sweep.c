@@ -22,6 +22,7 @@ static struct sweep_options own = {
 		{ .name = "bandwidth", .attr = PMEMU_DEVICE_A_READ_KBPS,
 		  .figures = PMEMU_READ_AND_WRITE_KBPS },
 		PMEMU_DEVICE_BANDWIDTHS(AXIS)
+		PMEMU_DEVICE_REFINEMENTS(AXIS)
 	},
 	.runs = DEFAULT_RUNS,
 };
@@ -194,14 +195,23 @@ static const struct cli_option option_resume = {
 	.own_flag = &own.resume,
 };
 
+static bool lists_a_cost(void)
+{
+	for (size_t i = 0; i < NR_AXES; i++)
+		if (own.axes[i].series.count &&
+		    own.axes[i].figures & PMEMU_COSTS)
+			return true;
+	return false;
+}
+
 static int check_axes(const struct arguments *args, struct pmemu_error *err)
 {
 	size_t points = 1;
 
-	if (!sweep_main_axis(&own) && !args->device_name)
+	if (!lists_a_cost() && !args->device_name)
 		return pmemu_fail(
 			err, EINVAL,
-			"there is nothing to sweep; give a list, as in --latency 150ns,300ns,1us, or a --device");
+			"there is nothing to sweep; give a list of latencies or bandwidths, as in --latency 150ns,300ns,1us, or a --device");
 	if (axis_of(PMEMU_READ_AND_WRITE_KBPS)->series.count &&
 	    axis_of(BIT(PMEMU_DEVICE_A_READ_KBPS))->series.count +
 		    axis_of(BIT(PMEMU_DEVICE_A_WRITE_KBPS))->series.count)
@@ -258,9 +268,10 @@ static int run(const struct pmemu_host *host, const struct arguments *args,
 }
 
 #define LIST_OPTION(number, ...) , &list_options[number]
-#define LIST_OPTIONS                                           \
-	&option_latencies PMEMU_DEVICE_LATENCIES(LIST_OPTION), \
-		&option_bandwidths PMEMU_DEVICE_BANDWIDTHS(LIST_OPTION)
+#define LIST_OPTIONS                                                    \
+	&option_latencies PMEMU_DEVICE_LATENCIES(LIST_OPTION),          \
+		&option_bandwidths PMEMU_DEVICE_BANDWIDTHS(LIST_OPTION) \
+			PMEMU_DEVICE_REFINEMENTS(LIST_OPTION)
 
 static const struct cli_option *const options[] = {
 	LIST_OPTIONS,

@@ -141,7 +141,7 @@ struct pmemu_calibrator make_calibrator(const struct pmemu_host *host)
 int check_device(const struct pmemu_host *host,
 		 const struct pmemu_device *device, struct pmemu_error *err)
 {
-	if (!(pmemu_device_settings(device) & PMEMU_FIGURES))
+	if (!(pmemu_device_settings(device) & PMEMU_COSTS))
 		return pmemu_fail(
 			err, EINVAL,
 			"that leaves the device with no latency and no bandwidth; keep one, or use 'pmemuctl pause' or 'pmemuctl stop'");
