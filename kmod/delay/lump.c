@@ -129,9 +129,10 @@ bool pmemu_lump_arm(const struct pmemu_thread *thread,
 {
 	u64 goal_ns = lump_ns(thread);
 
-	/* A wait for bandwidth does not follow the stalls. */
-	if (!goal_ns || tick->service_ns || !tick->debt_ns ||
-	    !tick->pacer_count || !pmemu_lump_is_near(thread, tick))
+	/* A wait for bandwidth does not follow the stalls, nor does a load. */
+	if (!goal_ns || tick->service_ns || tick->load_ns > 2 * tick->debt_ns ||
+	    !tick->debt_ns || !tick->pacer_count ||
+	    !pmemu_lump_is_near(thread, tick))
 		return false;
 	if (!ask(thread, tick->pacer,
 		 pmemu_scale(tick->pacer_count,

@@ -52,6 +52,12 @@ static u64 own_debt_ns(const struct pmemu_tick *tick)
 	return tick->service_ns ?: tick->debt_ns;
 }
 
+/* A load must come in small batches even if it owes nothing, or the latency would jump. */
+static u64 weight_ns(const struct pmemu_tick *tick)
+{
+	return max(own_debt_ns(tick), tick->load_ns);
+}
+
 /* Where a reading traps, the part of its cost that no debt covers is an error. */
 static bool reads_too_often(const struct pmemu_thread *thread,
 			    const struct pmemu_tick *tick)
@@ -65,7 +71,7 @@ static bool reads_too_often(const struct pmemu_thread *thread,
 
 void pmemu_pace_tick(struct pmemu_thread *thread, const struct pmemu_tick *tick)
 {
-	u64 length_ns = thread->epoch_ns, debt_ns = own_debt_ns(tick);
+	u64 length_ns = thread->epoch_ns, debt_ns = weight_ns(tick);
 
 	if (reads_too_often(thread, tick))
 		length_ns = U64_MAX;
@@ -83,7 +89,7 @@ void pmemu_pace_follow(struct pmemu_thread *thread,
 {
 	if (tick->debt_ns)
 		set_length(thread, pmemu_scale(tick->busy_ns, LONE_GOAL_NS,
-					       own_debt_ns(tick)));
+					       weight_ns(tick)));
 }
 
 void pmemu_pace_rest(struct pmemu_thread *thread)
