@@ -11,7 +11,6 @@
 #define LAB_PANEL_MAGIC 0x6c656e617062616cULL
 #define LAB_MAX_LATENCY_NS 100000
 #define LAB_MAX_BANKS 64
-#define LAB_MAX_BLOCK_BYTES 4096
 
 /* Every line that memory serves is one miss or one prefetch, never both. */
 enum lab_count {
@@ -49,7 +48,8 @@ enum lab_count {
 	/* Hits too. */
 	LAB_STORES_RETIRED,
 
-	/* These two are 0 in kernel mode. */
+	/* These three are 0 in kernel mode. Lines that non-temporal stores wrote. */
+	LAB_NT_LINES,
 	LAB_INSTRUCTIONS,
 	/* Advances when the CPU enters the kernel. */
 	LAB_USER_TICKS,
@@ -174,7 +174,7 @@ struct lab_media {
  * @dram_nodes: a mask of the nodes that no knob slows
  * @spares_kernel: no knob slows the kernel's accesses
  * @prefetches: the CPUs' stream prefetchers are on
- * @media: knobs for which pmemuctl has no options
+ * @media: what is inside it
  */
 struct lab_device {
 	__u64 write_latency_ns;

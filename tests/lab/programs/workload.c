@@ -7,6 +7,9 @@
  *   dirty N            as load, and write to each line that it brings
  *   copy N             as load, and fill the store buffer behind each, with hits
  *   scan N, fill N     read or write N adjacent lines
+ *   stream N           write N adjacent lines with non-temporal stores
+ *   scatter N          the same in no order, with a fence after each
+ *   memcpy N           copy N lines with such stores
  *   place PERCENT      move that much of its memory to node 0, and the rest to node 1
  *   read PATH          read a file to its end
  *   forever            miss until killed
@@ -22,6 +25,7 @@
  *   leave              end this thread alone
  *   crash              die without a system call
  */
+#include <emmintrin.h>
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -43,6 +47,8 @@
 #define CHASE_SIZE (2 << 20)
 #define CACHE_LINE 64
 #define STORE_BUFFER 64
+/* Odd, so that it comes to every line. */
+#define SCATTER_LINES 1229
 #define MAX_THREADS 64
 #define BURST_NS 140000
 #define LULL_NS 60000
@@ -109,6 +115,33 @@ static void fill(unsigned long count)
 {
 	for (unsigned long line = 0; line < count; line++)
 		*spare_byte(line) = 1;
+}
+
+/* Apart from the chase, whose links they would overwrite. */
+static void stream_line(unsigned long line)
+{
+	static _Alignas(4096) __m128i pool[CHASE_SIZE / sizeof(__m128i)];
+	__m128i *at = pool + line * CACHE_LINE % CHASE_SIZE / sizeof(*pool);
+
+	for (size_t i = 0; i < CACHE_LINE / sizeof(*pool); i++)
+		_mm_stream_si128(at + i, _mm_setzero_si128());
+}
+
+static void stream(unsigned long count, bool reads)
+{
+	for (unsigned long line = 0; line < count; line++) {
+		if (reads)
+			(void)*spare_byte(line);
+		stream_line(line);
+	}
+}
+
+static void scatter(unsigned long count)
+{
+	for (unsigned long i = 0; i < count; i++) {
+		stream_line(i * SCATTER_LINES);
+		_mm_sfence();
+	}
 }
 
 static void move_to_node(size_t from, size_t to, int node)
@@ -231,6 +264,10 @@ static void take_step_with_value(const char *name, const char *value)
 		scan(count);
 	else if (is(name, "fill"))
 		fill(count);
+	else if (is(name, "stream") || is(name, "memcpy"))
+		stream(count, is(name, "memcpy"));
+	else if (is(name, "scatter"))
+		scatter(count);
 	else if (is(name, "place"))
 		place(count);
 	else if (is(name, "read"))

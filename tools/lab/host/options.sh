@@ -43,7 +43,8 @@ compare times COMMAND there on fast, on really slow and on emulated memory.
   --cache-kernel     cache and count the kernel's accesses too, which slows it
 
 The device options of compare, as for pmemuctl run:
-  --latency T, --read-latency T, --write-latency T
+  --latency T, --read-latency T, --write-latency T, --flush-latency T
+  --sequential-latency T, --block-size SIZE
   --bandwidth B, --read-bandwidth B, --write-bandwidth B, --share NAME
   --slow-node N, --kernel-time, --no-kernel-time, --device NAME, --best-effort
 
@@ -165,6 +166,7 @@ parse_command_line() {
 		--cpu | --kernel | --init | --smp | --nodes | --speed | --timeout | \
 			--memory | --backend | --runs | --model | --latency | --read-latency | \
 			--write-latency | --bandwidth | --read-bandwidth | --write-bandwidth | \
+			--flush-latency | --sequential-latency | --block-size | \
 			--share | --slow-node | --device | --machine | --quirk)
 			(($# > 1)) || die "$1 needs a value; see --help"
 			set_option "$1" "$2"

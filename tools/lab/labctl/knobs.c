@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "tools/lab/labctl/labctl.h"
@@ -16,8 +15,6 @@
 enum media_option {
 	OPTION_MEDIA_BANDWIDTH = SETUP_OPTION + 1,
 	OPTION_BANKS,
-	OPTION_BLOCK_SIZE,
-	OPTION_BUFFER_LATENCY,
 };
 
 int cmd_latency(int argc, char **argv)
@@ -74,12 +71,6 @@ static void add_media_option(struct lab_media *media, int option,
 	else if (option == OPTION_BANKS)
 		media->nr_banks = parse_number("--banks", text, 1,
 					       LAB_MAX_BANKS);
-	else if (option == OPTION_BLOCK_SIZE)
-		media->block_bytes = parse_number("--block-size", text,
-						  2 * PMEMU_LINE_BYTES,
-						  LAB_MAX_BLOCK_BYTES);
-	else if (option == OPTION_BUFFER_LATENCY)
-		media->buffer_latency_ns = parse_latency_ns(text);
 	else
 		usage_error();
 }
@@ -88,11 +79,6 @@ static void check_media(const struct lab_media *media)
 {
 	if (!media->kbps != !media->nr_banks)
 		errx(EXIT_LAB, "give --media-bandwidth and --banks together");
-	if (!powerof2(media->block_bytes))
-		errx(EXIT_LAB,
-		     "--block-size must be a power of two, as 256 is");
-	if (media->buffer_latency_ns && !media->block_bytes)
-		errx(EXIT_LAB, "--buffer-latency needs --block-size");
 }
 
 /* Returns the value of -o, if @short_options allows it. */
@@ -104,9 +90,6 @@ static const char *parse_setup(struct setup *setup, int argc, char **argv,
 		{ "media-bandwidth", required_argument, NULL,
 		  OPTION_MEDIA_BANDWIDTH },
 		{ "banks", required_argument, NULL, OPTION_BANKS },
-		{ "block-size", required_argument, NULL, OPTION_BLOCK_SIZE },
-		{ "buffer-latency", required_argument, NULL,
-		  OPTION_BUFFER_LATENCY },
 		{ NULL }
 	};
 	const char *path = NULL;
@@ -218,6 +201,7 @@ int cmd_counts(int argc, char **argv)
 		add_counts(&sum, &panel->cpu[cpu]);
 
 	show_traffic("", sum.count);
+	printf("nt_lines %llu\n", sum.count[LAB_NT_LINES]);
 	printf("instructions %llu\n", sum.count[LAB_INSTRUCTIONS]);
 	printf("user_ns %.0f\n",
 	       sum.count[LAB_USER_TICKS] * 1e6 / panel->tsc_khz);
@@ -235,8 +219,7 @@ int cmd_time(int argc, char **argv)
 {
 	struct setup setup = {};
 	const char *path = parse_setup(&setup, argc, argv, "+o:");
-	bool turns = setup.nr_words || setup.prefetch || setup.media.kbps ||
-		     setup.media.block_bytes;
+	bool turns = setup.nr_words || setup.prefetch || setup.media.kbps;
 	struct knobs before = {};
 	uint64_t start, elapsed;
 	int status;

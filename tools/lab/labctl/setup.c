@@ -16,10 +16,13 @@ static const struct {
 	{ "latency", PMEMU_DEVICE_A_READ_LATENCY_NS },
 	{ "read-latency", PMEMU_DEVICE_A_READ_LATENCY_NS },
 	{ "write-latency", PMEMU_DEVICE_A_WRITE_LATENCY_NS },
+	{ "flush-latency", PMEMU_DEVICE_A_FLUSH_LATENCY_NS },
 	{ "read-bandwidth", PMEMU_DEVICE_A_READ_KBPS },
 	{ "write-bandwidth", PMEMU_DEVICE_A_WRITE_KBPS },
 	{ "bandwidth", PMEMU_DEVICE_A_READ_KBPS },
 	{ "bandwidth", PMEMU_DEVICE_A_WRITE_KBPS },
+	{ "sequential-latency", PMEMU_DEVICE_A_SEQUENTIAL_LATENCY_NS },
+	{ "block-size", PMEMU_DEVICE_A_BLOCK_BYTES },
 	{ "slow-node", PMEMU_DEVICE_A_SLOW_NODE },
 	{ "share", PMEMU_DEVICE_A_SHARE },
 };
@@ -117,6 +120,23 @@ static bool climbs(const struct pmemu_device *device)
 		device->curves.curve[0].nr_points > 1);
 }
 
+/* The sequential latency is the mean over a block, whose first line is a random read. */
+static u64 buffer_latency_ns(const struct pmemu_device *device)
+{
+	u64 lines = device->block_bytes / PMEMU_LINE_BYTES;
+
+	if (!device->sequential_latency_ns ||
+	    device->sequential_latency_ns >= device->read_latency_ns)
+		return 0;
+	if (lines < 2 ||
+	    lines * device->sequential_latency_ns <= device->read_latency_ns)
+		errx(EXIT_LAB,
+		     "the lab's sequential reads are faster only within a block; give a larger --block-size");
+	return (lines * device->sequential_latency_ns -
+		device->read_latency_ns) /
+	       (lines - 1);
+}
+
 struct knobs setup_knobs(const struct setup *setup)
 {
 	const struct pmemu_device *device = &setup->device;
@@ -146,6 +166,8 @@ struct knobs setup_knobs(const struct setup *setup)
 	knobs.device.shares_link = pmemu_device_has_curves(device) &&
 				   device->write_kbps;
 	knobs.device.media = setup->media;
+	knobs.device.media.block_bytes = device->block_bytes;
+	knobs.device.media.buffer_latency_ns = buffer_latency_ns(device);
 	knobs.device.spares_kernel = setup->no_kernel_time;
 	if (device->has_slow_node)
 		knobs.device.dram_nodes = (BIT(nr_nodes) - 1) &

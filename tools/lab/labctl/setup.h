@@ -16,9 +16,13 @@
 	{ "latency", required_argument, NULL, SETUP_OPTION },                 \
 		{ "read-latency", required_argument, NULL, SETUP_OPTION },    \
 		{ "write-latency", required_argument, NULL, SETUP_OPTION },   \
+		{ "flush-latency", required_argument, NULL, SETUP_OPTION },   \
 		{ "read-bandwidth", required_argument, NULL, SETUP_OPTION },  \
 		{ "write-bandwidth", required_argument, NULL, SETUP_OPTION }, \
 		{ "bandwidth", required_argument, NULL, SETUP_OPTION },       \
+		{ "sequential-latency", required_argument, NULL,              \
+		  SETUP_OPTION },                                             \
+		{ "block-size", required_argument, NULL, SETUP_OPTION },      \
 		{ "share", required_argument, NULL, SETUP_OPTION },           \
 		{ "slow-node", required_argument, NULL, SETUP_OPTION },       \
 		{ "device", required_argument, NULL, SETUP_OPTION },          \
@@ -38,7 +42,7 @@ struct setup {
 	bool prefetch, no_prefetch;
 	/* The last of --kernel-time and --no-kernel-time, if any. */
 	bool kernel_time, no_kernel_time;
-	/* Only labctl's own commands set these. */
+	/* Its banks, which only labctl's own commands set. */
 	struct lab_media media;
 	/* The options to pass on, as pmemuctl takes them. */
 	char *words[SETUP_MAX_WORDS];

@@ -89,4 +89,24 @@ static inline uint64_t cache_touch(struct cache *cache, uint64_t paddr,
 	return moving;
 }
 
+/* Returns the line's entry, or 0 if the cache had none. */
+static inline uint64_t cache_drop(struct cache *cache, uint64_t vaddr,
+				  uint64_t paddr)
+{
+	uint64_t *set = cache->set[paddr / CACHE_LINE % CACHE_SETS];
+
+	cache->filter[vaddr / CACHE_LINE % CACHE_FILTER_LINES] = 0;
+	for (int way = 0; way < CACHE_WAYS; way++) {
+		uint64_t entry = set[way];
+
+		if (!same_line(entry, paddr))
+			continue;
+		memmove(&set[way], &set[way + 1],
+			(CACHE_WAYS - 1 - way) * sizeof(*set));
+		set[CACHE_WAYS - 1] = 0;
+		return entry;
+	}
+	return 0;
+}
+
 #endif

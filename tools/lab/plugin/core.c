@@ -158,3 +158,11 @@ void core_use_prefetch(struct core *core, const struct access *access)
 	}
 	stall_until(core, access, arrival);
 }
+
+void core_hold_stores(struct core *core, const struct access *access,
+		      uint64_t until)
+{
+	counts_of(access)[LAB_STORE_STALL_NS] +=
+		rounded_ns(until - access->start);
+	stall_until(core, access, until);
+}

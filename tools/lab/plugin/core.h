@@ -4,6 +4,7 @@
 #define LAB_PLUGIN_CORE_H
 
 #include "tools/lab/plugin/cache.h"
+#include "tools/lab/plugin/combine.h"
 #include "tools/lab/plugin/memory.h"
 #include "tools/lab/plugin/stream.h"
 
@@ -33,6 +34,9 @@ struct core {
 	struct backlog backlog;
 	struct cache cache;
 	struct stream streams[NR_STREAMS];
+	struct combiner combiner;
+	/* The line that the next flush is for, unless its vaddr is 0. */
+	struct access announced;
 } __attribute__((aligned(128)));
 
 /*
@@ -81,5 +85,8 @@ void core_count_late_prefetch(const struct access *access, uint64_t nr_ticks);
 /* Without --overlap. Both count what happens, and return when the line is there. */
 void core_miss(struct core *core, struct access *access, uint64_t victim);
 void core_use_prefetch(struct core *core, const struct access *access);
+/* Likewise, for a store that cannot leave the core before @until. */
+void core_hold_stores(struct core *core, const struct access *access,
+		      uint64_t until);
 
 #endif

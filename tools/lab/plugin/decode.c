@@ -150,3 +150,40 @@ struct op decode(const void *bytes, size_t size)
 		op.reads[0] = SLOT_NONE;
 	return op;
 }
+
+enum persist_kind decode_persist_kind(const void *bytes, size_t size)
+{
+	ZydisDecodedInstruction insn;
+	ZydisDecoder decoder;
+
+	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64,
+			 ZYDIS_STACK_WIDTH_64);
+	/* It is asked of every instruction, and most are too short to be any of these. */
+	if (size < 3 || ZYAN_FAILED(ZydisDecoderDecodeInstruction(
+				&decoder, NULL, bytes, size, &insn)))
+		return PERSIST_NONE;
+	switch (insn.mnemonic) {
+	case ZYDIS_MNEMONIC_MOVNTI:
+	case ZYDIS_MNEMONIC_MOVNTQ:
+	case ZYDIS_MNEMONIC_MOVNTDQ:
+	case ZYDIS_MNEMONIC_MOVNTPS:
+	case ZYDIS_MNEMONIC_MOVNTPD:
+	case ZYDIS_MNEMONIC_VMOVNTDQ:
+	case ZYDIS_MNEMONIC_VMOVNTPS:
+	case ZYDIS_MNEMONIC_VMOVNTPD:
+		return PERSIST_NT_STORE;
+	case ZYDIS_MNEMONIC_CLFLUSH:
+	case ZYDIS_MNEMONIC_CLFLUSHOPT:
+		return PERSIST_FLUSH;
+	case ZYDIS_MNEMONIC_SFENCE:
+	case ZYDIS_MNEMONIC_MFENCE:
+		return PERSIST_FENCE;
+	case ZYDIS_MNEMONIC_TEST:
+		return insn.opcode == 0xf6 && insn.raw.modrm.mod != 3 &&
+				       !insn.raw.imm[0].value.u ?
+			       PERSIST_ANNOUNCEMENT :
+			       PERSIST_NONE;
+	default:
+		return PERSIST_NONE;
+	}
+}

@@ -47,4 +47,16 @@ struct op {
 /* Bytes that are no instruction give an op that depends on nothing. */
 struct op decode(const void *bytes, size_t size);
 
+enum persist_kind {
+	PERSIST_NONE,
+	PERSIST_NT_STORE,
+	PERSIST_FLUSH,
+	/* "testb $0, LINE", by which a workload says what it will flush next. */
+	PERSIST_ANNOUNCEMENT,
+	/* It waits for non-temporal stores. */
+	PERSIST_FENCE,
+};
+
+enum persist_kind decode_persist_kind(const void *bytes, size_t size);
+
 #endif

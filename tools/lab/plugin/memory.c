@@ -31,11 +31,9 @@ static uint64_t turn_ns(struct queue *queue, uint64_t kbps,
 		queue, transfer_ticks(media_unit_bytes(), kbps), access));
 }
 
-static struct home visit_home(const struct access *access, enum lab_count kind,
-			      uint64_t paddr)
+static struct home home_of(const struct access *access, uint64_t paddr)
 {
 	const volatile struct lab_device *device = &machine.panel->device;
-	volatile __u64 *count = counts_of(access);
 	struct home home;
 
 	home.node = machine.topology.first_memory +
@@ -43,6 +41,15 @@ static struct home visit_home(const struct access *access, enum lab_count kind,
 	home.place = machine.places[access->cpu][home.node];
 	home.slow = !(device->dram_nodes >> home.node & 1) &&
 		    !(access->kernel && device->spares_kernel);
+	return home;
+}
+
+static struct home visit_home(const struct access *access, enum lab_count kind,
+			      uint64_t paddr)
+{
+	volatile __u64 *count = counts_of(access);
+	struct home home = home_of(access, paddr);
+
 	count[kind]++;
 	count[LAB_AT(home.place, kind)]++;
 	return home;
@@ -74,17 +81,18 @@ static uint64_t read_line(const struct access *access, enum lab_count kind,
 	return ns;
 }
 
-/* DRAM's controller buffers a write-back, so that nothing waits for it. */
-static uint64_t write_line(const struct access *access, uint64_t paddr)
+/* The time of a write that takes @ns on an idle device. */
+static uint64_t write_line(const struct access *access, struct home home,
+			   uint64_t paddr, uint64_t ns, bool may_merge)
 {
 	volatile struct lab_panel *panel = machine.panel;
-	struct home home = visit_home(access, LAB_WRITEBACKS, paddr);
-	uint64_t ns = panel->device.write_latency_ns, wait_ns;
+	uint64_t wait_ns;
 
 	panel->cpu[access->cpu].home_writes[home.node]++;
+	/* DRAM's controller buffers it, so that nothing waits. */
 	if (!home.slow)
 		return 0;
-	if (media_merge_write(paddr))
+	if (may_merge && media_merge_write(paddr))
 		return ns;
 	/* It pays now for the block that will be written when it leaves the buffer. */
 	panel->cpu[access->cpu].media_writes++;
@@ -96,12 +104,40 @@ static uint64_t write_line(const struct access *access, uint64_t paddr)
 	return MAX(ns, wait_ns);
 }
 
+/*
+ * A real last-level cache hashes lines over its slices, and evicts a block's far apart.
+ * This small one would evict them together, and they must not merge for that.
+ */
+static uint64_t evict(const struct access *access, uint64_t paddr)
+{
+	return write_line(access, visit_home(access, LAB_WRITEBACKS, paddr),
+			  paddr, machine.panel->device.write_latency_ns, false);
+}
+
 uint64_t memory_fill(const struct access *access, enum lab_count kind,
 		     uint64_t paddr, uint64_t victim)
 {
 	uint64_t read_ns = read_line(access, kind, paddr);
-	uint64_t write_ns = victim & CACHE_DIRTY ? write_line(access, victim) :
-						   0;
+	uint64_t write_ns = victim & CACHE_DIRTY ? evict(access, victim) : 0;
 
 	return MAX(read_ns, write_ns);
+}
+
+/* It must reach the memory's controller, which is as far away as for a read. */
+uint64_t memory_write_through(const struct access *access)
+{
+	struct home home = home_of(access, access->paddr);
+	uint64_t ns = write_line(access, home, access->paddr,
+				 machine.panel->device.write_latency_ns ?:
+					 machine.panel->latency_ns,
+				 true);
+
+	counts_of(access)[LAB_NT_LINES]++;
+	return MAX(ns, lab_native_ns(home.place));
+}
+
+uint64_t memory_flush(const struct access *access, uint64_t paddr)
+{
+	return write_line(access, visit_home(access, LAB_WRITEBACKS, paddr),
+			  paddr, machine.panel->device.flush_latency_ns, true);
 }

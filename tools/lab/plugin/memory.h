@@ -33,6 +33,11 @@ struct access {
 	uint64_t lost;
 };
 
+static inline bool in_kernel_half(uint64_t vaddr)
+{
+	return vaddr >> 63;
+}
+
 static inline uint64_t issued_at(const struct access *access)
 {
 	return access->start + access->lag;
@@ -82,5 +87,11 @@ static inline volatile __u64 *counts_of(const struct access *access)
  */
 uint64_t memory_fill(const struct access *access, enum lab_count kind,
 		     uint64_t paddr, uint64_t victim);
+
+/* Writes the access's own line, whole and without reading it. Returns the ns likewise. */
+uint64_t memory_write_through(const struct access *access);
+
+/* Writes back the dirty line at @paddr, for an instruction that waits until it is there. */
+uint64_t memory_flush(const struct access *access, uint64_t paddr);
 
 #endif

@@ -151,6 +151,16 @@ void pipeline_fence(struct pipeline *pipeline, const struct op *op)
 	drain(pipeline, op->fence);
 }
 
+void pipeline_hold_stores(struct pipeline *pipeline, uint64_t until)
+{
+	wait_until(pipeline, until, true);
+}
+
+void pipeline_commit_stores(struct pipeline *pipeline)
+{
+	wait_until(pipeline, committed_at(pipeline, 1), true);
+}
+
 void pipeline_enter_kernel(struct pipeline *pipeline)
 {
 	drain(pipeline, FENCE_LOADS);

@@ -72,6 +72,12 @@ static inline void pipeline_flush(struct pipeline *pipeline, uint64_t nr_ticks)
 	pipeline->now += nr_ticks;
 }
 
+/* For a store that cannot leave the core before @until. */
+void pipeline_hold_stores(struct pipeline *pipeline, uint64_t until);
+
+/* Waits until the store buffer is empty. */
+void pipeline_commit_stores(struct pipeline *pipeline);
+
 /*
  * An access begins, is given to the cache, and ends. The first returns false for one
  * that is not the running block's. The two in the middle are the cache's to call.

@@ -7,6 +7,7 @@
 
 #include "tools/lab/plugin/arguments.h"
 #include "tools/lab/plugin/overflow.h"
+#include "tools/lab/plugin/persist.h"
 #include "tools/lab/plugin/pipeline.h"
 #include "tools/lab/plugin/qemu.h"
 #include "tools/lab/plugin/stale.h"
@@ -22,11 +23,6 @@ static struct core cores[LAB_MAX_CPUS];
 static struct pipeline *pipelines;
 /* In QEMU's word about an access. Asking QEMU each time would slow every hit. */
 static uint32_t store_bit;
-
-static bool in_kernel_half(uint64_t vaddr)
-{
-	return vaddr >> 63;
-}
 
 static void check_alarms(unsigned int cpu, bool kernel)
 {
@@ -189,10 +185,17 @@ static void instrument_kernel(struct qemu_block *block)
 
 static void watch_accesses(const struct qemu_block *block, qemu_access_fn *fn)
 {
-	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++)
-		qemu_plugin_register_vcpu_mem_cb(
-			qemu_plugin_tb_get_insn(block, i), fn,
-			QEMU_NO_REGISTERS, QEMU_LOADS_AND_STORES, NULL);
+	bool is_kernel = in_kernel_half(qemu_plugin_tb_vaddr(block));
+
+	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
+		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block, i);
+
+		if (is_kernel || !persist_takes_accesses(insn))
+			qemu_plugin_register_vcpu_mem_cb(insn, fn,
+							 QEMU_NO_REGISTERS,
+							 QEMU_LOADS_AND_STORES,
+							 NULL);
+	}
 }
 
 static void instrument_user(struct qemu_block *block)
@@ -226,57 +229,20 @@ static void instrument_ops(struct qemu_block *qemu_block)
 		if (op->fence)
 			qemu_plugin_register_vcpu_insn_exec_cb(
 				insn, on_fence, QEMU_NO_REGISTERS, op);
-		qemu_plugin_register_vcpu_mem_cb(insn, on_op_access,
-						 QEMU_NO_REGISTERS,
-						 QEMU_LOADS_AND_STORES, op);
+		if (!persist_takes_accesses(insn))
+			qemu_plugin_register_vcpu_mem_cb(insn, on_op_access,
+							 QEMU_NO_REGISTERS,
+							 QEMU_LOADS_AND_STORES,
+							 op);
 	}
-}
-
-/* CLFLUSH, or after 66 CLFLUSHOPT: 0F AE /7, with an operand in memory. */
-static bool is_flush(const struct qemu_insn *insn)
-{
-	const uint8_t *byte = qemu_plugin_insn_data(insn);
-	const uint8_t *end = byte + qemu_plugin_insn_size(insn);
-
-	while (byte < end && (*byte == 0x66 || (*byte & 0xf0) == 0x40))
-		byte++;
-	return end - byte >= 3 && byte[0] == 0x0f && byte[1] == 0xae &&
-	       (byte[2] & 0x38) == 0x38 && byte[2] < 0xc0;
 }
 
 static bool flushes(const struct qemu_block *block)
 {
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++)
-		if (is_flush(qemu_plugin_tb_get_insn(block, i)))
+		if (persist_is_flush(qemu_plugin_tb_get_insn(block, i)))
 			return true;
 	return false;
-}
-
-/*
- * Intel's CLFLUSH is ordered with stores and other flushes, so it takes the whole way
- * to the device. QEMU gives no address, so the line stays in the cache.
- */
-static void on_flush(unsigned int cpu, void *unused __attribute__((unused)))
-{
-	uint64_t nr_ticks = ticks(machine.panel->device.flush_latency_ns);
-	uint64_t start = __rdtsc();
-
-	if (pipelines)
-		pipeline_flush(&pipelines[cpu], nr_ticks);
-	else
-		while (__rdtsc() - start < nr_ticks)
-			;
-}
-
-static void instrument_flushes(const struct qemu_block *block)
-{
-	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
-		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block, i);
-
-		if (is_flush(insn))
-			qemu_plugin_register_vcpu_insn_exec_cb(
-				insn, on_flush, QEMU_NO_REGISTERS, NULL);
-	}
 }
 
 static void on_translate(uint64_t id __attribute__((unused)),
@@ -289,7 +255,7 @@ static void on_translate(uint64_t id __attribute__((unused)),
 	if (is_kernel)
 		stale_instrument(block);
 	else
-		instrument_flushes(block);
+		persist_instrument(block);
 	if (!machine.panel->watches_user) {
 		/* Code that flushes is out to miss, and may be testing a counter. */
 		if (!is_kernel && flushes(block))
@@ -348,6 +314,7 @@ int qemu_plugin_install(uint64_t id, const void *info __attribute__((unused)),
 
 	if (argument_number(argc, argv, "count_kernel"))
 		tally_start(&machine.panel->tally);
+	persist_start(cores, pipelines);
 	stale_start(id, watch_translations);
 	watch_translations(id);
 	return 0;

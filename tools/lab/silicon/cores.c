@@ -222,6 +222,7 @@ static const struct lab_offcore skylake_offcore = {
 	.valid = 0x3fffff8fff,
 	.answer[LAB_PLACE_LOCAL] = LOCAL_DRAM | SNOOP_MISS,
 	.answer[LAB_PLACE_REMOTE] = REMOTE_DRAM | SNOOP_MISS,
+	.no_streaming = true,
 };
 
 /* clang-format off */

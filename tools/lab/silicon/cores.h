@@ -47,12 +47,13 @@ struct lab_event {
  * @answer: the supplier and snoop bits of an answer from each enum lab_place
  * @l3_prefetch_snoop: if not 0, the snoop bit of any prefetch into L3
  * @no_prefetches: it has no request bits for the hardware prefetchers
+ * @no_streaming: nor one for non-temporal stores
  */
 struct lab_offcore {
 	u16 event[LAB_NR_OFFCORE];
 	u8 counters;
 	u64 valid, answer[LAB_NR_PLACES], l3_prefetch_snoop;
-	bool no_prefetches;
+	bool no_prefetches, no_streaming;
 };
 
 /**

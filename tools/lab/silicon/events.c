@@ -15,6 +15,7 @@
 #define REQUEST_WRITEBACK BIT_ULL(3)
 #define REQUEST_L2_PREFETCH BIT_ULL(4)
 #define REQUEST_L3_PREFETCH BIT_ULL(7)
+#define REQUEST_STREAMING BIT_ULL(11)
 #define RESPONSE_ANY BIT_ULL(16)
 #define RESPONSE_SUPPLIER GENMASK_ULL(30, 17)
 
@@ -116,6 +117,9 @@ static u64 offcore_signal(const struct lab_offcore *offcore, u64 filter)
 	/* No memory answers a write-back: the core hands it to L3. */
 	if (filter & REQUEST_WRITEBACK && filter & RESPONSE_ANY)
 		signal |= LAB_EVICTIONS;
+	if (filter & REQUEST_STREAMING && filter & RESPONSE_ANY &&
+	    !offcore->no_streaming)
+		signal |= LAB_STREAMED;
 	return signal;
 }
 

@@ -106,7 +106,7 @@ u64 lab_signal_read(unsigned int cpu, u64 signal, unsigned int rings,
 bool lab_signal_has_alarm(u64 signal)
 {
 	return !(signal & ~COUNTS) &&
-	       !(signal & (LAB_RETIRED | LAB_RETIRED_STORES));
+	       !(signal & (LAB_RETIRED | LAB_RETIRED_STORES | LAB_STREAMED));
 }
 
 /* The least time that lab_cycles() makes so many cycles of. */

@@ -41,6 +41,7 @@
 /* The cache has one level, so whatever hits it is an L1 hit. */
 #define LAB_L3_HITS 0
 
+#define LAB_STREAMED BIT_ULL(LAB_NT_LINES)
 #define LAB_RETIRED BIT_ULL(LAB_INSTRUCTIONS)
 #define LAB_RETIRED_STORES BIT_ULL(LAB_STORES_RETIRED)
 
