@@ -3,7 +3,7 @@
 # lab: --no-load --machine spr-snc-cxl
 # when: full
 #
-# devices measure, with no module. `make bench-curves` scores its figures.
+# devices measure, with no module. `make bench-device` scores its figures.
 
 . tests/lab/lib/core.bash
 

@@ -1,7 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
+# lab: --cpu spr
+# kernels: 6.12
 #
 # A device with curves: its latency follows its load, and writes share the reads' link.
+# Its runs are short, and so need a CPU that counts dirty lines under a write bandwidth.
 
 . tests/lab/lib/device.bash
 

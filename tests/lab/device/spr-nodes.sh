@@ -11,6 +11,16 @@
 checks_of_slow_node
 checks_of_kernel_time
 
+# The far fills and the lines read leave no MSR to count non-temporal stores with.
+must labctl device --prefetch
+first_steps=(stream 32768)
+measure "--write-bandwidth 100MB/s" memcpy 1000000
+check_match "a copy that nothing counts degrades the run" "$(got degraded)" non-temporal
+measure "--write-bandwidth 100MB/s" scan 1000000
+check_eq "a stream that only reads does not" "$(got degraded)" null
+first_steps=()
+must labctl device --latency 100ns
+
 # Its counters hold both kinds of target at once, under a model that leaves some.
 for modes in '--kernel-time --no-kernel-time' '--no-kernel-time --kernel-time'; do
 	sleeper

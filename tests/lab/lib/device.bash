@@ -131,8 +131,10 @@ checks_of_bandwidth() {
 	measure "--bandwidth 4000GB/s" scan 100000 fill 50000
 	check_range "a stream is mostly prefetched" "$(counted load_misses store_misses)" 2000 10000
 	check_near "every line read is counted" "$(got read_lines)" "$(counted "${reads[@]}")" 2
-	check_near "and every line written" "$(got written_lines)" "$(counted writebacks)" 3
 	check_eq "below its limit, a target owes nothing" "$(got computed_ns)" 0
+	# A bound of stores also has the lines that are still in the cache at the end.
+	measure "--bandwidth 4000GB/s" scan 100000 fill 400000
+	check_near "every line written is counted" "$(got written_lines)" "$(counted writebacks)" 3
 
 	ready scan 6000
 	emulate --read-bandwidth $limit
@@ -154,8 +156,17 @@ checks_of_bandwidth() {
 	check_near "a neighbour's lines are not the target's" "$(got read_lines)" "$(counted "${reads[@]}")" 10
 	check_eq "nor is its thread" "$(got threads_seen)" 1
 
+	measure "--write-bandwidth $limit" scan 30000 syscalls 1
+	check_range "reads do not draw on the limit of writes" "$(got computed_ns)" 0 $((30000 * line_ns * 5 / 100))
+
+	# The cache is dirty from the start, as a bound of stores counts a line before it leaves.
 	# The last epoch can hold most of the debt, and an exit may drop it. Other calls do not.
-	measure "--write-bandwidth $limit" scan 30000 fill 10000 syscalls 1
+	held=dirtied
+	spawn fill 8000 gate "$tmp/$held" fill 10000 syscalls 1
+	reach "$held"
+	emulate --write-bandwidth $limit
+	let_go
+	collect "$pid"
 	check_limited "writes keep to theirs" "$(counted writebacks)"
 	check_debt "they owe for what is written back" write_bandwidth_delay_ns "$(counted writebacks)"
 	check_eq "and for nothing else" "$(got computed_ns)" "$(got write_bandwidth_delay_ns)"

@@ -21,6 +21,12 @@ test_charges() {
 		"$status $(got flushed_lines) $(got drains)$stderr" "0 300 300"
 	check_range "a drain costs the flush latency" "$(got flush_delay_ns)" \
 		$((300 * 100000 / 2)) $((300 * 100000))
+	# A line takes 64 us, and the program's start evicts a few.
+	run --write-bandwidth 1MB/s --block-size 256B -- uses-inline inserts
+	check_range "flushes into an open block take a line's bandwidth" "$(got write_bandwidth_delay_ns)" \
+		$((200 * 64000)) $((500 * 64000))
+	run --write-bandwidth 1MB/s --block-size 256B -- uses-inline scattered
+	check_range "and scattered ones a block's" "$(got write_bandwidth_delay_ns)" $((1000 * 64000)) $((1400 * 64000))
 	run "${flush[@]}" --pmdk -- uses-inline inserts
 	check_eq "--pmdk adds nothing to that" "$status $(got flushed_lines) $(got drains)" "0 300 300"
 }
