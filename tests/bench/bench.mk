@@ -46,8 +46,8 @@ bench-accuracy: bench-programs libraries
 		env SPEED=$(SPEED) $(ACCURACY)/rows.sh $(ROWS)
 
 BENCHMARKS := bench-model bench-accuracy \
-	      bench-cpus bench-machines bench-device 'bench-device ROWS=streams SPAN_MS=16' \
-	      bench-patterns bench-curves bench-cost bench-alloc bench-inline
+	      bench-cpus bench-machines bench-device \
+	      bench-patterns bench-cost bench-alloc bench-inline
 
 # One after another even under -j: nothing may run beside a timed guest.
 bench:

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "tests/bench/accuracy/measure.h"
+#include "tests/bench/device/persist.h"
 
 #define LINE 64
 #define FANOUT 31
@@ -40,7 +41,7 @@ static void persist(const void *start, size_t size)
 		return;
 	asm volatile("mfence" : : : "memory");
 	for (; line < (const char *)start + size; line += LINE)
-		asm volatile("clflush %0" : : "m"(*line));
+		flush_line(line);
 	asm volatile("mfence" : : : "memory");
 }
 

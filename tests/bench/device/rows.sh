@@ -72,12 +72,18 @@ beside() {
 # A stream's depth matters here, and shows only to a calibration that has the prefetcher.
 group_light() {
 	local -x PMEMU_STATE_DIR=$scratch/prefetching
+	local mbps
 
 	labctl time -o /dev/null --prefetch -- pmemuctl calibrate >/dev/null
 	beside chase read --read-bandwidth
 	beside light read --read-bandwidth
 	beside chase write --write-bandwidth
 	beside dirty write --write-bandwidth
+	for mbps in 500 2000; do
+		row "flushes beside a write stream, $mbps MB/s" 20 --latency 300ns --flush-latency 300ns \
+			--write-bandwidth "${mbps}MB/s" -e hooked-writes -- \
+			writes beside 64 2 $((span_ns * mbps / 64000 / 16))
+	done
 }
 
 # The lab's device is slow for the client too, so both draw on one.
@@ -99,6 +105,25 @@ group_flushes() {
 				-s "$(realpath "$BUILD/libpmemu-settle.so")" -e hooked-btree -- btree 30000 2000
 		done
 	done
+}
+
+group_blocks() {
+	local kind bytes rebuilt
+
+	for kind in stored flushed streamed; do
+		# It has no event for them, and degrades the run.
+		[[ $kind != streamed || $PMEMU_LAB_CPU != skx ]] || continue
+		rebuilt=()
+		[[ $kind != flushed ]] || rebuilt=(-e hooked-writes)
+		for bytes in 64 256; do
+			row "$kind records of $bytes B on optane-100-dimm" 15 --device optane-100-dimm \
+				"${rebuilt[@]}" -- writes $kind $bytes 2 $((span_ns * 64 / 222 / bytes))
+		done
+	done
+}
+
+group_memcpy() {
+	row "memcpy of 64 MB, writes of 500 MB/s" 5 -r 3 --write-bandwidth 500MB/s -- writes memcpy 64
 }
 
 group_node() {

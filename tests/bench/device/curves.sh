@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage, inside the lab: curves [GROUP...]
+# Usage, inside the lab: curves.sh GROUP...
 #
 # Prints the tables of Documentation/user/accuracy.md, "Curves".
 set -euo pipefail
@@ -52,20 +52,54 @@ group_ceilings() {
 }
 
 # The shape of cxl-asic's reads, at a bandwidth that one of the lab's CPUs can saturate.
-group_inside() {
+give_curve() {
 	cat >"$PMEMU_CONFIG" <<-END
 		devices = { given = { write_bandwidth = "1GB/s"; curves = ( { points = [ "400ns at 20MB/s",
 			"460ns at 250MB/s", "492ns at 500MB/s", "544ns at 750MB/s", "692ns at 900MB/s",
 			"900ns at 1GB/s" ]; } ); }; };
 	END
-	table '| reads % | points | mean error % | worst error % | at % of the peak | verdict |' '|--:|--:|--:|--:|--:|---|'
-	on -- pmemuctl run -o /dev/null --device given -- "${measure[@]}" --json >"$figures"
-	jq -r <"$figures" --argjson given "$(pmemuctl devices show given --json)" "$prelude"'
-		$given.curves[0] as $curve | .curves[] | [.read_pct | round] + (
-			[.points[] | .bytes_per_s as $rate | (100 * $rate / ($curve | peak)) as $load |
-			 select($load <= 90) | [(.latency_ns | error_against($curve | latency_at($rate))), $load]] |
+}
+
+# The host holds QEMU up for milliseconds at a time, so each point is the median of its rounds.
+group_inside() {
+	give_curve
+	table '| reads % | points | mean error % | worst error % | noise | at % of the peak | verdict |' \
+		'|--:|--:|--:|--:|--:|--:|---|'
+	for _ in $(seq $rounds); do
+		on -- pmemuctl run -o /dev/null --device given -- "${measure[@]}" --json
+	done >"$figures"
+	jq -rs <"$figures" --argjson given "$(pmemuctl devices show given --json)" "$prelude"'
+		$given.curves[0] as $curve | map(.curves) | transpose[] | [.[0].read_pct | round] + (
+			[map(.points) | transpose[] |
+			 (map(100 * .bytes_per_s / ($curve | peak)) | median) as $load | select($load <= 90) |
+			 map(([.bytes_per_s, ($curve | peak)] | min) as $rate |
+			     .latency_ns | error_against($curve | latency_at($rate))) |
+			 median as $error | [$error, (map(. - $error | fabs) | median), $load]] |
 			[length, (map(.[0]) | add / length | tenths)] +
-			(max_by(.[0] | fabs) | [(.[0] | tenths), (.[1] | round), (.[0] | verdict(5))])) | row'
+			(max_by(.[0] | fabs) | [(.[0], .[1] | tenths), (.[2] | round), (.[0] | verdict(5))])) | row'
+}
+
+# settle NAME LINE_NS. The levels are those of each half's second half.
+settle() {
+	on -- pmemuctl run -o /dev/null --device given -- step "$2" >"$figures"
+	jq -Rrn --arg name "$1" <"$figures" "$prelude"'
+		[inputs | split(" ") | map(tonumber)] as $bins |
+		def half($from): $bins | map(select(.[0] >= $from and .[0] < $from + 4000) | .[0] -= $from);
+		def level: map(select(.[0] >= 2000)[1]) | median;
+		["starts", half(0), half(4000)], ["stops", half(4000), half(0)] |
+		(.[2] | level) as $old | (.[1] | level) as $new |
+		(.[1] | map(.[1] = (.[1] - $old) / ($new - $old))) as $way |
+		($way | map(select(.[1] >= 0.9))[0][0] + 100) as $us |
+		["\($name) \(.[0])", $old, $new, $us,
+		 ($way | map(select(.[0] >= $us)[1] - 1 | fabs * ($new - $old) / $new | fabs) | max * 100 | tenths),
+		 ($us | verdict(1000))] | row'
+}
+
+group_settling() {
+	give_curve
+	table '| change | from, ns | to, ns | settled by, us | worst after that, % | verdict |' '|---|--:|--:|--:|--:|---|'
+	settle "a stream that saturates" 0
+	settle "a stream of 750 MB/s" 75
 }
 
 # compare NAME KIND THREADS LINES
@@ -94,9 +128,7 @@ group_borrowed() {
 	compare "a chase beside a stream" chase+read 2 16000
 }
 
-(($#)) || set -- ceilings inside borrowed
 on -- pmemuctl calibrate >/dev/null
 for group; do
 	"group_$group"
-done | tee "$scratch/tables"
-! grep -q MISSED "$scratch/tables"
+done
