@@ -69,7 +69,8 @@ there were, and a latency below the real flush's adds nothing. A drain that
 follows no flush is free, and is not counted.
 
 Each flushed line draws on the device's write bandwidth, whether or not it was
-dirty. The counters may see the same line as a write-back, so in each batch a thread
+dirty. If the device has a block size, a batch draws the blocks that it opened, if that
+is more. A thread remembers up to 64 blocks as open. The counters may see the same line as a write-back, so in each batch a thread
 draws the larger of the two counts, not their sum.
 
 A batch ends after 4096 lines or 500 us. The thread then tells the module its counts,
@@ -191,7 +192,11 @@ and _.byte 0x66; xsaveopt_. *\_\_sync_synchronize*() and a sequentially consiste
 - A fence is a drain. It waits until the flush latency has passed since the thread's last
   flush, so flushes overlap each other and the work that follows them.
 - On Intel's CPUs each CLFLUSH is a drain too, as they execute those in order. AMD's do not.
-- A locked instruction is no drain, though it orders flushes. Non-temporal stores are not charged.
+- A locked instruction is no drain, though it orders flushes.
+- Non-temporal stores have no hook. The counters charge them, in any program: see devices.md.
+
+AMD's CPUs can count flushes, but need the flags all the same. The count has no fence and no address,
+so it cannot tell one persist of four lines from four of one, and on Zen 4 its counter would cost the model a term.
 
 *make bench-inline* times records of dirty lines, each flushed and then fenced with MFENCE.
 It runs on the real CPU, with a mock in the module's place. These are the medians of 15

@@ -86,8 +86,8 @@ _SIGNAL_ = "_EVENT_";
 	The event for *l3_stalls*, *store_stalls*, *l2_stalls*, *l1_stalls*,
 	*l3_hits*, *l3_misses*, *remote_loads*, *read_lines*, *remote_lines*,
 	*dirty_lines*, *fills*, *far_fills*, *remote_fills*, *expander_fills*,
-	*stores*, *memory_stalls*, *prefetches*, *l3_miss_cycles* or *instructions*,
-	in place of the table's. _EVENT_ is a raw code such as
+	*stores*, *memory_stalls*, *prefetches*, *l3_miss_cycles*, *instructions* or
+	*nt_lines*, in place of the table's. _EVENT_ is a raw code such as
 	0x060006a3, perf's form cpu/event=0xa3,umask=0x6,cmask=6/, or a name from
 	the event files.
 
@@ -113,6 +113,9 @@ one out.
 
 *read_bandwidth*, *write_bandwidth*, *bandwidth* = _bandwidth_;
 	The last sets each that is not given.
+
+*sequential_latency* = _time_;, *block_size* = _size_;
+	As in "169ns" and "256B". They refine the read latency and the bandwidths.
 
 *curves* = ( { *reads* = "_percent_"; *points* = [ "_time_ at _bandwidth_", ... ]; }, ... );
 	The latency under load, for up to 6 mixes of reads and writes, with up to 12

@@ -67,8 +67,9 @@ up to 256 points. Values are sorted, and each needs its unit.
 # OPTIONS
 
 *--latency*, *--read-latency*, *--write-latency*, *--flush-latency* _list_++
-*--bandwidth*, *--read-bandwidth*, *--write-bandwidth* _list_
-	The figures to sweep; any one will do. They override those of *--device*,
+*--bandwidth*, *--read-bandwidth*, *--write-bandwidth* _list_++
+*--sequential-latency*, *--block-size* _list_
+	The figures to sweep. Any one in the first two lines will do. They override those of *--device*,
 	which alone makes one point. *--bandwidth* does not go with the other two
 	bandwidths.
 

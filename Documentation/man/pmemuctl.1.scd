@@ -185,7 +185,7 @@ setting out.
 	The total read latency, from DRAM's own up.
 
 *--write-latency* _T_
-	The latency of a miss that evicts a dirty line.
+	The latency of a miss that evicts a dirty line, and of a non-temporal store.
 
 *--flush-latency* _T_
 	The latency of a flush and drain, through *libpmemu*(3), *--pmdk*, or a program's
@@ -194,6 +194,13 @@ setting out.
 
 *--read-bandwidth* _B_, *--write-bandwidth* _B_, *--bandwidth* _B_
 	Limits on the target's traffic. The last sets each that is not given.
+
+*--sequential-latency* _T_
+	The latency of a line that a prefetcher has asked for. It has no effect unless
+	it is below the read latency.
+
+*--block-size* _SIZE_
+	The least that an access takes of a bandwidth: a power of two from 64B to 4KiB.
 
 *--share* _NAME_
 	One user's targets with this name draw on the same bandwidth, which must be
