@@ -107,19 +107,29 @@ group_flushes() {
 	done
 }
 
-group_blocks() {
+# records SUFFIX KIND..., of two threads on optane-100-dimm
+records() {
 	local kind bytes rebuilt
 
-	for kind in stored flushed streamed; do
-		# It has no event for them, and degrades the run.
-		[[ $kind != streamed || $PMEMU_LAB_CPU != skx ]] || continue
+	for kind in "${@:2}"; do
 		rebuilt=()
 		[[ $kind != flushed ]] || rebuilt=(-e hooked-writes)
 		for bytes in 64 256; do
-			row "$kind records of $bytes B on optane-100-dimm" 15 --device optane-100-dimm \
-				"${rebuilt[@]}" -- writes $kind $bytes 2 $((span_ns * 64 / 222 / bytes))
+			row "$kind records of $bytes B$1" 15 -r 3 --device optane-100-dimm \
+				"${rebuilt[@]}" -- writes "$kind" $bytes 2 $((span_ns * 64 / 222 / bytes))
 		done
 	done
+}
+
+# Skylake cannot count non-temporal stores, and so degrades the runs that are left out here.
+group_blocks() {
+	records '' stored flushed
+	[[ $PMEMU_LAB_CPU == skx ]] || records '' streamed
+}
+
+group_overlapping() {
+	records ', out of order' flushed
+	[[ $PMEMU_LAB_CPU == skx ]] || records ', out of order' stored streamed
 }
 
 group_memcpy() {
