@@ -200,7 +200,7 @@ so it cannot tell one persist of four lines from four of one, and on Zen 4 its c
 
 *make bench-inline* times records of dirty lines, each flushed and then fenced with MFENCE.
 It runs on the real CPU, with a mock in the module's place. These are the medians of 15
-interleaved rounds on a virtual AMD EPYC at 2.6 GHz; the rounds' interquartile range was at most 2.3%.
+interleaved rounds on a virtual AMD EPYC at 2.6 GHz; the rounds' interquartile range was at most 3.1%.
 The last two columns have that flush latency.
 
 [[ *Record*
@@ -209,25 +209,25 @@ The last two columns have that flush latency.
 :] *300 ns*
 :] *1000 ns*
 |  one CLWB
-:  171 ns
-:  183 ns
-:  322 ns
-:  1028 ns
+:  174 ns
+:  186 ns
+:  312 ns
+:  1019 ns
 |  four
-:  188 ns
-:  227 ns
-:  354 ns
-:  1060 ns
-|  one CLFLUSH
-:  221 ns
-:  230 ns
-:  324 ns
+:  192 ns
+:  235 ns
+:  327 ns
 :  1033 ns
+|  one CLFLUSH
+:  225 ns
+:  238 ns
+:  323 ns
+:  1032 ns
 |  four
-:  237 ns
-:  272 ns
-:  352 ns
-:  1058 ns
+:  240 ns
+:  287 ns
+:  332 ns
+:  1033 ns
 
 The calls' time counts towards the latency, and so does that of fences with nothing to drain.
 With no target nothing hides it, so take the time on DRAM from a build without the flags. A flush
