@@ -40,7 +40,7 @@ check_exit "a disk that fills ends the sweep" 1 "r.csv' is as it was.*r.csv.part
 	"${sweep[@]}" "${files[@]}" -- sh -c "$(at_run 2 "$fill")" "$(printf %05000d 0)"
 check_intact "and the earlier results stay"
 check_json "beside the runs until then" "$(<disk/r.json.partial)" '(.runs | length) >= 1 and (.complete | not)'
-check_eq "with no half row" "$(wc -l <disk/r.csv.partial) $(tail -c 5 disk/r.csv.partial)" '2 ;",,'
+check_eq "with no half row" "$(wc -l <disk/r.csv.partial) $(tail -c 1 disk/r.csv.partial | wc -l)" '2 1'
 
 earlier
 check_exit "so does a limit on the size of files" 1 'File too large' \
