@@ -59,7 +59,9 @@ collect "$pid"
 collect "$rank"
 check_eq "and report its name" "$(got share)" job
 
-ready dirty 10000 gate "$tmp/one" dirty 15000 gate "$tmp/two" scan 8000 gate "$tmp/three" dirty 6000
+# The last step starts with a dirty cache and spans many epochs, as its first is priced
+# with the ratio of writes that the socket had before.
+ready dirty 10000 gate "$tmp/one" dirty 15000 gate "$tmp/two" fill 8000 gate "$tmp/three" dirty 60000
 emulate --latency 100ns
 release "$held"
 reach one
