@@ -54,8 +54,8 @@ The node is fixed at the first call, so the target must have started by then.
 
 *make bench-alloc* times the allocation, first write and release of blocks of 16
 to 256 bytes, with 1 to 100,000 live at once, and fails beyond twice the time of
-glibc's *malloc*. On a virtual AMD EPYC machine, *pmemu_malloc*() took 0.20 to 1.19
-times that, and Quartz's interface, which zeroes, 0.15 to 1.28 times.
+glibc's *malloc*. On a virtual AMD EPYC machine, *pmemu_malloc*() took 0.21 to 1.20
+times that, and Quartz's interface, which zeroes, 0.16 to 1.38 times.
 
 ## Flushing
 
