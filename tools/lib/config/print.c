@@ -88,7 +88,7 @@ static void print_device(FILE *out, const struct pmemu_named_device *named)
 
 		if (value)
 			fprintf(out, " %s = \"%u%s\";", key, value,
-				pmemu_figure_unit(attr));
+				pmemu_kind_of(attr)->unit);
 		/* Or the curves would give it a value. */
 		else if (device->curves.count && BIT(attr) & SET_BY_CURVES)
 			fprintf(out, " %s = \"none\";", key);

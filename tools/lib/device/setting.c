@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/lib/device/device.h"
 #include "tools/lib/base/text.h"
 
 #define MODIFIED " (modified)"
@@ -24,23 +23,6 @@ const char *pmemu_setting_name(enum pmemu_device_attr attr)
 const char *pmemu_setting_key(enum pmemu_device_attr attr)
 {
 	return settings[attr].key;
-}
-
-bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr)
-{
-	return PMEMU_BANDWIDTHS & BIT(attr);
-}
-
-static bool is_size(enum pmemu_device_attr attr)
-{
-	return attr == PMEMU_DEVICE_A_BLOCK_BYTES;
-}
-
-const char *pmemu_figure_unit(enum pmemu_device_attr attr)
-{
-	if (is_size(attr))
-		return "B";
-	return pmemu_figure_is_bandwidth(attr) ? "kB/s" : "ns";
 }
 
 void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
@@ -69,74 +51,27 @@ static bool is_none(const char *text)
 	return !strcasecmp(text, "none");
 }
 
-static int parse_kbps(const char *text, u32 *kbps, struct pmemu_error *err)
-{
-	u64 rate;
-
-	if (pmemu_parse_bandwidth(text, &rate, err))
-		return -1;
-	if (rate < PMEMU_BANDWIDTH_MIN_KBPS * PMEMU_BYTES_PER_KB ||
-	    rate > PMEMU_BANDWIDTH_MAX_KBPS * PMEMU_BYTES_PER_KB)
-		return pmemu_fail(
-			err, ERANGE,
-			"'%s' is out of range; give %s to %s, or 'unlimited'",
-			text,
-			pmemu_format_bandwidth(PMEMU_BANDWIDTH_MIN_KBPS *
-					       PMEMU_BYTES_PER_KB)
-				.text,
-			pmemu_format_bandwidth(PMEMU_BANDWIDTH_MAX_KBPS *
-					       PMEMU_BYTES_PER_KB)
-				.text);
-	*kbps = pmemu_nearest_kbps(rate);
-	return 0;
-}
-
-static int parse_block_size(const char *text, u32 *size,
-			    struct pmemu_error *err)
-{
-	u64 bytes;
-
-	if (pmemu_parse_bytes(text, &bytes, err))
-		return -1;
-	if (!pmemu_is_block_size(bytes))
-		return pmemu_fail(
-			err, ERANGE,
-			"'%s' is no block size; give a power of two from %dB to %dB, or 'none'",
-			text, PMEMU_LINE_BYTES, PMEMU_BLOCK_MAX_BYTES);
-	*size = (u32)bytes;
-	return 0;
-}
-
 int pmemu_figure_parse(enum pmemu_device_attr attr, const char *text,
 		       u32 *value, struct pmemu_error *err)
 {
-	bool is_bandwidth = pmemu_figure_is_bandwidth(attr);
+	const struct pmemu_kind *kind = pmemu_kind_of(attr);
 
-	if (is_none(text) || (is_bandwidth && !strcasecmp(text, "unlimited"))) {
-		*value = 0;
-		return 0;
-	}
-	if (is_size(attr))
-		return parse_block_size(text, value, err);
-	return is_bandwidth ? parse_kbps(text, value, err) :
-			      pmemu_parse_latency_ns(text, value, err);
+	if (!is_none(text) && strcasecmp(text, kind->unset))
+		return kind->parse(text, value, err);
+	*value = 0;
+	return 0;
 }
 
 struct pmemu_quantity pmemu_figure_format(enum pmemu_device_attr attr,
 					  u32 value)
 {
-	struct pmemu_quantity size;
+	const struct pmemu_kind *kind = pmemu_kind_of(attr);
+	struct pmemu_quantity out;
 
-	/* Exactly: 1.024kB would not be taken for a power of two at sight. */
-	if (value && is_size(attr)) {
-		snprintf(size.text, sizeof(size.text), "%uB", value);
-		return size;
-	}
-	if (!pmemu_figure_is_bandwidth(attr))
-		return value ? pmemu_format_ns(value) :
-			       (struct pmemu_quantity){ "none" };
-	return value ? pmemu_format_bandwidth(value * PMEMU_BYTES_PER_KB) :
-		       (struct pmemu_quantity){ "unlimited" };
+	if (value)
+		return kind->format(value);
+	snprintf(out.text, sizeof(out.text), "%s", kind->unset);
+	return out;
 }
 
 struct pmemu_quantity pmemu_figure_column(enum pmemu_device_attr attr)
@@ -144,17 +79,15 @@ struct pmemu_quantity pmemu_figure_column(enum pmemu_device_attr attr)
 	struct pmemu_quantity out;
 
 	snprintf(out.text, sizeof(out.text), "%s_%s", pmemu_setting_key(attr),
-		 is_size(attr)			 ? "bytes" :
-		 pmemu_figure_is_bandwidth(attr) ? "bytes_per_s" :
-						   "ns");
+		 pmemu_kind_of(attr)->in_column.name);
 	return out;
 }
 
-u64 pmemu_figure_in_column(const struct pmemu_device *device,
-			   enum pmemu_device_attr attr)
+double pmemu_figure_in_column(const struct pmemu_device *device,
+			      enum pmemu_device_attr attr)
 {
-	return pmemu_figure_get(device, attr) *
-	       (pmemu_figure_is_bandwidth(attr) ? PMEMU_BYTES_PER_KB : 1);
+	return pmemu_in_unit(pmemu_figure_get(device, attr),
+			     &pmemu_kind_of(attr)->in_column);
 }
 
 static int parse_node(const char *text, u32 *node, bool *is_set,

@@ -7,15 +7,7 @@
 #define PMEMU_DEVICE_SETTING_H
 
 #include "arch/model.h"
-#include "tools/lib/base/error.h"
-#include "tools/lib/base/units.h"
-
-#define PMEMU_BYTES_PER_KB 1000ULL
-
-static inline u64 pmemu_nearest_kbps(u64 bytes_per_s)
-{
-	return (bytes_per_s + PMEMU_BYTES_PER_KB / 2) / PMEMU_BYTES_PER_KB;
-}
+#include "tools/lib/device/kind.h"
 
 /* What the shorthand "bandwidth" sets. */
 #define PMEMU_READ_AND_WRITE_KBPS \
@@ -31,10 +23,12 @@ struct pmemu_device_edit {
 const char *pmemu_setting_name(enum pmemu_device_attr attr);
 const char *pmemu_setting_key(enum pmemu_device_attr attr);
 
-bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr);
+static inline bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr)
+{
+	return PMEMU_BANDWIDTHS & BIT(attr);
+}
 
-/* "ns", "kB/s" or "B". A figure is in that, and 0 if it is "none" or "unlimited". */
-const char *pmemu_figure_unit(enum pmemu_device_attr attr);
+/* A figure is in its kind's unit, and 0 if it is "none" or "unlimited". */
 void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 		      u32 value);
 /*
@@ -50,8 +44,8 @@ struct pmemu_quantity pmemu_figure_format(enum pmemu_device_attr attr,
 
 /* For JSON and CSV: a key that ends in its unit, and the figure in that unit. */
 struct pmemu_quantity pmemu_figure_column(enum pmemu_device_attr attr);
-u64 pmemu_figure_in_column(const struct pmemu_device *device,
-			   enum pmemu_device_attr attr);
+double pmemu_figure_in_column(const struct pmemu_device *device,
+			      enum pmemu_device_attr attr);
 
 /* Sets any field but a flag, the name or the curves from its text. */
 int pmemu_setting_parse(struct pmemu_device *device,

@@ -31,15 +31,21 @@ static double x_of(const struct plot *plot, size_t index)
 {
 	if (plot->by_name)
 		return index;
-	return plot->axis->series.values[index] /
-	       (pmemu_figure_is_bandwidth(plot->axis->attr) ? 1e6 : 1);
+	return pmemu_in_unit(plot->axis->series.values[index],
+			     &pmemu_kind_of(plot->axis->attr)->on_axis);
 }
 
-static const char *unit_of(enum pmemu_device_attr attr)
+static void put_x_label(const struct plot *plot)
 {
-	if (attr == PMEMU_DEVICE_A_BLOCK_BYTES)
-		return " (bytes)";
-	return pmemu_figure_is_bandwidth(attr) ? " (GB/s)" : " (ns)";
+	const struct sweep_axis *axis = plot->axis;
+	FILE *script = plot->figure->script;
+
+	fprintf(script, "set xlabel '%c%s", toupper(*axis->name),
+		axis->name + 1);
+	if (!plot->by_name)
+		fprintf(script, " (%s)",
+			pmemu_kind_of(axis->attr)->on_axis.name);
+	fputs("'\n", script);
 }
 
 static void put_x_axis(const struct plot *plot)
@@ -49,9 +55,7 @@ static void put_x_axis(const struct plot *plot)
 	FILE *script = plot->figure->script;
 
 	if (axis)
-		fprintf(script, "set xlabel '%c%s%s'\n",
-			*axis->name - 'a' + 'A', axis->name + 1,
-			plot->by_name ? "" : unit_of(axis->attr));
+		put_x_label(plot);
 	if (plot->by_name) {
 		fprintf(script, "set xrange [-0.5:%g]\nset xtics (",
 			high + 0.5);

@@ -31,12 +31,6 @@ static int add(const struct reader *reader, u32 value)
 		at++;
 	if (at < series->count && series->values[at] == value)
 		return 0;
-	if (reader->attr == PMEMU_DEVICE_A_BLOCK_BYTES && value &&
-	    !pmemu_is_block_size(value))
-		return pmemu_fail(
-			reader->err, EINVAL,
-			"%uB is no power of two; write a range of block sizes as in 64B..1024B:x2",
-			value);
 	if (series->count == PMEMU_SERIES_MAX)
 		return pmemu_fail(
 			reader->err, E2BIG,
@@ -85,6 +79,15 @@ static int parse_stride(const struct reader *reader, const char *text,
 	return 0;
 }
 
+static int add_step(const struct reader *reader, u32 value)
+{
+	const struct pmemu_kind *kind = pmemu_kind_of(reader->attr);
+
+	if (kind->check_step && kind->check_step(value, reader->err))
+		return -1;
+	return add(reader, value);
+}
+
 static int add_range(const struct reader *reader, const char *first, char *rest)
 {
 	const char *last = strsep(&rest, ":");
@@ -103,7 +106,7 @@ static int add_range(const struct reader *reader, const char *first, char *rest)
 		return -1;
 	for (double value = from; value < to + 0.5;
 	     value = value * factor + step)
-		if (add(reader, (u32)(value + 0.5)))
+		if (add_step(reader, (u32)(value + 0.5)))
 			return -1;
 	return 0;
 }
