@@ -24,7 +24,9 @@ check "and the one that it made is not kept" test ! -e /var/lib/pmemu/calibratio
 must sysctl -q kernel.perf_event_paranoid=3
 as_user
 check_json "a plain user's foresees every part from the table" "$report" \
-	"$status == 0 and (.tried | not) and .can_emulate == null and .model == \"unified\" and ($parts | all(. == \"ok\"))"
+	"$status == 0 and (.tried | not) and .can_emulate == null and .model == \"unified\" and
+	$parts == [\"ok\", \"limited\", \"ok\", \"limited\", \"ok\", \"ok\"]"
+finds "and that Skylake counts no non-temporal stores" 0 write_bandwidth 'limited: expected.*non-temporal'
 finds "and says what the user lacks" 0 permission 'limited: permission denied.*; run it as root'
 finds "and what it could not try" 0 counters 'unknown: .*Permission denied; .*sudo pmemuctl doctor'
 must sysctl -q kernel.perf_event_paranoid=2

@@ -2,6 +2,7 @@
 /* Each part of a device: what the module makes of it, or what the table promises. */
 #include <unistd.h>
 
+#include "arch/budget.h"
 #include "arch/unified.h"
 #include "arch/x86/uncore.h"
 #include "tools/lib/host/placement.h"
@@ -115,8 +116,10 @@ static int foresee(const struct doctor *doctor, const struct part *part,
 		report->notes |= BIT(PMEMU_NOTE_COARSE);
 	if (writes && !has_uncore)
 		report->notes |= BIT(PMEMU_NOTE_WRITES_OF_L2);
-	if (writes && !(signals & PMEMU_SIGNAL(DIRTY_LINES)))
+	if (writes && !(signals & PMEMU_WRITE_BOUNDS))
 		report->notes |= BIT(PMEMU_NOTE_WRITES_OF_SOCKET);
+	if (writes && !(signals & PMEMU_SIGNAL(NT_LINES)))
+		report->notes |= BIT(PMEMU_NOTE_NO_NT_STORES);
 	return 0;
 }
 
