@@ -201,6 +201,10 @@ static u64 charge_load(struct pmemu_link *link,
 	return pmemu_lines_as_reads(lines, READ_ONCE(link->load.line_cost));
 }
 
+/* A report is overdue beyond these. */
+#define DEFERRED_MAX_LINES (2 * PMEMU_FLUSH_BATCH_LINES)
+static_assert(DEFERRED_MAX_LINES <= U16_MAX);
+
 /*
  * Write-backs may be flushes, which share blocks. So a thread that reports those draws
  * a line for each, and the rest at its next report, or once that is overdue.
@@ -216,7 +220,7 @@ static struct pmemu_transfers transfers_of(struct pmemu_thread *thread,
 		demand->calibration);
 
 	thread->is_flushing &= thread->deferred_lines + written_back <=
-			       2 * PMEMU_FLUSH_BATCH_LINES;
+			       DEFERRED_MAX_LINES;
 	if (thread->is_flushing) {
 		thread->deferred_lines += written_back;
 		transfers.written -= written_back * rest_of_block;

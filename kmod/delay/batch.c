@@ -61,14 +61,15 @@ void pmemu_batch_charge(struct pmemu_thread *thread,
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	u64 lines = flush->flushed_lines, drawn = thread->drawn_lines;
 	u64 evicted = pmemu_excess(thread->deferred_lines, lines);
-	u64 span_ns = ktime_get_ns() - thread->flushed_at_ns;
+	u32 span_us = ktime_to_us(ktime_get()) - thread->flushed_at_us;
+	u64 span_ns = (u64)span_us * NSEC_PER_USEC;
 	struct batch batch;
 	u64 queue_ns;
 
 	thread->drawn_lines = 0;
 	thread->deferred_lines = 0;
 	thread->is_flushing = true;
-	thread->flushed_at_ns += span_ns;
+	thread->flushed_at_us += span_us;
 	if (!setup->link || READ_ONCE(thread->paused))
 		return;
 

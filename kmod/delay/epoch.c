@@ -23,7 +23,7 @@
 void pmemu_epoch_init(struct pmemu_thread *thread)
 {
 	seqcount_init(&thread->seq);
-	thread->flushed_at_ns = ktime_get_ns();
+	thread->flushed_at_us = ktime_to_us(ktime_get());
 	pmemu_pace_init(thread);
 }
 

@@ -24,12 +24,12 @@
  * @own_by_then: its accounts' paid time and overhead when that epoch began
  * @clock_cycles: recent user cycles
  * @clock_ref_cycles: the time that they took
- * @flushed_at_ns: when it last reported flushes, or else joined
+ * @flushed_at_us: when it last reported flushes, or else joined; it wraps
  * @drawn_lines: what its epochs have taken of the write bandwidth since; it saturates
- * @deferred_lines: their write-backs that took one line each, as they may be flushes
  * @tally: where it counts its flushes, or NULL
  * @epoch_ns: the length that the timer gives its epochs
  * @uncredited_ns: the open epoch's overhead that waits for that epoch's debt
+ * @deferred_lines: write-backs since @flushed_at_us that took one line each, as they may be flushes
  * @faults_by_then: its task's page faults when the open epoch began; it wraps
  * @node_id: where the open epoch is being counted
  * @made_syscall: since an interrupt last found it in user mode
@@ -57,21 +57,23 @@ struct pmemu_thread {
 	u64 own_by_then;
 	u32 clock_cycles;
 	u32 clock_ref_cycles;
-	u64 flushed_at_ns;
+	u32 flushed_at_us;
 	u32 drawn_lines;
-	u32 deferred_lines;
 	struct pmemu_flush_tally __user *tally;
 	u32 epoch_ns;
 	u32 uncredited_ns;
+	u16 deferred_lines;
 	u16 faults_by_then;
 	u16 node_id;
-	bool made_syscall;
-	bool is_flushing;
-	u8 core_type;
+	bool made_syscall : 1;
+	bool is_flushing : 1;
+	u8 core_type : 1;
 
 	bool paused;
 	struct llist_node leaver;
 };
+
+static_assert(PMEMU_NR_CORE_TYPES <= 2, "@core_type has one bit");
 
 /**
  * struct pmemu_tick - what an interrupt found in the epoch that it closed
