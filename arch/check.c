@@ -11,6 +11,15 @@ static void check_refinements(const struct pmemu_device *device,
 		pmemu_refuse(why, PMEMU_REASON_LATENCY_RANGE);
 }
 
+static void check_fraction(const struct pmemu_device *device,
+			   struct pmemu_refusal *why)
+{
+	if (device->slow_bp > PMEMU_WHOLE_BP)
+		pmemu_refuse(why, PMEMU_REASON_FRACTION_RANGE);
+	if (device->has_slow_bp && device->has_slow_node)
+		pmemu_refuse(why, PMEMU_REASON_FRACTION_AND_NODE);
+}
+
 void pmemu_check_figures(const struct pmemu_device *device,
 			 struct pmemu_refusal *why)
 {
@@ -30,6 +39,7 @@ void pmemu_check_figures(const struct pmemu_device *device,
 			pmemu_refuse(why, PMEMU_REASON_BANDWIDTH_RANGE);
 	}
 	check_refinements(device, why);
+	check_fraction(device, why);
 	if (!(given & PMEMU_COSTS))
 		pmemu_refuse(why, PMEMU_REASON_NO_DEVICE);
 	else if (*device->share && !(given & PMEMU_BANDWIDTHS))

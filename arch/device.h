@@ -16,6 +16,7 @@
 
 /* Masks of BIT(PMEMU_DEVICE_A_*). */
 #define PMEMU_FIGURES ((u32)(0 PMEMU_DEVICE_FIGURES(PMEMU_ROW_BIT)))
+#define PMEMU_AXES ((u32)(0 PMEMU_DEVICE_AXES(PMEMU_ROW_BIT)))
 #define PMEMU_LATENCIES ((u32)(0 PMEMU_DEVICE_LATENCIES(PMEMU_ROW_BIT)))
 #define PMEMU_BANDWIDTHS ((u32)(0 PMEMU_DEVICE_BANDWIDTHS(PMEMU_ROW_BIT)))
 /* A device needs one of these. */
@@ -33,6 +34,7 @@ _Static_assert((3 PMEMU_ACCOUNTS(PMEMU_ROW_BIT)) ==
 #define PMEMU_NODE_MEMBER(member) \
 	u32 member;               \
 	bool has_##member;
+#define PMEMU_FRACTION_MEMBER(member) PMEMU_NODE_MEMBER(member)
 #define PMEMU_FLAG_MEMBER(member) bool member;
 #define PMEMU_STRING_MEMBER(member) char member[PMEMU_NAME_MAX + 1];
 #define PMEMU_SCOPE_MEMBER(number, attr, member, kind, ...) \
@@ -60,6 +62,7 @@ struct pmemu_device {
 	PMEMU_DEVICE_FIGURES(PMEMU_FIGURE_MEMBER)
 	/* As PMEMU_TARGET_A_OPTIONAL: the figures that only a preset has given. */
 	u32 optional;
+	PMEMU_DEVICE_FRACTIONS(PMEMU_SCOPE_MEMBER)
 	PMEMU_DEVICE_SCOPE(PMEMU_SCOPE_MEMBER)
 	/* For the tools: without this or kernel_time, the machine's default holds. */
 	bool no_kernel_time;
@@ -85,6 +88,18 @@ static inline u32 pmemu_device_block_lines(const struct pmemu_device *device)
 	return device->block_bytes / PMEMU_LINE_BYTES ?: 1;
 }
 
+static inline u32 pmemu_device_slow_bp(const struct pmemu_device *device)
+{
+	return device->has_slow_bp ? device->slow_bp : PMEMU_WHOLE_BP;
+}
+
+/* Whether its pages lie among those of DRAM. */
+static inline bool pmemu_device_is_interleaved(
+	const struct pmemu_device *device)
+{
+	return pmemu_device_slow_bp(device) < PMEMU_WHOLE_BP;
+}
+
 /* Those that the model charges for. */
 struct pmemu_latencies {
 	u32 read_ns;
@@ -99,21 +114,23 @@ static inline struct pmemu_latencies pmemu_device_latencies(
 }
 
 /* In the order of their numbers. */
-#define pmemu_for_each_figure(attr)                                      \
-	for (enum pmemu_device_attr attr = __builtin_ctz(PMEMU_FIGURES); \
-	     attr <= PMEMU_DEVICE_A_MAX; attr++)                         \
-		if (!(PMEMU_FIGURES & BIT(attr))) {                      \
+#define PMEMU_FOR_EACH_FIELD(attr, mask)                        \
+	for (enum pmemu_device_attr attr = __builtin_ctz(mask); \
+	     attr <= PMEMU_DEVICE_A_MAX; attr++)                \
+		if (!((mask)&BIT(attr))) {                      \
 		} else
+#define pmemu_for_each_figure(attr) PMEMU_FOR_EACH_FIELD(attr, PMEMU_FIGURES)
+#define pmemu_for_each_axis(attr) PMEMU_FOR_EACH_FIELD(attr, PMEMU_AXES)
 
 #define PMEMU_FIGURE_CASE(number, attr, member, ...) \
 	case number:                                 \
 		return &device->member;
 
-/* NULL for a field that is no figure. */
+/* NULL for a field that is none of the axes. */
 static inline u32 *pmemu_device_figure(struct pmemu_device *device, int attr)
 {
 	switch (attr) {
-		PMEMU_DEVICE_FIGURES(PMEMU_FIGURE_CASE)
+		PMEMU_DEVICE_AXES(PMEMU_FIGURE_CASE)
 	}
 	return NULL;
 }
@@ -132,6 +149,7 @@ static inline u32 pmemu_figure_get(const struct pmemu_device *device, int attr)
 #define PMEMU_SAME_FLAG PMEMU_SAME_LATENCY
 #define PMEMU_SAME_NODE(member) \
 	(a->member == b->member && a->has_##member == b->has_##member)
+#define PMEMU_SAME_FRACTION PMEMU_SAME_NODE
 #define PMEMU_SAME_STRING(member) (!strcmp(a->member, b->member))
 #define PMEMU_COMPARE(number, attr, member, kind, ...) \
 	same &= PMEMU_SAME_##kind(member);
@@ -142,7 +160,7 @@ static inline bool pmemu_device_alike(const struct pmemu_device *a,
 {
 	bool same = true;
 
-	PMEMU_DEVICE_FIGURES(PMEMU_COMPARE)
+	PMEMU_DEVICE_AXES(PMEMU_COMPARE)
 	PMEMU_DEVICE_SCOPE(PMEMU_COMPARE)
 	return same && pmemu_curves_same(&a->curves, &b->curves);
 }

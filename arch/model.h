@@ -42,6 +42,8 @@ struct pmemu_counts {
 	u64 signal[PMEMU_NR_SIGNALS];
 	/* Written back to the slow memory: no core counter has this. */
 	u64 written_lines;
+	/* Where these are a slice of an epoch, the time of the rest: see slice.h. */
+	u64 rest_ps;
 	/* As in the core's table. */
 	bool stalls_overlap;
 	u16 window;

@@ -130,6 +130,9 @@ one out.
 	Slow only that NUMA node's memory. pmemud does not move threads: keep the
 	unit on the other socket, as with *AllowedCPUs=*.
 
+*slow_fraction* = "_percent_";
+	Slow that share of memory, as in "75%", in place of a node.
+
 *kernel_time*, *best_effort* = true | false;
 	Charge stalls in the kernel too, by default true; leave out what cannot be
 	honoured, by default false.

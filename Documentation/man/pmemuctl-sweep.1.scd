@@ -63,12 +63,14 @@ up to 256 points. Values are sorted, and each needs its unit.
 :  200ns, 600ns, 1us
 |  1GB/s..4GB/s:x2,unlimited
 :  1GB/s, 2GB/s, 4GB/s, no limit
+|  0%..100%:50%
+:  0%, 50%, 100%
 
 # OPTIONS
 
 *--latency*, *--read-latency*, *--write-latency*, *--flush-latency* _list_++
 *--bandwidth*, *--read-bandwidth*, *--write-bandwidth* _list_++
-*--sequential-latency*, *--block-size* _list_
+*--sequential-latency*, *--block-size*, *--slow-fraction* _list_
 	The figures to sweep. Any one in the first two lines will do. They override those of *--device*,
 	which alone makes one point. *--bandwidth* does not go with the other two
 	bandwidths.

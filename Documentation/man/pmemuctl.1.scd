@@ -209,6 +209,10 @@ setting out.
 *--slow-node* _N_
 	Slow only the memory of this NUMA node, for threads on the other socket.
 
+*--slow-fraction* _P_%
+	Slow that share of memory, as if the device's pages were interleaved with
+	DRAM's. It does not go with *--slow-node*.
+
 *--kernel-time*, *--no-kernel-time*
 	Charge the target's stalls in the kernel too, which is the default, or do not.
 	*pmemu.conf*(5) can forbid it to members.

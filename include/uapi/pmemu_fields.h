@@ -22,6 +22,7 @@
  *		BANDWIDTH: u32, in 1000 bytes a second, from
  *		PMEMU_BANDWIDTH_MIN_KBPS to PMEMU_BANDWIDTH_MAX_KBPS
  *		SIZE: u32, a power of two from 64 to PMEMU_BLOCK_MAX_BYTES
+ *		FRACTION: u32, from 0 to PMEMU_WHOLE_BP, of which 0 is a value
  *		NODE: u32, of which 0 is a value; FLAG; STRING: up to PMEMU_NAME_MAX
  *		CURVES: an array of struct pmemu_curve
  * column	in the CSV of a sweep without metrics, or 0. A new one goes last
@@ -68,6 +69,13 @@
 	  "block size", "block_size", "block-size", "256B",			\
 	  "the least that an access takes of a bandwidth", "block sizes")
 
+/* How much of memory they apply to. If absent, all of it. */
+#define PMEMU_DEVICE_FRACTIONS(X)						\
+	X(13, SLOW_BP, slow_bp, FRACTION, 43,					\
+	  "slow fraction", "slow_fraction", "slow-fraction", "75%",		\
+	  "slow this share of memory, as if interleaved",			\
+	  "shares of memory to slow: 0%..100%:25%")
+
 /* Where the figures apply. */
 #define PMEMU_DEVICE_SCOPE(X)							\
 	/* One owner's targets: they start alike, and change together. */	\
@@ -87,8 +95,13 @@
 	PMEMU_DEVICE_BANDWIDTHS(X)						\
 	PMEMU_DEVICE_REFINEMENTS(X)
 
-#define PMEMU_DEVICE_FIELDS(X)							\
+/* What a sweep can vary. */
+#define PMEMU_DEVICE_AXES(X)							\
 	PMEMU_DEVICE_FIGURES(X)							\
+	PMEMU_DEVICE_FRACTIONS(X)
+
+#define PMEMU_DEVICE_FIELDS(X)							\
+	PMEMU_DEVICE_AXES(X)							\
 	PMEMU_DEVICE_SCOPE(X)							\
 	/* Of no effect without a read latency and a read bandwidth. */		\
 	X(10, CURVES, curves, CURVES, 0, "curves", "curves", "", "", "", "")	\
@@ -122,6 +135,8 @@
 	/* Counted stalls on L3 misses, in the modes that are charged. */	\
 	X(13, LOAD_STALL_NS, load_stall_ns, SUM, UNSPEC, 0)			\
 	X(14, STORE_STALL_NS, store_stall_ns, SUM, UNSPEC, 0)			\
+	/* The part of the loads' that is put down to the slow memory. */	\
+	X(27, SLOW_STALL_NS, slow_stall_ns, SUM, UNSPEC, 0)			\
 	/* The timer's and overflows. An epoch's length is in user time. */	\
 	X(9, INTERRUPTS, interrupts, SUM, UNSPEC, 0)				\
 	X(7, EPOCHS, epochs, SUM, UNSPEC, 0)					\

@@ -117,7 +117,8 @@
 #define PMEMU_CURVES_MAX 6
 #define PMEMU_CURVE_POINTS_MAX 12
 #define PMEMU_PEAK_SPREAD_MAX 16
-#define PMEMU_ALL_READS_BP 10000
+#define PMEMU_WHOLE_BP 10000
+#define PMEMU_ALL_READS_BP PMEMU_WHOLE_BP
 /* A route's nodes are below this. */
 #define PMEMU_ROUTE_NODES 64
 /* The longest strings, without their NUL. */

@@ -144,7 +144,9 @@
 	X(BOXES_IN_USE, EBUSY, "another program is counting in the uncore's boxes (perf, likwid, pcm), or has left them switched on; end it, or clear their select registers") \
 	X(BOXES_FAULT, ENODEV, "the uncore's registers fault or ignore writes, as in any virtual machine; use bare metal") \
 	X(BAD_CURVES, EINVAL, "the curves are cut short, out of order or out of range; send whole ones, as the comment on struct pmemu_curve describes them") \
-	X(BLOCK_RANGE, ERANGE, "the block size is out of range; give a power of two from 64B to " PMEMU_DECIMAL(PMEMU_BLOCK_MAX_BYTES) "B")
+	X(BLOCK_RANGE, ERANGE, "the block size is out of range; give a power of two from 64B to " PMEMU_DECIMAL(PMEMU_BLOCK_MAX_BYTES) "B") \
+	X(FRACTION_RANGE, ERANGE, "the slow fraction is out of range; give 0 to 100%") \
+	X(FRACTION_AND_NODE, EINVAL, "a slow node and a slow fraction each say which memory is slow; give only one")
 
 /* X(name, line), numbered from 0. A report has the line of its lowest. */
 #define PMEMU_FAULTS(X) \

@@ -6,6 +6,7 @@
  */
 #include "arch/arith.h"
 #include "arch/curves.h"
+#include "arch/slice.h"
 #include "arch/traffic.h"
 #include "arch/unified.h"
 #include "kmod/delay/bandwidth.h"
@@ -43,7 +44,7 @@ struct flow {
 
 static u64 busy_ns(const struct demand *demand)
 {
-	return demand->counts->busy_ps / PS_PER_NS;
+	return pmemu_slice_span_ns(demand->counts);
 }
 
 static u64 model_ns(const struct demand *demand,
@@ -69,7 +70,7 @@ static u64 implied_latency_ns(const struct demand *demand)
 {
 	const struct pmemu_calibration *calibration = demand->calibration;
 	const struct pmemu_latencies probe = { .read_ns = PROBE_LATENCY_NS };
-	u64 waits_ns, own_ns = busy_ns(demand);
+	u64 waits_ns, own_ns = demand->counts->busy_ps / PS_PER_NS;
 	struct pmemu_delay delay;
 
 	/* Not every model knows that a stream has only so many lines in flight. */

@@ -60,7 +60,10 @@ void pmemu_batch_charge(struct pmemu_thread *thread,
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	u64 lines = flush->flushed_lines, drawn = thread->drawn_lines;
-	u64 evicted = pmemu_excess(thread->deferred_lines, lines);
+	/* Epochs see only a slow fraction's share of the flushes. */
+	u64 evicted = pmemu_excess(
+		thread->deferred_lines,
+		lines * pmemu_device_slow_bp(&setup->device) / PMEMU_WHOLE_BP);
 	u32 span_us = ktime_to_us(ktime_get()) - thread->flushed_at_us;
 	u64 span_ns = (u64)span_us * NSEC_PER_USEC;
 	struct batch batch;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An epoch owes the larger of its latency debt and its bandwidth debt. */
 #include "arch/arith.h"
+#include "arch/slice.h"
 #include "arch/traffic.h"
 #include "kmod/delay/bandwidth.h"
 #include "kmod/delay/debt.h"
@@ -93,10 +94,11 @@ static void doubt_slower_node(const struct pmemu_thread *thread,
 						   idle, &delay));
 }
 
-static void count_traffic(const struct pmemu_setup *setup,
-			  struct pmemu_counts *counts,
-			  const struct pmemu_calibration *calibration,
-			  u32 remote_share, struct pmemu_accounts *epoch)
+/* Adds the lines that no counter of the core has. */
+static void complete_traffic(const struct pmemu_setup *setup,
+			     struct pmemu_counts *counts,
+			     const struct pmemu_calibration *calibration,
+			     u32 remote_share)
 {
 	u64 *lines = &counts->signal[pmemu_device_read_signal(&setup->device)];
 
@@ -105,22 +107,55 @@ static void count_traffic(const struct pmemu_setup *setup,
 			*lines, setup->prefetch_gain_pct, counts, calibration);
 	counts->written_lines = pmemu_writeback_lines(setup, counts->signal,
 						      *lines, remote_share);
-	epoch->read_lines = *lines;
-	epoch->written_lines = counts->written_lines +
-			       counts->signal[PMEMU_SIGNAL_NT_LINES];
 }
 
 /* A curve has the whole of the device's queueing, and the stalls have the host's. */
 static struct pmemu_calibration under_load(const struct pmemu_device *device,
 					   const struct pmemu_counts *counts,
-					   const struct pmemu_calibration *idle,
-					   u64 lines)
+					   const struct pmemu_calibration *idle)
 {
+	u64 lines = counts->signal[PMEMU_SIGNAL_READ_LINES];
+
 	/* Of a slow node's stalls, some are for other memory's lines. */
 	if (!pmemu_device_has_curves(device) || device->has_slow_node)
 		return *idle;
 	return pmemu_calibration_shift(
 		idle, pmemu_traffic_queueing_ps(lines, counts, idle));
+}
+
+/* Returns @whole, or the part of it that ran on the device, which it puts in @slice. */
+static const struct pmemu_counts *on_device(const struct pmemu_thread *thread,
+					    const struct pmemu_device *device,
+					    const struct pmemu_counts *whole,
+					    struct pmemu_counts *slice)
+{
+	if (!pmemu_device_is_interleaved(device))
+		return whole;
+	*slice = *whole;
+	pmemu_slice_cut(slice, device->slow_bp, thread->accounts.epochs);
+	return slice;
+}
+
+static void book_stalls(const struct pmemu_setup *setup,
+			const struct pmemu_counts *whole,
+			const struct pmemu_counts *slow,
+			const struct pmemu_calibration *calibration,
+			struct pmemu_accounts *epoch)
+{
+	u64 ns = stall_ns(whole,
+			  pmemu_model_load_stalls(setup->budget.model, whole));
+
+	epoch->load_stall_ns = ns;
+	epoch->store_stall_ns =
+		stall_ns(whole, whole->signal[PMEMU_SIGNAL_STORE_STALLS]);
+	if (slow != whole)
+		ns = pmemu_scale(ns, slow->busy_ps, whole->busy_ps);
+	else if (setup->device.has_slow_node)
+		ns = min(ns,
+			 pmemu_scale(whole->signal[PMEMU_SIGNAL_REMOTE_LOADS],
+				     calibration->stall_per_miss_ps,
+				     PS_PER_NS));
+	epoch->slow_stall_ns = ns;
 }
 
 static enum pmemu_signal pacer_of(const struct pmemu_counts *counts,
@@ -150,6 +185,8 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	/* Before the prefetches that the counter lacks are added. */
 	u64 counted_lines = counts->signal[PMEMU_SIGNAL_READ_LINES];
 	struct pmemu_calibration idle, calibration;
+	const struct pmemu_counts *slow;
+	struct pmemu_counts slice;
 	struct pmemu_delay delay;
 	struct pmemu_blend blend;
 
@@ -162,14 +199,15 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	blend = blend_of(thread, setup, counts);
 	idle = pmemu_calibration_shift(pmemu_thread_calibration(thread),
 				       blend.offset_ps);
-	count_traffic(setup, counts, &idle, blend.remote_share, epoch);
-	calibration = under_load(device, counts, &idle, epoch->read_lines);
-	epoch->load_stall_ns = stall_ns(counts,
-					pmemu_model_load_stalls(model, counts));
-	epoch->store_stall_ns =
-		stall_ns(counts, counts->signal[PMEMU_SIGNAL_STORE_STALLS]);
+	complete_traffic(setup, counts, &idle, blend.remote_share);
+	calibration = under_load(device, counts, &idle);
+	slow = on_device(thread, device, counts, &slice);
+	book_stalls(setup, counts, slow, &calibration, epoch);
+	epoch->read_lines = slow->signal[pmemu_device_read_signal(device)];
+	epoch->written_lines = slow->written_lines +
+			       slow->signal[PMEMU_SIGNAL_NT_LINES];
 
-	epoch->computed_ns = pmemu_model_delay_ns(model, counts, device,
+	epoch->computed_ns = pmemu_model_delay_ns(model, slow, device,
 						  &calibration, &delay);
 	epoch->write_latency_delay_ns =
 		min(DIV_ROUND_CLOSEST(delay.write_ps, PS_PER_NS),
@@ -178,16 +216,16 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 		part_of(epoch->computed_ns - epoch->write_latency_delay_ns,
 			kernel_share);
 	epoch->far_delay_ns = part_of(epoch->computed_ns, blend.far_share);
-	doubt_blend(thread, counts, &calibration, &blend, epoch);
-	doubt_slower_node(thread, counts, &idle);
+	doubt_blend(thread, slow, &calibration, &blend, epoch);
+	doubt_slower_node(thread, slow, &idle);
 
 	tick->pacer = pacer_of(counts, &delay);
 	tick->pacer_count = tick->pacer == PMEMU_SIGNAL_READ_LINES ?
 				    counted_lines :
 				    counts->signal[tick->pacer];
-	pmemu_bandwidth_charge_epoch(thread, counts, &calibration, epoch, tick);
+	pmemu_bandwidth_charge_epoch(thread, slow, &calibration, epoch, tick);
 	if (pmemu_budget_watches(&setup->budget))
-		pmemu_watch_epoch(thread, counts, &calibration, epoch);
+		pmemu_watch_epoch(thread, slow, &calibration, epoch);
 	if (setup->budget.notes & BIT(PMEMU_NOTE_NO_NT_STORES))
-		pmemu_watch_nt_stores(thread, counts, &calibration, epoch);
+		pmemu_watch_nt_stores(thread, slow, &calibration, epoch);
 }

@@ -150,9 +150,10 @@ static bool ask_after_debt(const struct pmemu_thread *thread, u64 debt_ns,
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	const struct pmemu_calibration *calibration =
 		pmemu_thread_calibration(thread);
-	u64 misses = pmemu_scale(debt_ns, PS_PER_NS,
-				 pmemu_extra_ps(setup->device.read_latency_ns,
-						calibration));
+	u64 miss_ps = pmemu_extra_ps(setup->device.read_latency_ns,
+				     calibration) *
+		      pmemu_device_slow_bp(&setup->device) / PMEMU_WHOLE_BP;
+	u64 misses = pmemu_scale(debt_ns, PS_PER_NS, miss_ps);
 
 	if (!misses)
 		return false;

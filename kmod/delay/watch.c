@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/arith.h"
 #include "arch/curves.h"
+#include "arch/slice.h"
 #include "arch/traffic.h"
 #include "kmod/delay/watch.h"
 #include "kmod/delay/writeback.h"
@@ -66,7 +67,7 @@ void pmemu_watch_epoch(const struct pmemu_thread *thread,
 	struct pmemu_domain *domain = thread->domain;
 	const struct pmemu_setup *setup = pmemu_domain_setup(domain);
 	const u32 *watched = setup->budget.watched;
-	u64 busy_ns = counts->busy_ps / PS_PER_NS;
+	u64 busy_ns = pmemu_slice_span_ns(counts);
 	u64 read = epoch->read_lines, written, shared = 0;
 	struct pmemu_transfers transfers;
 
@@ -114,7 +115,7 @@ static u64 unseen_nt_stores_ns(struct pmemu_domain *domain,
 			       const struct pmemu_accounts *epoch)
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(domain);
-	u64 busy_ns = counts->busy_ps / PS_PER_NS;
+	u64 busy_ns = pmemu_slice_span_ns(counts);
 	u64 lines = pmemu_traffic_nt_at_most(&setup->device, epoch->read_lines,
 					     counts, calibration);
 

@@ -101,6 +101,7 @@ static int put_accounts(struct sk_buff *skb, int type,
 #define PUT_SIZE PUT_LATENCY
 #define PUT_NODE(number, member) \
 	(device.has_##member && nla_put_u32(skb, number, device.member))
+#define PUT_FRACTION PUT_NODE
 #define PUT_FLAG(number, member) put_flag_if(skb, number, device.member)
 #define PUT_STRING(number, member) put_string_if(skb, number, device.member)
 #define PUT_CURVES(number, member)                               \

@@ -12,6 +12,7 @@
 	}
 #define POLICY_BANDWIDTH POLICY_LATENCY
 #define POLICY_SIZE POLICY_LATENCY
+#define POLICY_FRACTION POLICY_LATENCY
 #define POLICY_NODE POLICY_LATENCY
 #define POLICY_FLAG              \
 	{                        \
@@ -65,6 +66,7 @@ static void read_curves(const struct nlattr *attr, struct pmemu_curves *curves,
 #define GET_SIZE GET_LATENCY
 #define GET_NODE(member, attr) \
 	(device->has_##member = true, GET_LATENCY(member, attr))
+#define GET_FRACTION GET_NODE
 #define GET_FLAG(member, attr) device->member = true
 #define GET_STRING(member, attr) \
 	pmemu_attr_string(device->member, sizeof(device->member), attr)

@@ -73,13 +73,21 @@ check_exit "a picture that cannot be saved is an error" 1 'cannot write to' \
 check_exit "a mistyped preset" 125 "did you mean 'optane-100'" pmemuctl run --device optane100 -- true
 check_exit "a synonym is no second option" 125 'given twice' pmemuctl run --latency 1us --read-latency 2us -- true
 check_exit "a device needs a figure" 125 'is missing' pmemuctl run --slow-node 1 -- true
+check_exit "a fraction is a percentage" 125 'no unit.*75%' pmemuctl run --latency 1us --slow-fraction 0.75 -- true
+check_exit "of up to 100" 125 '0 to 100' pmemuctl run --latency 1us --slow-fraction 101% -- true
+check_exit "and no node is slow beside it" 125 'give only one' \
+	pmemuctl run --latency 1us --slow-fraction 75% --slow-node 1 -- true
 check_exit "a bandwidth in bits" 125 'bandwidth: .*bits' pmemuctl run --bandwidth 10Gb/s -- true
 
 sweep=(pmemuctl sweep --latency '300ns,1us')
 check_exit "sweep needs a list" 2 'nothing to sweep' pmemuctl sweep -- true
 check_exit "and block sizes alone slow nothing" 2 'nothing to sweep' pmemuctl sweep --block-size 64B,256B -- true
 check_exit "a range of them must double" 2 'no power of two.*x2' pmemuctl sweep --latency 1us --block-size 64B..1KiB -- true
-check_exit "and a command" 2 'no command' "${sweep[@]}" --csv "$tmp/out" --
+check_exit "a fraction alone slows nothing" 2 'nothing to sweep' pmemuctl sweep --slow-fraction 25%,50% -- true
+check_exit "a range of them cannot double from 0" 2 'leads nowhere' "${sweep[@]}" --slow-fraction 0%..50%:x2 -- true
+check_exit "nor step by 0" 2 'leads nowhere' "${sweep[@]}" --slow-fraction 10%..50%:0% -- true
+check_exit "nor go with a slow node" 2 'give only one' "${sweep[@]}" --slow-fraction 50% --slow-node 1 -- true
+check_exit "sweep needs a command" 2 'no command' "${sweep[@]}" --csv "$tmp/out" --
 check_exit "a plot's kind is known" 2 '\.svg, \.png or \.pdf' "${sweep[@]}" --plot a.jpg -- true
 check_exit "standard output takes one format" 2 'both' "${sweep[@]}" --csv --json -- true
 check_exit "a metric has a column to itself" 2 "column 'status'" "${sweep[@]}" --metric status=x -- true

@@ -11,6 +11,7 @@
 #define LAB_PANEL_MAGIC 0x6c656e617062616cULL
 #define LAB_MAX_LATENCY_NS 100000
 #define LAB_MAX_BANKS 64
+#define LAB_WHOLE_BP 10000
 
 /* Every line that memory serves is one miss or one prefetch, never both. */
 enum lab_count {
@@ -172,6 +173,7 @@ struct lab_media {
  * @write_kbps: likewise
  * @shares_link: writes take a turn under the reads' limit too
  * @dram_nodes: a mask of the nodes that no knob slows
+ * @dram_bp: and the share of the other nodes' pages, out of LAB_WHOLE_BP
  * @spares_kernel: no knob slows the kernel's accesses
  * @prefetches: the CPUs' stream prefetchers are on
  * @media: what is inside it
@@ -183,6 +185,7 @@ struct lab_device {
 	__u64 write_kbps;
 	__u64 shares_link;
 	__u64 dram_nodes;
+	__u64 dram_bp;
 	__u64 spares_kernel;
 	__u64 prefetches;
 	struct lab_media media;

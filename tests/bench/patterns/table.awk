@@ -40,7 +40,8 @@ END {
 	nr_latencies = split(latencies, latency, " ")
 	printf "\n| `%s` | native ns |", cpu
 	for (i = 1; i <= nr_latencies; i++) {
-		printf " %d ns: truth | error |", latency[i]
+		is_part = split(latency[i], device, ":") > 1
+		printf " %d ns%s: truth | error |", device[1], is_part ? ", " device[2] "%" : ""
 		rule = rule "--:|--:|"
 	}
 	printf " limit | verdict |\n|---|--:|%s--:|---|\n", rule

@@ -46,7 +46,8 @@ The device options of compare, as for pmemuctl run:
   --latency T, --read-latency T, --write-latency T, --flush-latency T
   --sequential-latency T, --block-size SIZE
   --bandwidth B, --read-bandwidth B, --write-bandwidth B, --share NAME
-  --slow-node N, --kernel-time, --no-kernel-time, --device NAME, --best-effort
+  --slow-node N, --slow-fraction P%, --kernel-time, --no-kernel-time,
+  --device NAME, --best-effort
 
 Also for compare:
   --prefetch, --no-prefetch
@@ -167,7 +168,7 @@ parse_command_line() {
 			--memory | --backend | --runs | --model | --latency | --read-latency | \
 			--write-latency | --bandwidth | --read-bandwidth | --write-bandwidth | \
 			--flush-latency | --sequential-latency | --block-size | \
-			--share | --slow-node | --device | --machine | --quirk)
+			--share | --slow-node | --slow-fraction | --device | --machine | --quirk)
 			(($# > 1)) || die "$1 needs a value; see --help"
 			set_option "$1" "$2"
 			shift

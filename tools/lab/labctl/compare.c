@@ -192,6 +192,8 @@ static void open_json(const struct setup *setup)
 		printf("\"write_kbps\": %u, ", device->write_kbps);
 	if (device->has_slow_node)
 		printf("\"slow_node\": %u, ", device->slow_node);
+	if (device->has_slow_bp)
+		printf("\"slow_bp\": %u, ", device->slow_bp);
 	if (lab_panel()->caches_kernel && !setup->no_kernel_time)
 		printf("\"kernel_time\": true, ");
 	if (setup->prefetch)

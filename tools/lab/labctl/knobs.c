@@ -50,6 +50,7 @@ static void show_device(void)
 	printf("block_bytes %llu\n", panel->device.media.block_bytes);
 	printf("buffer_latency_ns %llu\n",
 	       panel->device.media.buffer_latency_ns);
+	printf("dram_bp %llu\n", panel->device.dram_bp);
 }
 
 static uint64_t parse_kbps(const char *text)

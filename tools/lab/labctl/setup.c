@@ -24,6 +24,7 @@ static const struct {
 	{ "sequential-latency", PMEMU_DEVICE_A_SEQUENTIAL_LATENCY_NS },
 	{ "block-size", PMEMU_DEVICE_A_BLOCK_BYTES },
 	{ "slow-node", PMEMU_DEVICE_A_SLOW_NODE },
+	{ "slow-fraction", PMEMU_DEVICE_A_SLOW_BP },
 	{ "share", PMEMU_DEVICE_A_SHARE },
 };
 
@@ -169,6 +170,8 @@ struct knobs setup_knobs(const struct setup *setup)
 	knobs.device.media.block_bytes = device->block_bytes;
 	knobs.device.media.buffer_latency_ns = buffer_latency_ns(device);
 	knobs.device.spares_kernel = setup->no_kernel_time;
+	if (device->has_slow_bp)
+		knobs.device.dram_bp = LAB_WHOLE_BP - device->slow_bp;
 	if (device->has_slow_node)
 		knobs.device.dram_nodes = (BIT(nr_nodes) - 1) &
 					  ~BIT(device->slow_node);

@@ -25,6 +25,7 @@
 		{ "block-size", required_argument, NULL, SETUP_OPTION },      \
 		{ "share", required_argument, NULL, SETUP_OPTION },           \
 		{ "slow-node", required_argument, NULL, SETUP_OPTION },       \
+		{ "slow-fraction", required_argument, NULL, SETUP_OPTION },   \
 		{ "device", required_argument, NULL, SETUP_OPTION },          \
 		{ "kernel-time", no_argument, NULL, SETUP_OPTION },           \
 		{ "no-kernel-time", no_argument, NULL, SETUP_OPTION },        \

@@ -17,7 +17,6 @@
 
 /* Lines further ahead than this are brought into L3 only. */
 #define L2_PREFETCH_LEAD 8
-#define PAGE_BYTES 4096
 
 static void stall_until(struct core *core, const struct access *access,
 			uint64_t end)

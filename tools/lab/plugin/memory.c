@@ -31,6 +31,12 @@ static uint64_t turn_ns(struct queue *queue, uint64_t kbps,
 		queue, transfer_ticks(media_unit_bytes(), kbps), access));
 }
 
+/* As weighted interleaving deals pages out: each memory's are evenly spaced. */
+static bool is_dram_page(uint64_t paddr, uint64_t dram_bp)
+{
+	return dram_bp && paddr / PAGE_BYTES * dram_bp % LAB_WHOLE_BP < dram_bp;
+}
+
 static struct home home_of(const struct access *access, uint64_t paddr)
 {
 	const volatile struct lab_device *device = &machine.panel->device;
@@ -40,6 +46,7 @@ static struct home home_of(const struct access *access, uint64_t paddr)
 		    paddr / (2 * machine.node_bytes);
 	home.place = machine.places[access->cpu][home.node];
 	home.slow = !(device->dram_nodes >> home.node & 1) &&
+		    !is_dram_page(paddr, device->dram_bp) &&
 		    !(access->kernel && device->spares_kernel);
 	return home;
 }

@@ -8,6 +8,8 @@
 
 #include "tools/lab/panel.h"
 
+#define PAGE_BYTES 4096
+
 /* Set before the guest starts. */
 struct machine {
 	volatile struct lab_panel *panel;

@@ -91,7 +91,7 @@ static void check_device(struct pmemu_config *config,
 
 	if (device.has_slow_node && config->remote_overrides.dram_latency_ps)
 		dram_latency_ps = config->remote_overrides.dram_latency_ps;
-	else
+	else if (!device.has_slow_bp)
 		device.has_slow_node = false;
 	if (pmemu_device_check(&device, dram_latency_ps, &err))
 		pmemu_config_fault(&config->file, line, "device '%s': %s",

@@ -17,6 +17,7 @@
 #define AS_LATENCY AS_STRING
 #define AS_BANDWIDTH AS_STRING
 #define AS_SIZE AS_STRING
+#define AS_FRACTION AS_STRING
 #define AS_NODE(member, sample)                       \
 	.type = CONFIG_TYPE_FLOAT, .example = sample, \
 	.offset = IN_DEVICE(device)
@@ -84,6 +85,7 @@ static void read_device(struct pmemu_config *config,
 		STRING("bandwidth", "6.6GB/s", parse_bandwidth, IN_DEVICE(device)),
 		PMEMU_DEVICE_BANDWIDTHS(KEY)
 		PMEMU_DEVICE_REFINEMENTS(KEY)
+		PMEMU_DEVICE_FRACTIONS(KEY)
 		PMEMU_DEVICE_SCOPE(KEY)
 		OTHER("best_effort", BOOL, "true", pmemu_config_read_bool,
 		      IN_DEVICE(best_effort)),

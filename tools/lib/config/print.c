@@ -69,6 +69,11 @@ static void print_machine(FILE *out, const struct pmemu_config *config)
 #define PRINT_STRING(key, member) \
 	pmemu_config_print_string(out, " " key, device->member)
 #define PRINT_NODE(key, member) fprintf(out, " " key " = %u;", device->member)
+#define PRINT_FRACTION(key, member)                                           \
+	pmemu_config_print_string(out, " " key,                               \
+				  pmemu_figure_format(PMEMU_DEVICE_A_SLOW_BP, \
+						      device->member)         \
+					  .text)
 #define PRINT_FLAG(key, member) \
 	fprintf(out, " " key " = %s;", device->member ? "true" : "false")
 #define PRINT(number, attr, member, kind, column, name, key, ...) \
@@ -93,6 +98,7 @@ static void print_device(FILE *out, const struct pmemu_named_device *named)
 		else if (device->curves.count && BIT(attr) & SET_BY_CURVES)
 			fprintf(out, " %s = \"none\";", key);
 	}
+	PMEMU_DEVICE_FRACTIONS(PRINT)
 	PMEMU_DEVICE_SCOPE(PRINT)
 	if (named->best_effort)
 		fputs(" best_effort = true;", out);

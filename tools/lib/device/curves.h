@@ -8,13 +8,6 @@
 #include "arch/curves.h"
 #include "tools/lib/device/setting.h"
 
-#define PMEMU_BP_PER_PCT 100.0
-
-static inline u16 pmemu_nearest_bp(double pct)
-{
-	return pct * PMEMU_BP_PER_PCT + 0.5;
-}
-
 /* Adds a point such as "288ns at 12GB/s". They may come in any order. */
 int pmemu_curve_parse_point(struct pmemu_curve *curve, const char *text,
 			    struct pmemu_error *err);

@@ -84,6 +84,10 @@ int pmemu_device_check(const struct pmemu_device *device, u32 dram_latency_ps,
 {
 	u32 least_ns = (dram_latency_ps + PS_PER_NS - 1) / PS_PER_NS;
 
+	if (device->has_slow_bp && device->has_slow_node)
+		return pmemu_fail(
+			err, EINVAL,
+			"a slow node and a slow fraction each say which memory is slow; give only one");
 	if (!device->read_latency_ns || device->read_latency_ns >= least_ns)
 		return 0;
 	return pmemu_fail(

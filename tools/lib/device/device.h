@@ -18,7 +18,7 @@ int pmemu_parse_parallelism(const char *text, u32 *pct,
 int pmemu_parse_model(const char *text, enum pmemu_model_id *model,
 		      struct pmemu_error *err);
 
-/* Refuses a device whose reads are faster than the memory that it slows. */
+/* Refuses a device that is faster than the memory that it slows, or unclear on which. */
 int pmemu_device_check(const struct pmemu_device *device, u32 dram_latency_ps,
 		       struct pmemu_error *err);
 

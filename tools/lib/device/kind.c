@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "tools/lib/device/device.h"
 
@@ -96,6 +97,39 @@ static const struct pmemu_kind block_size = {
 	.check_step = check_block_step,
 };
 
+static struct pmemu_quantity format_bp(u32 bp)
+{
+	struct pmemu_quantity out;
+
+	snprintf(out.text, sizeof(out.text), "%g%%", bp / PMEMU_BP_PER_PCT);
+	return out;
+}
+
+static int parse_bp(const char *text, u32 *bp, struct pmemu_error *err)
+{
+	double pct;
+
+	if (pmemu_parse_percentage(text, &pct, err))
+		return -1;
+	*bp = pmemu_nearest_bp(pct);
+	/* 0.75 may be a percentage or a fraction. */
+	if (*bp && !strchr(text, '%'))
+		return pmemu_fail(
+			err, EINVAL,
+			"'%s' has no unit; write a percentage, as in 75%%",
+			text);
+	return 0;
+}
+
+static const struct pmemu_kind fraction = {
+	.unit = "bp",
+	.in_column = { "pct", 1, PMEMU_BP_PER_PCT },
+	.on_axis = { "%", 1, PMEMU_BP_PER_PCT },
+	.parse = parse_bp,
+	.format = format_bp,
+};
+
+#define KIND_FRACTION (&fraction)
 #define KIND_LATENCY (&latency)
 #define KIND_BANDWIDTH (&bandwidth)
 #define KIND_SIZE (&block_size)
@@ -104,7 +138,7 @@ static const struct pmemu_kind block_size = {
 const struct pmemu_kind *pmemu_kind_of(enum pmemu_device_attr attr)
 {
 	static const struct pmemu_kind *const kinds[] = {
-		PMEMU_DEVICE_FIGURES(ROW)
+		PMEMU_DEVICE_AXES(ROW)
 	};
 
 	return kinds[attr];

@@ -8,10 +8,16 @@
 #include "tools/lib/base/units.h"
 
 #define PMEMU_BYTES_PER_KB 1000ULL
+#define PMEMU_BP_PER_PCT 100.0
 
 static inline u64 pmemu_nearest_kbps(u64 bytes_per_s)
 {
 	return (bytes_per_s + PMEMU_BYTES_PER_KB / 2) / PMEMU_BYTES_PER_KB;
+}
+
+static inline u16 pmemu_nearest_bp(double pct)
+{
+	return pct * PMEMU_BP_PER_PCT + 0.5;
 }
 
 /* A value becomes value * times / over of these. */
@@ -31,7 +37,7 @@ struct pmemu_kind {
 	const char *unit;
 	/* In JSON and CSV, whose keys end in its name; and on a plot's axis. */
 	struct pmemu_figure_unit in_column, on_axis;
-	/* The word for 0, which is not set. */
+	/* The word for 0, which is not set; or NULL if 0 is a value like any other. */
 	const char *unset;
 	int (*parse)(const char *text, u32 *value, struct pmemu_error *err);
 	struct pmemu_quantity (*format)(u32 value);

@@ -30,6 +30,7 @@ void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 {
 	*pmemu_device_figure(device, attr) = value;
 	device->optional &= ~BIT(attr);
+	device->has_slow_bp |= attr == PMEMU_DEVICE_A_SLOW_BP;
 }
 
 void pmemu_figure_change(struct pmemu_device *device,
@@ -56,7 +57,7 @@ int pmemu_figure_parse(enum pmemu_device_attr attr, const char *text,
 {
 	const struct pmemu_kind *kind = pmemu_kind_of(attr);
 
-	if (!is_none(text) && strcasecmp(text, kind->unset))
+	if (!kind->unset || (!is_none(text) && strcasecmp(text, kind->unset)))
 		return kind->parse(text, value, err);
 	*value = 0;
 	return 0;
@@ -68,7 +69,7 @@ struct pmemu_quantity pmemu_figure_format(enum pmemu_device_attr attr,
 	const struct pmemu_kind *kind = pmemu_kind_of(attr);
 	struct pmemu_quantity out;
 
-	if (value)
+	if (value || !kind->unset)
 		return kind->format(value);
 	snprintf(out.text, sizeof(out.text), "%s", kind->unset);
 	return out;
@@ -103,6 +104,18 @@ static int parse_node(const char *text, u32 *node, bool *is_set,
 	return 0;
 }
 
+static int parse_fraction(enum pmemu_device_attr attr, const char *text,
+			  u32 *bp, bool *is_set, struct pmemu_error *err)
+{
+	u32 value = 0;
+
+	if (!is_none(text) && pmemu_figure_parse(attr, text, &value, err))
+		return -1;
+	*is_set = !is_none(text);
+	*bp = value;
+	return 0;
+}
+
 static int parse_name(const char *text, char *name, struct pmemu_error *err)
 {
 	if (pmemu_text_check_name(text, PMEMU_NAME_MAX, err))
@@ -113,6 +126,8 @@ static int parse_name(const char *text, char *name, struct pmemu_error *err)
 
 #define PARSE_NODE(member) \
 	parse_node(text, &device->member, &device->has_##member, err)
+#define PARSE_FRACTION(member) \
+	parse_fraction(attr, text, &device->member, &device->has_##member, err)
 #define PARSE_STRING(member) parse_name(text, device->member, err)
 #define PARSE_FLAG(member) pmemu_fail(err, EINVAL, "it takes no value")
 #define PARSE(number, name, member, kind, ...) \
@@ -125,6 +140,7 @@ int pmemu_setting_parse(struct pmemu_device *device,
 {
 	u32 value;
 
+	PMEMU_DEVICE_FRACTIONS(PARSE)
 	PMEMU_DEVICE_SCOPE(PARSE)
 	if (pmemu_figure_parse(attr, text, &value, err))
 		return -1;
@@ -137,6 +153,7 @@ int pmemu_setting_parse(struct pmemu_device *device,
 #define HAS_SIZE(member) device->member
 #define HAS_FLAG(member) device->member
 #define HAS_NODE(member) device->has_##member
+#define HAS_FRACTION HAS_NODE
 #define HAS_STRING(member) *device->member
 #define HAS_CURVES(member) device->member.count
 #define MARK(number, attr, member, kind, ...) \
@@ -160,6 +177,7 @@ static void mark_modified(char *name)
 
 #define COPY_FLAG(member) device->member = values->member
 #define COPY_NODE(member) COPY_FLAG(member), COPY_FLAG(has_##member)
+#define COPY_FRACTION COPY_NODE
 #define COPY_STRING(member) strcpy(device->member, values->member)
 #define COPY(number, attr, member, kind, ...) \
 	if (edit->given & BIT(number))        \
@@ -180,6 +198,7 @@ void pmemu_device_apply(struct pmemu_device *device,
 		pmemu_figure_change(device, attr, value);
 		device->optional |= values->optional & BIT(attr);
 	}
+	PMEMU_DEVICE_FRACTIONS(COPY)
 	PMEMU_DEVICE_SCOPE(COPY)
 	if (edit->given & BIT(PMEMU_DEVICE_A_KERNEL_TIME))
 		device->no_kernel_time = values->no_kernel_time;
@@ -204,13 +223,12 @@ bool pmemu_device_same(const struct pmemu_device *a,
 	       !strcmp(a->name, b->name);
 }
 
-/* With their values, if there is a device. */
-static struct pmemu_description list_figures(u32 mask,
-					     const struct pmemu_device *device)
+struct pmemu_description pmemu_figures_describe(
+	u32 mask, const struct pmemu_device *device)
 {
 	struct pmemu_description out = {};
 
-	pmemu_for_each_figure(attr) {
+	pmemu_for_each_axis(attr) {
 		size_t used = strlen(out.text);
 
 		if (mask & BIT(attr))
@@ -229,10 +247,10 @@ static struct pmemu_description list_figures(u32 mask,
 struct pmemu_description pmemu_device_describe(
 	const struct pmemu_device *device)
 {
-	return list_figures(pmemu_device_settings(device), device);
+	return pmemu_figures_describe(pmemu_device_settings(device), device);
 }
 
 struct pmemu_description pmemu_figure_names(u32 mask)
 {
-	return list_figures(mask, NULL);
+	return pmemu_figures_describe(mask, NULL);
 }

@@ -28,7 +28,10 @@ static inline bool pmemu_figure_is_bandwidth(enum pmemu_device_attr attr)
 	return PMEMU_BANDWIDTHS & BIT(attr);
 }
 
-/* A figure is in its kind's unit, and 0 if it is "none" or "unlimited". */
+/*
+ * A figure is in its kind's unit, and 0 if it is "none" or "unlimited".
+ * The functions for figures take the slow fraction too, for which 0 is a value.
+ */
 void pmemu_figure_set(struct pmemu_device *device, enum pmemu_device_attr attr,
 		      u32 value);
 /*
@@ -46,6 +49,11 @@ struct pmemu_quantity pmemu_figure_format(enum pmemu_device_attr attr,
 struct pmemu_quantity pmemu_figure_column(enum pmemu_device_attr attr);
 double pmemu_figure_in_column(const struct pmemu_device *device,
 			      enum pmemu_device_attr attr);
+
+static inline bool pmemu_figure_is_whole(enum pmemu_device_attr attr)
+{
+	return pmemu_kind_of(attr)->in_column.over == 1;
+}
 
 /* Sets any field but a flag, the name or the curves from its text. */
 int pmemu_setting_parse(struct pmemu_device *device,
@@ -72,6 +80,9 @@ struct pmemu_description {
 /* The figures that are set: "read latency 300ns, write bandwidth 2GB/s". */
 struct pmemu_description pmemu_device_describe(
 	const struct pmemu_device *device);
+/* Only those in the mask, and with no device only their names. */
+struct pmemu_description pmemu_figures_describe(
+	u32 mask, const struct pmemu_device *device);
 /* "write latency, write bandwidth". */
 struct pmemu_description pmemu_figure_names(u32 mask);
 

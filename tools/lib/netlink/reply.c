@@ -115,6 +115,7 @@ static void get_curves(struct payload in, int type, struct pmemu_curves *curves)
 #define GET_NODE(type, member)              \
 	device->member = get_u32(in, type); \
 	device->has_##member = get_flag(in, type)
+#define GET_FRACTION GET_NODE
 #define GET_FLAG(type, member) device->member = get_flag(in, type)
 #define GET_STRING(type, member) \
 	get_string(in, type, device->member, sizeof(device->member))

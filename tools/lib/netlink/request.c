@@ -37,6 +37,7 @@ bool pmemu_put_selector(struct nl_msg *msg,
 #define PUT_SIZE PUT_LATENCY
 #define PUT_NODE(type, member) \
 	(!device->has_##member || !nla_put_u32(msg, type, device->member))
+#define PUT_FRACTION PUT_NODE
 #define PUT_FLAG(type, member) put_flag(msg, type, device->member)
 #define PUT_STRING(type, member) put_string(msg, type, device->member)
 #define PUT_CURVES(type, member)                                 \

@@ -352,6 +352,8 @@ void pmemu_findings_derive(const struct pmemu_target_info *target,
 	if (target->tuning.device.has_slow_node)
 		snprintf(findings->slow_memory, sizeof(findings->slow_memory),
 			 "node %u", target->tuning.device.slow_node);
+	else if (target->tuning.device.has_slow_bp)
+		strcpy(findings->slow_memory, "interleaved");
 	add_history(target, findings);
 	add_warnings(target, findings);
 	add_notes(target, findings);

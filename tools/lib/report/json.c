@@ -128,12 +128,22 @@ static json_t *left_out_json(u32 mask)
 #define PUT_SCOPE(number, attr, member, kind, column, name, key, ...) \
 	pmemu_json_put(json, key, AS_JSON_##kind(member));
 
+static json_t *figure_json(const struct pmemu_device *device,
+			   enum pmemu_device_attr attr)
+{
+	double value = pmemu_figure_in_column(device, attr);
+
+	if (!(pmemu_device_settings(device) & BIT(attr)))
+		return json_null();
+	return pmemu_figure_is_whole(attr) ? pmemu_json_number(value) :
+					     json_real(value);
+}
+
 void pmemu_report_put_figures(json_t **json, const struct pmemu_device *device)
 {
-	pmemu_for_each_figure(attr)
+	pmemu_for_each_axis(attr)
 		pmemu_json_put(json, pmemu_figure_column(attr).text,
-			       pmemu_json_figure(
-				       pmemu_figure_in_column(device, attr)));
+			       figure_json(device, attr));
 }
 
 json_t *pmemu_report_point_json(double latency_ns, u64 bytes_per_s)

@@ -208,6 +208,11 @@ static void print_accounts(FILE *out, const struct pmemu_target_info *target,
 			out,
 			"  other nodes  %s of the delay, each from its own latency",
 			pmemu_format_ns(accounts->far_delay_ns).text);
+	if (accounts->slow_stall_ns < accounts->load_stall_ns)
+		pmemu_print_line(out,
+				 "  slow share   %.1f%% of the waits for loads",
+				 100.0 * accounts->slow_stall_ns /
+					 accounts->load_stall_ns);
 	print_traffic(out, accounts);
 	pmemu_print_line(
 		out, "  time         %s user, %s kernel (%.0f%%), %s overhead",

@@ -86,7 +86,8 @@ extern const struct cli_option option_output, option_json, option_help;
 #define FIGURE_OPTIONS                                                  \
 	&option_latency PMEMU_DEVICE_LATENCIES(FIELD_OPTION),           \
 		&option_bandwidth PMEMU_DEVICE_BANDWIDTHS(FIELD_OPTION) \
-			PMEMU_DEVICE_REFINEMENTS(FIELD_OPTION)
+			PMEMU_DEVICE_REFINEMENTS(FIELD_OPTION)          \
+				PMEMU_DEVICE_FRACTIONS(FIELD_OPTION)
 /* clang-format off */
 #define SCOPE_OPTIONS \
 	&option_device, &option_best_effort PMEMU_DEVICE_SCOPE(FIELD_OPTION), \

@@ -132,10 +132,13 @@ static void print_details(const struct pmemu_named_device *named,
 			 *named->description || is_preset ?
 				 named->description :
 				 pmemu_config_path());
-	pmemu_for_each_figure(attr)
+	pmemu_for_each_axis(attr)
 		if (pmemu_device_settings(device) & ~IN_TABLE & BIT(attr))
 			print_prose(pmemu_setting_name(attr),
-				    cell(device, attr).text);
+				    pmemu_figure_format(attr,
+							pmemu_figure_get(device,
+									 attr))
+					    .text);
 	pmemu_report_curves(stdout, device);
 	if (device->has_slow_node)
 		printf("  slow node    %u\n", device->slow_node);

@@ -117,7 +117,7 @@ static int take_device(const struct arguments *args, struct prediction *p,
 		return pmemu_fail(
 			err, EINVAL,
 			"only a read latency can be predicted, and the device has none; give --latency");
-	if (pmemu_device_settings(&args->device) & PMEMU_FIGURES &
+	if (pmemu_device_settings(&args->device) & PMEMU_AXES &
 	    ~BIT(PMEMU_DEVICE_A_READ_LATENCY_NS))
 		prediction_note(
 			p,

@@ -133,18 +133,19 @@ static void print_quantity(FILE *out, const struct sweep *sweep,
 /* The figures that are the same at every point. */
 static void print_constants(FILE *out, const struct sweep *sweep)
 {
-	struct pmemu_device device = sweep->points[1].device;
+	const struct pmemu_device *device = &sweep->points[1].device;
+	u32 constant = pmemu_device_settings(device) & PMEMU_AXES;
 	const char *name = sweep->args->device.name;
 
-	pmemu_for_each_figure(attr)
+	pmemu_for_each_axis(attr)
 		for (size_t i = 2; i < sweep->nr_points; i++)
 			if (pmemu_figure_get(&sweep->points[i].device, attr) !=
-			    pmemu_figure_get(&device, attr))
-				pmemu_figure_set(&device, attr, 0);
-	if (pmemu_device_settings(&device) & PMEMU_FIGURES)
+			    pmemu_figure_get(device, attr))
+				constant &= ~BIT(attr);
+	if (constant)
 		pmemu_print_line(out, "  throughout   %s%s%s", name,
 				 *name ? ": " : "",
-				 pmemu_device_describe(&device).text);
+				 pmemu_figures_describe(constant, device).text);
 }
 
 struct remark_printer {

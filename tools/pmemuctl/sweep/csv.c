@@ -88,11 +88,12 @@ static void add_column(struct columns *columns, const char *name,
 	column->type = type;
 }
 
-#define ADD_FIGURE(number, attr, member, kind, column, ...)    \
-	_Static_assert(column && column < MAX_COLUMNS,         \
-		       "--resume needs the column of " #attr); \
-	if (at == column)                                      \
-		add_column(&out, pmemu_figure_column(number).text, COUNT);
+#define ADD_FIGURE(number, attr, member, kind, column, ...)        \
+	_Static_assert(column && column < MAX_COLUMNS,             \
+		       "--resume needs the column of " #attr);     \
+	if (at == column)                                          \
+		add_column(&out, pmemu_figure_column(number).text, \
+			   pmemu_figure_is_whole(number) ? COUNT : REAL);
 #define ADD_ACCOUNT(number, attr, member, total, cause, column) \
 	if (at == column)                                       \
 		add_column(&out, #member, COUNT);
@@ -104,7 +105,7 @@ static struct columns list_columns(const struct sweep_options *options)
 	for (size_t at = 1; at < MAX_COLUMNS; at++) {
 		if (at < ARRAY_SIZE(own_columns) && *own_columns[at].name)
 			out.items[out.count++] = own_columns[at];
-		PMEMU_DEVICE_FIGURES(ADD_FIGURE)
+		PMEMU_DEVICE_AXES(ADD_FIGURE)
 		PMEMU_ACCOUNTS(ADD_ACCOUNT)
 		if (at == TIME_COLUMN && options)
 			for (size_t i = 0; i <= options->nr_metrics; i++)

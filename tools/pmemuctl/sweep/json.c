@@ -283,7 +283,7 @@ static void complete_record(json_t *record, const json_t *json)
 	json_array_foreach(json_object_get(json, "points"), i, point) {
 		if (strcmp(label, sweep_record_text(point, "point")))
 			continue;
-		pmemu_for_each_figure(attr)
+		pmemu_for_each_axis(attr)
 			inherit_all(record, point,
 				    KEYS(pmemu_figure_column(attr).text));
 		if (slowed)

@@ -69,7 +69,7 @@ static void put_x_axis(const struct plot *plot)
 			fprintf(script, " %zu", i);
 		}
 		fputs(")\n", script);
-	} else if (high >= LOG_RATIO * low) {
+	} else if (low && high >= LOG_RATIO * low) {
 		fprintf(script, "set logscale x\nset xrange [%g:%g]\n",
 			low / 1.25, high * 1.25);
 		fputs("set xtics (1)\nset for [e=-3:5] for [m in '1 2 5'] xtics add (m * 10.0**e)\n",
@@ -243,6 +243,15 @@ static void put_figure(const struct plot *plot)
 	fputs("unset multiplot\n", plot->figure->script);
 }
 
+/* "none" comes first, and "unlimited" last. */
+static bool has_unset_value(const struct sweep_axis *axis)
+{
+	const struct pmemu_series *series = &axis->series;
+
+	return pmemu_kind_of(axis->attr)->unset &&
+	       (!series->values[0] || !series->values[series->count - 1]);
+}
+
 static int add_to_file(void *file, const void *bytes, size_t size,
 		       struct pmemu_error *err)
 {
@@ -264,8 +273,7 @@ int sweep_plot(struct sweep *sweep, struct pmemu_error *err)
 				  sweep->options->plot);
 	plot.nr_x = plot.axis ? plot.axis->series.count : 1;
 	plot.nr_curves = (sweep->nr_points - 1) / plot.nr_x;
-	plot.by_name = plot.nr_x == 1 || !plot.axis->series.values[0] ||
-		       !plot.axis->series.values[plot.nr_x - 1];
+	plot.by_name = plot.nr_x == 1 || has_unset_value(plot.axis);
 	if (gnuplot_open(&figure, sweep->options->plot, err))
 		return -1;
 	put_figure(&plot);

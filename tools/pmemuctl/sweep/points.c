@@ -63,7 +63,7 @@ static bool make_point(const struct sweep *sweep, size_t number,
 		point->index[i] = number % axis->series.count;
 		number /= axis->series.count;
 		edit.given |= axis->figures;
-		pmemu_for_each_figure(attr)
+		pmemu_for_each_axis(attr)
 			if (axis->figures & BIT(attr))
 				pmemu_figure_set(
 					&edit.values, attr,

@@ -174,7 +174,7 @@ static bool is_at_point(const json_t *record, const struct sweep_point *point)
 {
 	if (strcmp(sweep_record_text(record, "point"), point->label))
 		return false;
-	pmemu_for_each_figure(attr)
+	pmemu_for_each_axis(attr)
 		if (!is_near(number_at(record, pmemu_figure_column(attr).text),
 			     pmemu_figure_in_column(&point->device, attr),
 			     pmemu_figure_is_bandwidth(attr) ?
@@ -551,7 +551,7 @@ int sweep_check_method(const struct sweep *sweep, size_t point,
 		if (*memory && strcmp(memory, now.slow_memory))
 			return pmemu_fail(
 				err, EINVAL,
-				"--resume: the slow memory of the earlier runs was %s, not %s; give the same --slow-node",
+				"--resume: the slow memory of the earlier runs was %s, not %s; give the same --slow-node or --slow-fraction",
 				memory, now.slow_memory);
 		if (json_is_boolean(charged) &&
 		    json_is_true(charged) != kernel_time)

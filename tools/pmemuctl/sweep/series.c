@@ -47,7 +47,7 @@ static int parse_bound(const struct reader *reader, const char *text,
 {
 	if (pmemu_figure_parse(reader->attr, text, value, reader->err))
 		return pmemu_error_append(reader->err, "; " RANGE_FORM);
-	return *value ?
+	return *value || !pmemu_kind_of(reader->attr)->unset ?
 		       0 :
 		       pmemu_fail(
 			       reader->err, EINVAL,
@@ -104,6 +104,11 @@ static int add_range(const struct reader *reader, const char *first, char *rest)
 	step = (to - from) / (double)DEFAULT_STEPS;
 	if (rest && parse_stride(reader, rest, &factor, &step))
 		return -1;
+	if (from * factor + step <= from)
+		return pmemu_fail(
+			reader->err, EINVAL,
+			"the step '%s' leads nowhere from '%s'; give one above 0, as in 0%%..100%%:25%%",
+			rest, first);
 	for (double value = from; value < to + 0.5;
 	     value = value * factor + step)
 		if (add_step(reader, (u32)(value + 0.5)))

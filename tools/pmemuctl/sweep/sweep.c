@@ -23,6 +23,7 @@ static struct sweep_options own = {
 		  .figures = PMEMU_READ_AND_WRITE_KBPS },
 		PMEMU_DEVICE_BANDWIDTHS(AXIS)
 		PMEMU_DEVICE_REFINEMENTS(AXIS)
+		PMEMU_DEVICE_FRACTIONS(AXIS)
 	},
 	.runs = DEFAULT_RUNS,
 };
@@ -62,8 +63,7 @@ static int apply_list(struct arguments *args UNUSED,
 		     .attr = number,                                          \
 		     .apply_field = apply_list },
 
-static const struct cli_option list_options[] = { PMEMU_DEVICE_FIGURES(
-	OPTION) };
+static const struct cli_option list_options[] = { PMEMU_DEVICE_AXES(OPTION) };
 
 static const struct cli_option option_latencies = {
 	.name = "latency",
@@ -218,6 +218,11 @@ static int check_axes(const struct arguments *args, struct pmemu_error *err)
 		return pmemu_fail(
 			err, EINVAL,
 			"--bandwidth sets both limits; give --read-bandwidth and --write-bandwidth to sweep them apart");
+	if (axis_of(BIT(PMEMU_DEVICE_A_SLOW_BP))->series.count &&
+	    args->device.has_slow_node)
+		return pmemu_fail(
+			err, EINVAL,
+			"--slow-node and --slow-fraction each say which memory is slow; give only one");
 	for (size_t i = 0; i < NR_AXES; i++)
 		points *= own.axes[i].series.count ?: 1;
 	if (points > SWEEP_MAX_POINTS)
@@ -271,7 +276,8 @@ static int run(const struct pmemu_host *host, const struct arguments *args,
 #define LIST_OPTIONS                                                    \
 	&option_latencies PMEMU_DEVICE_LATENCIES(LIST_OPTION),          \
 		&option_bandwidths PMEMU_DEVICE_BANDWIDTHS(LIST_OPTION) \
-			PMEMU_DEVICE_REFINEMENTS(LIST_OPTION)
+			PMEMU_DEVICE_REFINEMENTS(LIST_OPTION)           \
+				PMEMU_DEVICE_FRACTIONS(LIST_OPTION)
 
 static const struct cli_option *const options[] = {
 	LIST_OPTIONS,

@@ -30,8 +30,8 @@ struct sweep_axis {
 	struct pmemu_series series;
 };
 
-/* One for each figure, and the one for both bandwidths. */
-#define NR_AXES (1 PMEMU_DEVICE_FIGURES(PMEMU_ROW_COUNT))
+/* Those of a device, and the one for both bandwidths. */
+#define NR_AXES (1 PMEMU_DEVICE_AXES(PMEMU_ROW_COUNT))
 
 struct sweep_output {
 	bool wanted;
