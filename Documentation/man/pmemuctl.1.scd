@@ -54,6 +54,26 @@ machines.md in the documentation has the rules.
 With *--slow-node* it keeps the command on the other socket's CPUs, and leaves its
 memory policy alone.
 
+With *--timeline* _FILE_ [*--interval* _T_] it saves a row of CSV about every 100ms, or
+every _T_ (at least 10ms), and one at the end. Each is of all the target's threads, since
+the row before. A cell is empty where there is nothing to go by. If a row cannot be
+written, the timeline ends there and the run fails.
+
+[[ *Column*
+:[ *Meaning*
+|  time_s, interval_s
+:  the time since the command began, and since the last row
+|  delay_ns
+:  the delay that was paid or credited, and that of flushes
+|  slowdown
+:  CPU time / (CPU time - delay)
+|  read_bytes_per_s, read_is_estimate, write_bytes_per_s
+:  the slow memory's traffic, as in *status --watch*
+|  slow_share
+:  the slow memory's share of the stalls on loads, from 0 to 1. AMD's CPUs do not count those
+|  degraded
+:  1 once the run is
+
 Other options: *--model*, *--no-inject*, *--paused*, *--quartz-config*, *--pmdk*,
 *--no-settle*, *--output*, *--json*.
 
@@ -292,6 +312,9 @@ An option that takes a value may be given only once.
 
 *--watch*, *--interval* _T_, *--count* _N_
 	Show a live table, every _T_, _N_ times.
+
+*--timeline* _FILE_
+	Save a run's delay, traffic and slow share over time: see *run*.
 
 *-o*, *--output* _FILE_
 	Write the report to this file, or with *-* to standard output. A file's old

@@ -14,12 +14,13 @@
 #include "tools/pmemuctl/target/quartz.h"
 #include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/target/target.h"
+#include "tools/pmemuctl/target/timeline.h"
 
 static int check_run(const struct arguments *args, struct pmemu_error *err)
 {
 	if (!quartz_is_wanted() && require_device(args, err))
 		return -1;
-	return require_command(args, err);
+	return timeline_check(args, err) ?: require_command(args, err);
 }
 
 static int print_report(FILE *out, const struct pmemu_host *host,
@@ -79,7 +80,8 @@ static bool conclude(const struct pmemu_host *host,
 	return written && !*target->degraded;
 }
 
-static int run_into(struct outlet *outlet, const struct pmemu_host *host,
+static int run_into(struct outlet *outlet, struct timeline *timeline,
+		    const struct pmemu_host *host,
 		    const struct arguments *given, struct pmemu_error *err)
 {
 	struct arguments completed = *given, *args = &completed;
@@ -88,6 +90,7 @@ static int run_into(struct outlet *outlet, const struct pmemu_host *host,
 	struct pmemu_trial trial;
 	int exec_error, status;
 	struct child child;
+	bool is_sound;
 
 	if (quartz_prepare(args, &request, err) || check_can_start(host, err) ||
 	    pmdk_prepare(&args->device, err) || settle_prepare(args, err))
@@ -109,8 +112,11 @@ static int run_into(struct outlet *outlet, const struct pmemu_host *host,
 		return -1;
 	}
 	quartz_announce(&target);
+	timeline_begin(timeline);
 	exec_error = child_release(&child);
-	status = child_wait(&child);
+	status = exec_error ? child_wait(&child) :
+			      timeline_follow(timeline, &child, host->client,
+					      &target);
 	read_target(host->client, &target);
 	target.was_suspended = child_was_suspended();
 
@@ -123,28 +129,40 @@ static int run_into(struct outlet *outlet, const struct pmemu_host *host,
 	flushes_list_command(args->operands);
 	if (flushes_check(&target, err))
 		degrade(&target, err->message);
-	return conclude(host, args, outlet, &target, &placement) || status ?
-		       status :
-		       EXIT_WRAPPER_FAILED;
+	is_sound = timeline_end(timeline, &target);
+	is_sound &= conclude(host, args, outlet, &target, &placement);
+	return is_sound || status ? status : EXIT_WRAPPER_FAILED;
 }
 
 static int run(const struct pmemu_host *host, const struct arguments *args,
 	       struct pmemu_error *err)
 {
+	struct timeline timeline;
 	struct outlet outlet;
 	int status;
 
 	if (outlet_open(&outlet, args->output, STDERR_FILENO, err))
 		return -1;
-	status = run_into(&outlet, host, args, err);
+	status = timeline_open(&timeline, err) ?:
+			 run_into(&outlet, &timeline, host, args, err);
+	timeline_close(&timeline);
 	outlet_close(&outlet);
 	return status;
 }
 
 static const struct cli_option *const options[] = {
-	DEVICE_OPTIONS,	   &option_model, &option_no_inject,	 &option_paused,
-	&option_output,	   &option_json,  &option_quartz_config, &option_pmdk,
-	&option_no_settle, NULL,
+	DEVICE_OPTIONS,
+	&option_model,
+	&option_no_inject,
+	&option_paused,
+	&option_output,
+	&option_json,
+	&option_quartz_config,
+	&option_pmdk,
+	&option_no_settle,
+	&option_timeline,
+	&option_timeline_interval,
+	NULL,
 };
 
 const struct command run_command = {

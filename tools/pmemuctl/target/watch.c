@@ -13,6 +13,7 @@
 #include "tools/lib/base/text.h"
 #include "tools/lib/base/tsc.h"
 #include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/target/rates.h"
 #include "tools/pmemuctl/target/target.h"
 
 #define CLEAR_SCREEN "\033[H\033[J"
@@ -28,10 +29,8 @@ struct row {
 	char name[128];
 	struct pmemu_accounts_info accounts;
 	u32 stall_per_miss_ps;
-	/* Since the last snapshot; negative where there is nothing to go by. */
-	double slowdown, delay_share, read_rate, write_rate;
-	/* No counter has the lines that were read, so the stalls stand in. */
-	bool read_is_estimate;
+	/* Since the last snapshot. */
+	struct rates rates;
 };
 
 struct snapshot {
@@ -122,34 +121,6 @@ static int take_snapshot(const struct pmemu_host *host, u32 id,
 	return status;
 }
 
-static double delay_ns(const struct pmemu_accounts_info *accounts)
-{
-	return accounts->paid_ns + accounts->credited_ns +
-	       accounts->flush_delay_ns;
-}
-
-/* A thread spins for its flushes in user mode. */
-static double work_ns(const struct pmemu_accounts_info *accounts)
-{
-	return (double)accounts->user_ns + accounts->kernel_ns -
-	       accounts->flush_delay_ns;
-}
-
-/* Lines are counted only where a setting needs them. */
-static double rate(u64 lines, u64 earlier_lines, double span_ns)
-{
-	return lines ? ((double)lines - earlier_lines) * PMEMU_LINE_BYTES *
-			       NS_PER_S / span_ns :
-		       -1;
-}
-
-static u64 lines_waited_for(const struct pmemu_accounts_info *accounts,
-			    u32 stall_per_miss_ps)
-{
-	return (double)accounts->load_stall_ns * PS_PER_NS /
-	       (stall_per_miss_ps ?: 1);
-}
-
 static void compare(struct row *row, const struct snapshot *before,
 		    double span_ns)
 {
@@ -159,26 +130,10 @@ static void compare(struct row *row, const struct snapshot *before,
 						    before->count, sizeof(*row),
 						    by_identity) :
 					    NULL;
-	const struct pmemu_accounts_info *then = earlier ? &earlier->accounts :
-							   &none,
-					 *now = &row->accounts;
-	double delay = delay_ns(now) - delay_ns(then),
-	       work = work_ns(now) - work_ns(then);
 
-	row->slowdown = work > 0 ? 1 + delay / work : -1;
-	row->delay_share = work > 0 ? delay / (delay + work) : -1;
-	row->read_is_estimate = !now->read_lines && now->load_stall_ns;
-	if (row->read_is_estimate)
-		row->read_rate =
-			rate(lines_waited_for(now, row->stall_per_miss_ps),
-			     lines_waited_for(then, row->stall_per_miss_ps),
-			     span_ns);
-	else
-		row->read_rate = rate(now->read_lines, then->read_lines,
-				      span_ns);
-	row->write_rate = rate(now->written_lines + now->flushed_lines,
-			       then->written_lines + then->flushed_lines,
-			       span_ns);
+	row->rates = rates_between(earlier ? &earlier->accounts : &none,
+				   &row->accounts, span_ns,
+				   row->stall_per_miss_ps);
 }
 
 static json_t *known(double value)
@@ -200,14 +155,15 @@ static int print_line_of_json(const struct snapshot *now,
 		pmemu_json_put(&json, "tid", pmemu_json_figure(row->tid));
 		pmemu_json_put(&json, "name", pmemu_json_text(row->name));
 		pmemu_json_put(&json, "state", json_string(row->state));
-		pmemu_json_put(&json, "slowdown", known(row->slowdown));
-		pmemu_json_put(&json, "delay_share", known(row->delay_share));
+		pmemu_json_put(&json, "slowdown", known(row->rates.slowdown));
+		pmemu_json_put(&json, "delay_share",
+			       known(row->rates.delay_share));
 		pmemu_json_put(&json, "read_bytes_per_s",
-			       known(row->read_rate));
+			       known(row->rates.read_bytes_per_s));
 		pmemu_json_put(&json, "read_is_estimate",
-			       json_boolean(row->read_is_estimate));
+			       json_boolean(row->rates.read_is_estimate));
 		pmemu_json_put(&json, "write_bytes_per_s",
-			       known(row->write_rate));
+			       known(row->rates.write_bytes_per_s));
 		pmemu_json_append(&rows, json);
 	}
 	failed = json_dumpf(rows, stdout, JSON_REAL_PRECISION(6));
@@ -234,17 +190,19 @@ static void print_row(const struct row *row, int name_width)
 
 	snprintf(row->tid ? tid.text : id.text, sizeof(id.text), "%u",
 		 row->tid ?: row->id);
-	if (row->slowdown >= 0) {
+	if (row->rates.slowdown >= 0) {
 		snprintf(slowdown.text, sizeof(slowdown.text), "%.2fx",
-			 row->slowdown);
+			 row->rates.slowdown);
 		snprintf(share.text, sizeof(share.text), "%.0f%%",
-			 100 * row->delay_share);
+			 100 * row->rates.delay_share);
 	}
 	pmemu_print_line(stdout, ROW, id.text, tid.text, row->state,
 			 slowdown.text, share.text,
-			 rate_cell(row->read_rate, row->read_is_estimate).text,
-			 rate_cell(row->write_rate, false).text, name_width,
-			 row->name);
+			 rate_cell(row->rates.read_bytes_per_s,
+				   row->rates.read_is_estimate)
+				 .text,
+			 rate_cell(row->rates.write_bytes_per_s, false).text,
+			 name_width, row->name);
 }
 
 /* On a short screen, threads give way so that every target shows. */
