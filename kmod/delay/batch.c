@@ -59,6 +59,7 @@ void pmemu_batch_charge(struct pmemu_thread *thread,
 			struct pmemu_accounts *flush, u64 transfers)
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+	u64 block_lines = pmemu_device_block_lines(&setup->device);
 	u64 lines = flush->flushed_lines, drawn = thread->drawn_lines;
 	/* Epochs see only a slow fraction's share of the flushes. */
 	u64 evicted = pmemu_excess(
@@ -76,9 +77,9 @@ void pmemu_batch_charge(struct pmemu_thread *thread,
 	if (!setup->link || READ_ONCE(thread->paused))
 		return;
 
-	/* A line that merges into a block still takes its own bandwidth. */
-	transfers = max(transfers, lines) +
-		    evicted * pmemu_device_block_lines(&setup->device);
+	/* A line that merges into a block still takes its own bandwidth, and none more than a block. */
+	transfers = clamp(transfers, lines, lines * block_lines) +
+		    evicted * block_lines;
 	batch = (struct batch){
 		.channel = &setup->link->write,
 		.service_ns = pmemu_channel_service_ns(&setup->link->write,

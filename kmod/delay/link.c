@@ -137,7 +137,8 @@ void pmemu_channel_report(struct pmemu_channel *channel,
 {
 	u64 now_ns = ktime_get_mono_fast_ns();
 	/* The next batch is due once the thread has waited, and has run again. */
-	u64 until_ns = now_ns + wait->queue_ns + 2 * span_ns + BURST_NS;
+	u64 until_ns = now_ns + min_t(u64, wait->queue_ns, QUEUE_MAX_NS) +
+		       2 * span_ns + BURST_NS;
 	struct pmemu_wait mean;
 	u64 share, in_flight;
 
