@@ -51,6 +51,17 @@ wait $!
 check_eq "a run that is stopped ends in a degraded row" "$? $(column degraded | tail -n1)" "125 1"
 check_json "and loses no delay" "$(column delay_ns | jq -s)" 'all(. >= 0) and add > 0'
 
+echo -n >"$csv"
+mkfifo "$tmp/never"
+"${run[@]}" --timeline "$csv" --interval 50ms -- workload gate "$tmp/resized" &
+pid=$!
+reach resized
+while kill -WINCH "$pid" 2>/dev/null; do read -rt 0.005 <>"$tmp/never"; done &
+rows=$(wc -l <"$csv")
+eventually "signals do not keep the rows from coming" has_rows $((rows + 2))
+release resized
+wait
+
 echo old >"$csv"
 check_exit "a command that is not found" 127 'cannot run' "${run[@]}" --timeline "$csv" -- no-such-program
 check_eq "leaves the file as it was" "$(<"$csv")" old

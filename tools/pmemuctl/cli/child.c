@@ -5,10 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "tools/lib/base/tsc.h"
+#include "types.h"
 
 /* As it was before the last fork. */
 static sigset_t own_mask;
@@ -185,10 +189,22 @@ static int conclude(const struct child *child, int how)
 			      WEXITSTATUS(how);
 }
 
+static struct timespec time_until(u64 deadline_ns)
+{
+	u64 ns = deadline_ns - MIN(deadline_ns, pmemu_monotonic_ns());
+
+	return (struct timespec){ ns / NS_PER_S, ns % NS_PER_S };
+}
+
 bool child_wait_for(const struct child *child, const struct timespec *timeout,
 		    int *status)
 {
+	u64 deadline_ns = pmemu_monotonic_ns();
+
+	if (timeout)
+		deadline_ns += timeout->tv_sec * NS_PER_S + timeout->tv_nsec;
 	for (;;) {
+		const struct timespec left = time_until(deadline_ns);
 		siginfo_t info;
 		int how;
 		pid_t changed = waitpid(child->pid, &how,
@@ -204,7 +220,8 @@ bool child_wait_for(const struct child *child, const struct timespec *timeout,
 		}
 		if (changed)
 			was_suspended = true;
-		else if (sigtimedwait(&child->held_signals, &info, timeout) > 0)
+		else if (sigtimedwait(&child->held_signals, &info,
+				      timeout ? &left : NULL) > 0)
 			pass_on(child, &info);
 		else if (errno == EAGAIN)
 			return false;
