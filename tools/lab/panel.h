@@ -96,6 +96,60 @@ struct lab_cpu_alarms {
 	struct lab_alarm alarm[LAB_NR_ALARMS];
 } __attribute__((aligned(128)));
 
+/* Where an access found its line. */
+enum lab_level {
+	LAB_LEVEL_NO_ACCESS,
+	LAB_LEVEL_L1,
+	/* The cache had it, or a prefetch had asked for it. */
+	LAB_LEVEL_L2,
+	LAB_LEVEL_MEMORY,
+};
+
+/**
+ * struct lab_record - a sampled op
+ * @valid: the plugin sets it and raises an interrupt; the guest clears it
+ * @ip: of its instruction, or of the start of its block
+ * @level: an enum lab_level
+ * @address: the virtual one, if it made an access
+ * @store: whether that was a store
+ * @place: the enum lab_place of the line's home, at LAB_LEVEL_MEMORY
+ */
+struct lab_record {
+	__u64 valid, ip, level, address, store, place;
+};
+
+/* The counters that have PEBS come first. */
+#define LAB_NR_PEBS 4
+/* This watcher only keeps the count of L1 misses going. */
+#define LAB_L1_WATCHER LAB_NR_PEBS
+#define LAB_NR_WATCHERS 8
+
+/* A watcher's byte: in which modes it watches, and what. */
+#define LAB_WATCH_KERNEL 0x01
+#define LAB_WATCH_USER 0x02
+#define LAB_WATCH_L3_MISSES 0x04
+#define LAB_WATCH_L1_MISSES 0x08
+#define LAB_WATCH_STORES 0x10
+
+/**
+ * struct lab_cpu_sampler - a CPU's address sampling; used on that CPU
+ * @watch: a byte for each watcher, so that an NMI cannot undo a change to another
+ * @watching: all of them at once
+ * @l1_misses: of loads in user and in kernel mode, while anything is watched
+ * @pebs_enabled: a mask of the counters that may write a record
+ * @pebs_left: each counter's events from now to the one that it records
+ * @pebs: its record
+ */
+struct lab_cpu_sampler {
+	union {
+		__u8 watch[LAB_NR_WATCHERS];
+		__u64 watching;
+	};
+	__u64 l1_misses[2];
+	__u64 pebs_enabled, pebs_left[LAB_NR_PEBS];
+	struct lab_record pebs[LAB_NR_PEBS];
+} __attribute__((aligned(128)));
+
 /* In kernel mode. None includes the shim's or pmemu_lab.ko's own work. */
 enum lab_kernel_count {
 	LAB_KERNEL_INSTRUCTIONS,
@@ -162,6 +216,7 @@ struct lab_tally {
  * @cpu: what each CPU has done since boot
  * @alarms: when to interrupt each CPU
  * @tally: what --count-kernel adds to that
+ * @samplers: which accesses each CPU records
  */
 struct lab_panel {
 	__u64 magic;
@@ -175,6 +230,7 @@ struct lab_panel {
 	struct lab_cpu_counts cpu[LAB_MAX_CPUS];
 	struct lab_cpu_alarms alarms[LAB_MAX_CPUS];
 	struct lab_tally tally;
+	struct lab_cpu_sampler samplers[LAB_MAX_CPUS];
 };
 
 #endif

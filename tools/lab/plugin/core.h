@@ -13,6 +13,8 @@
 #define L2_LOOKUP_NS 7
 #define L3_LOOKUP_NS 33
 
+#define L1_LINES 512
+
 /* What waits to retire behind the last load that missed in user mode. */
 struct backlog {
 	/* The count of stores at which they fill the store buffer. */
@@ -37,6 +39,8 @@ struct core {
 	struct combiner combiner;
 	/* The line that the next flush is for, unless its vaddr is 0. */
 	struct access announced;
+	/* A direct-mapped L1 of physical lines. Only sampling looks at it. */
+	uint64_t l1[L1_LINES];
 } __attribute__((aligned(128)));
 
 /*

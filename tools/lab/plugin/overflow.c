@@ -27,24 +27,41 @@ static bool has_rung(const volatile struct lab_alarm *alarm,
 	return total >= alarm->total;
 }
 
+static void start_skid(struct core *core)
+{
+	uint64_t now = __rdtsc();
+
+	if (!core->interrupt_at)
+		core->interrupt_at = now +
+				     ticks(SKID_MIN_NS + now % SKID_SPREAD_NS);
+}
+
+/* Only watched user code has a callback for each block, to skid through. */
+static bool can_skid(bool in_kernel)
+{
+	return !in_kernel && machine.panel->watches_user;
+}
+
+void overflow_raise(struct core *core, unsigned int cpu, bool in_kernel)
+{
+	start_skid(core);
+	if (!can_skid(in_kernel))
+		overflow_deliver(core, cpu);
+}
+
 void overflow_check(struct core *core, unsigned int cpu, bool in_kernel)
 {
 	volatile struct lab_cpu_alarms *alarms = &machine.panel->alarms[cpu];
 
 	for (uint64_t left = alarms->armed; left; left &= left - 1) {
 		unsigned int i = __builtin_ctzll(left);
-		uint64_t now;
 
 		if (!has_rung(&alarms->alarm[i], &machine.panel->cpu[cpu]))
 			continue;
 		alarms->armed &= ~(1ULL << i);
-		now = __rdtsc();
-		if (!core->interrupt_at)
-			core->interrupt_at =
-				now + ticks(SKID_MIN_NS + now % SKID_SPREAD_NS);
+		start_skid(core);
 	}
-	/* Only watched user code has a callback for each block, to skid through. */
-	if (core->interrupt_at && (in_kernel || !machine.panel->watches_user))
+	if (core->interrupt_at && !can_skid(in_kernel))
 		overflow_deliver(core, cpu);
 }
 

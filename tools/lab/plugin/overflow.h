@@ -8,6 +8,9 @@
 /* After a stall. */
 void overflow_check(struct core *core, unsigned int cpu, bool in_kernel);
 
+/* Sends an interrupt on its way, for a sample. */
+void overflow_raise(struct core *core, unsigned int cpu, bool in_kernel);
+
 /* Delivers the interrupt that is on its way, unless the guest holds it back. */
 void overflow_deliver(struct core *core, unsigned int cpu);
 

@@ -10,6 +10,7 @@
 #include "tools/lab/plugin/persist.h"
 #include "tools/lab/plugin/pipeline.h"
 #include "tools/lab/plugin/qemu.h"
+#include "tools/lab/plugin/sampler.h"
 #include "tools/lab/plugin/stale.h"
 #include "tools/lab/plugin/tally.h"
 
@@ -31,7 +32,8 @@ static void check_alarms(unsigned int cpu, bool kernel)
 }
 
 static __attribute__((noinline)) void look_up(unsigned int cpu, uint32_t info,
-					      uint64_t vaddr, bool kernel)
+					      uint64_t vaddr, bool kernel,
+					      const void *site)
 {
 	struct access access = {
 		.cpu = cpu,
@@ -57,18 +59,36 @@ static __attribute__((noinline)) void look_up(unsigned int cpu, uint32_t info,
 		else if (machine.panel->latency_ns)
 			core_miss(core, &access, old);
 	} else if (!(old & CACHE_AHEAD)) {
+		if (sampler_is_on(cpu))
+			sampler_access(core, &access, old, site);
 		return;
 	} else if (pipelines) {
 		pipeline_use_prefetch(&pipelines[cpu], core, &access);
 	} else {
 		core_use_prefetch(core, &access);
 	}
+	if (sampler_is_on(cpu))
+		sampler_access(core, &access, old, site);
 	if (!pipelines)
 		check_alarms(cpu, kernel);
 }
 
+static inline __attribute__((always_inline)) void touch(unsigned int cpu,
+							uint32_t info,
+							uint64_t vaddr,
+							bool kernel,
+							const void *site)
+{
+	bool store = info & store_bit;
+
+	if (!cache_filter_hit(&cores[cpu].cache, vaddr, store))
+		look_up(cpu, info, vaddr, kernel, site);
+	else if (sampler_wants_hit(cpu, store))
+		sampler_hit(&cores[cpu], cpu, vaddr, store, kernel, site);
+}
+
 static void on_user_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
-			   void *unused __attribute__((unused)))
+			   void *site)
 {
 	struct core *core = &cores[cpu];
 	bool store = info & store_bit;
@@ -78,29 +98,27 @@ static void on_user_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
 		return;
 	if (core_retire(core, machine.panel->cpu[cpu].count, store))
 		overflow_check(core, cpu, false);
-	if (!cache_filter_hit(&core->cache, vaddr, store))
-		look_up(cpu, info, vaddr, false);
+	touch(cpu, info, vaddr, false, site);
 }
 
 /* Nothing clears the filter under --no-spin, so it cannot be used. */
 static void on_flusher_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
-			      void *unused __attribute__((unused)))
+			      void *site)
 {
 	if (in_kernel_half(vaddr))
 		return;
 	machine.panel->cpu[cpu].count[LAB_STORES_RETIRED] += !!(info &
 								store_bit);
-	look_up(cpu, info, vaddr, false);
+	look_up(cpu, info, vaddr, false, site);
 }
 
 static void on_kernel_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
-			     void *unused __attribute__((unused)))
+			     void *site)
 {
 	bool store = info & store_bit;
 
 	machine.panel->cpu[cpu].kernel[LAB_STORES_RETIRED] += store;
-	if (!cache_filter_hit(&cores[cpu].cache, vaddr, store))
-		look_up(cpu, info, vaddr, true);
+	touch(cpu, info, vaddr, true, site);
 }
 
 static void on_user_block(unsigned int cpu, void *nr_insns)
@@ -126,8 +144,9 @@ static void on_op_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
 	    !pipeline_begin_access(pipeline, op, store))
 		return;
 	pipeline->count[LAB_STORES_RETIRED] += store;
-	if (!cache_filter_hit(&cores[cpu].cache, vaddr, store))
-		look_up(cpu, info, vaddr, false);
+	touch(cpu, info, vaddr, false,
+	      site_of(pipeline->block->vaddr,
+		      (const struct op *)op - pipeline->block->ops));
 	pipeline_end_access(pipeline, op, vaddr, store);
 }
 
@@ -191,10 +210,10 @@ static void watch_accesses(const struct qemu_block *block, qemu_access_fn *fn)
 		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block, i);
 
 		if (is_kernel || !persist_takes_accesses(insn))
-			qemu_plugin_register_vcpu_mem_cb(insn, fn,
-							 QEMU_NO_REGISTERS,
-							 QEMU_LOADS_AND_STORES,
-							 NULL);
+			qemu_plugin_register_vcpu_mem_cb(
+				insn, fn, QEMU_NO_REGISTERS,
+				QEMU_LOADS_AND_STORES,
+				site_of(qemu_plugin_insn_vaddr(insn), i));
 	}
 }
 

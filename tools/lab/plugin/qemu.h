@@ -38,6 +38,7 @@ uint64_t qemu_plugin_tb_vaddr(const struct qemu_block *block);
 size_t qemu_plugin_tb_n_insns(const struct qemu_block *block);
 struct qemu_insn *qemu_plugin_tb_get_insn(const struct qemu_block *block,
 					  size_t index);
+uint64_t qemu_plugin_insn_vaddr(const struct qemu_insn *insn);
 const void *qemu_plugin_insn_data(const struct qemu_insn *insn);
 void *qemu_plugin_insn_haddr(const struct qemu_insn *insn);
 size_t qemu_plugin_insn_size(const struct qemu_insn *insn);

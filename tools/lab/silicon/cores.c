@@ -34,6 +34,8 @@
 	{ 0xd1, 0x20, 0, FIRST_FOUR, LAB_LOADS },		\
 	{ 0xd3, local_umask, 0, FIRST_FOUR, LOCAL_LOADS }
 
+#define L1_MISS_LOADS { 0xd1, 0x08, 0, FIRST_FOUR, LAB_L1_MISSES }
+
 /* The time with one pending in L2 leaves out that in which the core works on. */
 #define LAB_L2_PENDING LAB_L2_STALLS
 #define DEMAND_READS(requests, occupancy, umask, counters, level) \
@@ -53,6 +55,7 @@
 #define GOLDEN_COVE						\
 	ARCHITECTURAL(LAB_REF_CYCLES, LAB_L2_FILLS),		\
 	RETIRED_LOADS(0x01),					\
+	L1_MISS_LOADS,						\
 	DEMAND_READS(0x21, 0x20, 0x01, FIRST_FOUR, L2),		\
 	DEMAND_READS(0x21, 0x20, 0x10, FIRST_FOUR, L3),		\
 	{ 0x23, 0x40, 0, FIRST_FOUR, LAB_EVICTIONS },		\
@@ -118,6 +121,7 @@ static const struct lab_event haswell[] = {
 static const struct lab_event skylake[] = {
 	ARCHITECTURAL(LAB_BUS_CYCLES, LAB_FETCHES),
 	RETIRED_LOADS(0x01),
+	L1_MISS_LOADS,
 	DEMAND_READS(0xb0, 0x60, 0x01, ANY, L2),
 	DEMAND_READS(0xb0, 0x60, 0x10, ANY, L3),
 	{ 0xa2, 0x08, 0, ANY, LAB_STORE_STALLS },
@@ -134,6 +138,7 @@ static const struct lab_event skylake[] = {
 static const struct lab_event ice_lake[] = {
 	ARCHITECTURAL(LAB_BUS_CYCLES, LAB_L2_FILLS),
 	RETIRED_LOADS(0x01),
+	L1_MISS_LOADS,
 	DEMAND_READS(0xb0, 0x60, 0x01, FIRST_FOUR, L2),
 	DEMAND_READS(0xb0, 0x60, 0x10, FIRST_FOUR, L3),
 	{ 0xa2, 0x08, 0, ANY, LAB_STORE_STALLS },

@@ -14,6 +14,7 @@
  * @uncore: or NULL
  * @small_core: on a hybrid part, that of the CPUs with odd numbers
  * @amd_v2: AMD's PerfMonV2, which has a global control
+ * @pebs: the lab has PEBS for @core
  */
 struct lab_cpu {
 	const char *name;
@@ -21,7 +22,7 @@ struct lab_cpu {
 	const struct lab_core *core;
 	const struct lab_uncore *uncore;
 	const struct lab_core *small_core;
-	bool amd_v2;
+	bool amd_v2, pebs;
 };
 
 /* The one being simulated, once lab_cpu_choose() has returned true. */

@@ -5,6 +5,7 @@
 #include <linux/version.h>
 #include <asm/nmi.h>
 
+#include "tools/lab/silicon/pebs.h"
 #include "tools/lab/silicon/perf.h"
 
 #define RAW_BITS                                                  \
@@ -128,7 +129,6 @@ static int encode(struct perf_event *event, const struct lab_core *core)
 	return 0;
 }
 
-/* The lab has an interrupt only for what misses move. */
 static int prepare_sampling(struct perf_event *event,
 			    const struct lab_core *core)
 {
@@ -138,7 +138,11 @@ static int prepare_sampling(struct perf_event *event,
 
 	for (unsigned int i = 0; i < core->nr_general; i++)
 		signal |= lab_event_signal(core, i, event->hw.config, filters);
-	if (!signal || !lab_signal_has_alarm(signal) || event->attr.precise_ip)
+	if (event->attr.precise_ip)
+		return lab_pebs_check(event, core, signal) ?:
+			       lab_sampling_prepare();
+	/* The lab has an interrupt only for what misses move. */
+	if (!signal || !lab_signal_has_alarm(signal))
 		return -EOPNOTSUPP;
 	event->hw.config |= LAB_SELECT_INTERRUPT;
 	return lab_sampling_prepare();
@@ -155,7 +159,7 @@ static int event_init(struct perf_event *event)
 	if (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, &driver->cpus))
 		return -ENOENT;
 	err = encode(event, driver->core);
-	if (!err && is_sampling_event(event))
+	if (!err && (is_sampling_event(event) || event->attr.precise_ip))
 		err = prepare_sampling(event, driver->core);
 	if (err)
 		return err;
@@ -223,6 +227,8 @@ static int add_driver(struct driver *driver, const struct lab_core *core,
 		.attr_groups = knows_hybrid() ? hybrid_groups : NULL,
 		.capabilities = PERF_PMU_CAP_EXTENDED_HW_TYPE,
 		.task_ctx_nr = perf_hw_context,
+		.pmu_disable = lab_pebs_pmu_disable,
+		.pmu_enable = lab_pebs_pmu_enable,
 		.event_init = event_init,
 		.add = lab_perf_add,
 		.del = lab_perf_del,

@@ -44,6 +44,13 @@ int lab_sampling_prepare(void);
 void lab_sampling_start(struct perf_event *event);
 void lab_sampling_stop(struct perf_event *event);
 
+/* Loads its counter with the rest of its period, or with the next. */
+void lab_sampling_reload(struct perf_event *event);
+
+/* Hands a sample to perf. Returns true if the event must stop, as it is throttled. */
+bool lab_sampling_report(struct perf_event *event,
+			 struct perf_sample_data *data, struct pt_regs *regs);
+
 /* The code that perf makes up for the fixed counter of reference cycles. */
 #define LAB_PERF_REF_CYCLES 0x0300
 

@@ -6,6 +6,7 @@
 #include <linux/bitops.h>
 #include <linux/spinlock.h>
 
+#include "tools/lab/silicon/pebs.h"
 #include "tools/lab/silicon/perf.h"
 
 #define MAX_EVENTS (LAB_MAX_GENERAL + LAB_MAX_FIXED)
@@ -114,6 +115,12 @@ void lab_perf_start(struct perf_event *event, int flags)
 	struct hw_perf_event *hw = &event->hw;
 	int offcore = lab_event_offcore(pmu->core, hw->config);
 
+	if (WARN_ONCE(
+		    !(hw->state & PERF_HES_STOPPED) || hw->idx < 0,
+		    "a perf event was started that runs, or has no counter\n"))
+		return;
+	WARN_ONCE(flags & PERF_EF_RELOAD && !(hw->state & PERF_HES_UPTODATE),
+		  "a perf event was reloaded after a stop without an update\n");
 	if (offcore >= 0)
 		lab_perf_write_msr(LAB_MSR_OFFCORE + offcore,
 				   hw->extra_reg.config);
@@ -128,18 +135,22 @@ void lab_perf_start(struct perf_event *event, int flags)
 	else
 		local64_set(&hw->prev_count, read_counter(hw->idx));
 	control(hw, true);
+	if (event->attr.precise_ip)
+		lab_pebs_start(event);
 }
 
 void lab_perf_stop(struct perf_event *event, int flags)
 {
-	if (event->hw.state & PERF_HES_STOPPED)
-		return;
-	if (is_sampling_event(event))
-		lab_sampling_stop(event);
-	control(&event->hw, false);
-	lab_perf_update(event);
-	force_tsx_abort(event->hw.idx, false);
-	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	if (!(event->hw.state & PERF_HES_STOPPED)) {
+		if (is_sampling_event(event))
+			lab_sampling_stop(event);
+		control(&event->hw, false);
+		lab_perf_update(event);
+		force_tsx_abort(event->hw.idx, false);
+		event->hw.state = PERF_HES_STOPPED;
+	}
+	if (flags & PERF_EF_UPDATE)
+		event->hw.state |= PERF_HES_UPTODATE;
 }
 
 static u64 constraint(const struct lab_core *core, u64 select)

@@ -2,6 +2,7 @@
 /* How a CPU's counters follow their controls. */
 #include <linux/bitfield.h>
 #include <linux/bug.h>
+#include <linux/io.h>
 #include <linux/spinlock.h>
 #include <linux/time64.h>
 #include <linux/topology.h>
@@ -183,6 +184,19 @@ static void set_alarms(struct lab_pmu *pmu)
 		lab_alarms_arm(pmu->cpu, alarmed, !lab_is_amd());
 }
 
+/* The plugin spares itself the L1 while nothing needs it. */
+static void watch_l1(struct lab_pmu *pmu)
+{
+	bool counts_l1 = false;
+
+	for (unsigned int i = 0; i < pmu->core->nr_general; i++)
+		counts_l1 |= !!(pmu->general[i].signal & LAB_L1_MISSES);
+	if (counts_l1 != pmu->counts_l1)
+		writeb(counts_l1 ? LAB_WATCH_L1_MISSES : 0,
+		       &lab_sampler_of(pmu->cpu)->watch[LAB_L1_WATCHER]);
+	pmu->counts_l1 = counts_l1;
+}
+
 void lab_pmu_wire(struct lab_pmu *pmu)
 {
 	for (unsigned int i = 0; i < pmu->core->nr_general; i++) {
@@ -203,6 +217,7 @@ void lab_pmu_wire(struct lab_pmu *pmu)
 		pmu->fixed[i].interrupts = field & LAB_FIXED_INTERRUPT;
 	}
 	set_alarms(pmu);
+	watch_l1(pmu);
 }
 
 void lab_pmu_disturb(struct lab_pmu *pmu, s64 distance, s64 step)

@@ -74,7 +74,8 @@ enum lab_clock_fault {
  * @global_ctrl: a bit for each counter; AMD has the register from Zen 4 on
  * @global_status: the same bits, for overflows
  * @alarmed: the general counters for whose overflow the plugin has an alarm
- * @has_had_alarms: @alarmed was not always 0
+ * @has_had_alarms: @alarmed was not always 0, or addresses have been sampled
+ * @counts_l1: a counter is wired to the L1 misses
  * @force_abort: the TSX microcode's register
  * @general: the general counters
  * @fixed: the fixed ones
@@ -89,7 +90,7 @@ struct lab_pmu {
 	unsigned int smi_us, aperf_reads, clock_faults;
 	u64 select[LAB_MAX_GENERAL], offcore[LAB_NR_OFFCORE];
 	u64 fixed_ctrl, global_ctrl, global_status, alarmed, force_abort;
-	bool has_had_alarms;
+	bool has_had_alarms, counts_l1;
 	struct lab_counter general[LAB_MAX_GENERAL], fixed[LAB_MAX_FIXED];
 	struct lab_counter leaks[LAB_MAX_GENERAL];
 	u64 stats[LAB_NR_STATS];

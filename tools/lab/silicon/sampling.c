@@ -9,6 +9,7 @@
 #include <asm/apic.h>
 #include <asm/nmi.h>
 
+#include "tools/lab/silicon/pebs.h"
 #include "tools/lab/silicon/perf.h"
 
 /* Intel's counters take 32 bits, and extend the sign. */
@@ -64,13 +65,19 @@ int lab_sampling_prepare(void)
 	return WARN_ON(!report_overflow || !report_duration) ? -ENOSYS : 0;
 }
 
+bool lab_sampling_report(struct perf_event *event,
+			 struct perf_sample_data *data, struct pt_regs *regs)
+{
+	return report_overflow(event, data, regs);
+}
+
 static bool has_overflowed(const struct perf_event *event)
 {
 	return local64_read(&event->hw.prev_count) <=
 	       lab_counter_mask(lab_this_pmu()) / 2;
 }
 
-static void reload(struct perf_event *event)
+void lab_sampling_reload(struct perf_event *event)
 {
 	struct hw_perf_event *hw = &event->hw;
 	s64 left = local64_read(&hw->period_left);
@@ -91,7 +98,10 @@ static void reload(struct perf_event *event)
 
 void lab_sampling_start(struct perf_event *event)
 {
-	reload(event);
+	/* A record interrupts with no alarm set. */
+	if (event->attr.precise_ip)
+		lab_this_pmu()->has_had_alarms = true;
+	lab_sampling_reload(event);
 	this_cpu_write(sampling.events[event->hw.idx], event);
 }
 
@@ -99,6 +109,8 @@ void lab_sampling_stop(struct perf_event *event)
 {
 	this_cpu_write(sampling.events[event->hw.idx], NULL);
 	this_cpu_write(sampling.may_be_late, true);
+	if (event->attr.precise_ip)
+		lab_pebs_stop(event);
 }
 
 static bool take_sample(struct perf_event *event, struct pt_regs *regs)
@@ -106,13 +118,15 @@ static bool take_sample(struct perf_event *event, struct pt_regs *regs)
 	struct perf_sample_data data;
 	bool is_due;
 
+	if (event->attr.precise_ip)
+		return lab_pebs_drain(event, regs);
 	lab_perf_update(event);
 	if (!has_overflowed(event))
 		return false;
 	/* A period over MAX_PERIOD takes several overflows. */
 	is_due = local64_read(&event->hw.period_left) <= 0;
 	perf_sample_data_init(&data, 0, event->hw.last_period);
-	reload(event);
+	lab_sampling_reload(event);
 	if (is_due && report_overflow(event, &data, regs))
 		lab_perf_stop(event, 0);
 	return true;

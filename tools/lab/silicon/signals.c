@@ -64,6 +64,19 @@ static u64 sum(unsigned int cpu, u64 counts, unsigned int rings)
 	return total;
 }
 
+struct lab_cpu_sampler __iomem *lab_sampler_of(unsigned int cpu)
+{
+	return &panel->samplers[cpu];
+}
+
+static u64 l1_misses(unsigned int cpu, unsigned int rings)
+{
+	const u64 __iomem *misses = lab_sampler_of(cpu)->l1_misses;
+
+	return (rings & LAB_RING_USER ? readq(&misses[0]) : 0) +
+	       (rings & LAB_RING_KERNEL ? readq(&misses[1]) : 0);
+}
+
 static u64 ticks_in(unsigned int cpu, unsigned int rings)
 {
 	u64 user, kernel;
@@ -100,6 +113,8 @@ u64 lab_signal_read(unsigned int cpu, u64 signal, unsigned int rings,
 	if (signal & LAB_L1D_HIT_STALLS)
 		total += sum(cpu, LAB_RETIRED, rings) /
 			 INSTRUCTIONS_PER_HIT_STALL;
+	if (signal & LAB_L1_MISSES)
+		total += l1_misses(cpu, rings);
 	return total;
 }
 

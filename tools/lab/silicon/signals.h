@@ -38,7 +38,7 @@
 #define LAB_L2_FILLS (LAB_DEMAND | LAB_INTO_L2)
 #define LAB_FETCHES (LAB_DEMAND | LAB_PREFETCHES)
 
-/* The cache has one level, so whatever hits it is an L1 hit. */
+/* The cache has one level, so nothing hits in L3. */
 #define LAB_L3_HITS 0
 
 #define LAB_STREAMED BIT_ULL(LAB_NT_LINES)
@@ -73,6 +73,9 @@
 /* Leaves its expander out of those. */
 #define LAB_DRAM_ONLY BIT_ULL(56)
 
+/* Of loads. It moves only while the CPU's sampler watches something. */
+#define LAB_L1_MISSES BIT_ULL(57)
+
 #define LAB_RING_KERNEL 1
 #define LAB_RING_USER 2
 #define LAB_RING_ANY (LAB_RING_KERNEL | LAB_RING_USER)
@@ -97,6 +100,8 @@ void lab_alarm_set(unsigned int cpu, unsigned int index, u64 signal,
 /* Only the alarms in the mask @armed can ring. */
 void lab_alarms_arm(unsigned int cpu, u64 armed, bool masks_entry);
 void lab_alarms_hold(unsigned int cpu, bool held);
+
+struct lab_cpu_sampler __iomem *lab_sampler_of(unsigned int cpu);
 
 /* Takes that long, without a call into the kernel. */
 void lab_spin(u64 ns);
