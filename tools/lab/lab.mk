@@ -15,7 +15,8 @@ LAB_KDIR := $(or $(PMEMU_LAB_CACHE),$(BUILD)/lab/kernels)/$(LAB_KERNEL)/build
 # For workloads that read the lab's counts or switch its latency.
 LAB_MAP_OBJECT := $(call objects,tools/lab/labctl/map.c)
 # And for those that make it a whole device.
-LAB_SETUP_OBJECTS := $(LAB_MAP_OBJECT) $(call objects,tools/lab/labctl/setup.c)
+LAB_SETUP_OBJECTS := $(LAB_MAP_OBJECT) \
+	$(call objects,$(addprefix tools/lab/labctl/,extent.c pages.c parse.c second.c setup.c))
 
 # $(call link,FLAGS) is the recipe for a program of the lab or of the tests.
 define link

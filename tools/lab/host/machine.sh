@@ -28,6 +28,7 @@ kernel_arguments() {
 	[[ $cpu != zen* || $clusters == 1 ]] || words+=(
 		panic_on_warn=0 loglevel=4 sysctl.kernel.panic_on_warn=1 sysctl.kernel.printk=5
 	)
+	((!fake_nodes)) || words+=("numa=fake=$fake_nodes")
 	[[ $init != systemd ]] || words+=(
 		systemd.unit=pmemu-lab.service systemd.show_status=no
 		systemd.mask=systemd-tmpfiles-setup.service
@@ -90,10 +91,11 @@ add_memory() {
 	local node_mb shape=cpus=$smp,sockets=$nodes,clusters=$clusters,expanders=$expanders
 
 	add_nodes
-	truncate -s 64K panel
+	# Its second half is the sets of pages: see device.h.
+	truncate -s 4M panel
 	ln -s "$build/lab/memory.so" .
 	qemu+=(
-		-object "memory-backend-file,id=panel,mem-path=panel,size=64K,share=on"
+		-object "memory-backend-file,id=panel,mem-path=panel,size=4M,share=on"
 		-device "ivshmem-plain,memdev=panel,addr=0x10"
 		-plugin "./memory.so,panel=panel,$shape,first_memory=$memoryless,node_mb=$node_mb,tsc_khz=$tsc_khz,spin=$spin,count_kernel=$count_kernel,cache_kernel=$cache_kernel,overlap=$overlap,cpu=$cpu"
 	)

@@ -5,7 +5,7 @@
 
 # settle_shape fills in those that are empty. --nodes counts sockets.
 machine='' cpu='' smp='' nodes='' quirks='' threads=1 clusters=1 expanders=0 memoryless=0
-kernel=6.1 memory_mb=1024 init=plain
+fake_nodes=0 kernel=6.1 memory_mb=1024 init=plain
 load=1 spin=1 suspend=0 count_kernel=0 cache_kernel=0 overlap='' watchdog=0 backend=auto
 speed='' timeout=''
 compare_options=()
@@ -27,6 +27,7 @@ compare times COMMAND there on fast, on really slow and on emulated memory.
   --smp N            CPUs (2, or a core for each node)
   --smt              two of them share a core
   --nodes N          1 or 2 sockets, each with its own memory (1)
+  --fake-nodes N     Linux splits the one node into N, by numa=fake
   --memoryless       node 0 has CPUs but no memory
   --memory SIZE      such as 512M or 4G (${memory_mb}M)
   --watchdog         hold the cycle counters, as the NMI watchdog does
@@ -46,12 +47,13 @@ The device options of compare, as for pmemuctl run:
   --latency T, --read-latency T, --write-latency T, --flush-latency T
   --sequential-latency T, --block-size SIZE
   --bandwidth B, --read-bandwidth B, --write-bandwidth B, --share NAME
-  --slow-node N, --slow-fraction P%, --kernel-time, --no-kernel-time,
-  --device NAME, --best-effort
+  --slow-node LIST, --slow-path PATH, --slow-fraction P%, --second-tier DEVICE
+  --kernel-time, --no-kernel-time, --device NAME, --best-effort, --pmdk
 
 Also for compare:
   --prefetch, --no-prefetch
                      turn the prefetcher on, as by default, or off
+  --prepare SCRIPT   run by sh in the guest first, to make --slow-path's files
   --runs N           of each kind (5)
   --model NAME       passed to pmemuctl
   --self-timed       take the time from COMMAND's line "elapsed_ns N"
@@ -93,6 +95,7 @@ set_option() {
 	--backend) check_choice "$@" 'auto direct perf' && backend=$2 ;;
 	--smp) check_number "$@" 1 16 && smp=$2 ;;
 	--nodes) check_number "$@" 1 2 && nodes=$2 ;;
+	--fake-nodes) check_number "$@" 2 8 && fake_nodes=$2 ;;
 	--speed) check_number "$@" 1 160 && speed=$2 ;;
 	--timeout) check_number "$@" 1 1000000 && timeout=$2 ;;
 	--memory) set_memory "$2" ;;
@@ -161,13 +164,14 @@ parse_command_line() {
 		--smt) threads=2 ;;
 		--watchdog) watchdog=1 ;;
 		--kernel-time) cache_kernel=1 compare_options+=("$1") ;;
-		--json | --self-timed | --best-effort | --prefetch | --no-prefetch | --no-kernel-time)
+		--json | --self-timed | --best-effort | --pmdk | --prefetch | --no-prefetch | --no-kernel-time)
 			compare_options+=("$1")
 			;;
 		--cpu | --kernel | --init | --smp | --nodes | --speed | --timeout | \
 			--memory | --backend | --runs | --model | --latency | --read-latency | \
 			--write-latency | --bandwidth | --read-bandwidth | --write-bandwidth | \
 			--flush-latency | --sequential-latency | --block-size | \
+			--fake-nodes | --slow-path | --second-tier | --prepare | \
 			--share | --slow-node | --slow-fraction | --device | --machine | --quirk)
 			(($# > 1)) || die "$1 needs a value; see --help"
 			set_option "$1" "$2"

@@ -76,5 +76,9 @@ settle_shape() {
 		die "$cpu has one socket; drop --nodes"
 	((!memoryless || nodes * clusters > 1)) ||
 		die "--memoryless needs another node to have the memory; add --nodes 2"
+	((!fake_nodes || nodes * (clusters + expanders) == 1)) ||
+		die "--fake-nodes splits a machine that has one node; drop --nodes or --machine"
+	((fake_nodes * 128 <= memory_mb)) ||
+		die "each fake node needs 128M; give --memory $((fake_nodes * 128))M or more"
 	check_quirks
 }

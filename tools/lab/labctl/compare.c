@@ -41,6 +41,9 @@ struct comparison {
 	int nr_words;
 	struct setup setup;
 	char *model;
+	const char *prepare;
+	/* The machine's; in a dry run, only what --dry-run gives of it. */
+	struct lab_topology topology;
 	uint64_t runs;
 	bool self_timed, json, dry_run, calibrates;
 };
@@ -179,19 +182,21 @@ static void measure(const struct comparison *c, double medians[NR_MODES])
 }
 
 /* What is not set is left out, but for the latency. */
-static void open_json(const struct setup *setup)
+static void open_json(const struct comparison *c)
 {
+	const struct setup *setup = &c->setup;
 	const struct pmemu_device *device = &setup->device;
 
-	printf("{\"latency_ns\": %u, ", setup_latency_ns(setup));
+	printf("{\"latency_ns\": %u, ", setup_latency_ns(setup, &c->topology));
 	if (device->write_latency_ns)
 		printf("\"write_latency_ns\": %u, ", device->write_latency_ns);
 	if (device->read_kbps)
 		printf("\"read_kbps\": %u, ", device->read_kbps);
 	if (device->write_kbps)
 		printf("\"write_kbps\": %u, ", device->write_kbps);
-	if (device->has_slow_node)
-		printf("\"slow_node\": %u, ", device->slow_node);
+	if (__builtin_popcountll(setup->extent.nodes) == 1)
+		printf("\"slow_node\": %d, ",
+		       __builtin_ctzll(setup->extent.nodes));
 	if (device->has_slow_bp)
 		printf("\"slow_bp\": %u, ", device->slow_bp);
 	if (lab_panel()->caches_kernel && !setup->no_kernel_time)
@@ -206,7 +211,7 @@ static void report(const struct comparison *c, const double s[NR_MODES])
 	double noise_pct = 100 * fabs(s[TRUTH_AGAIN] / s[TRUTH] - 1);
 
 	if (c->json) {
-		open_json(&c->setup);
+		open_json(c);
 		printf("\"runs\": %" PRIu64
 		       ", \"native_s\": %.9f, \"truth_s\": %.9f, \"emulated_s\": %.9f, \"error_pct\": %.2f, \"noise_pct\": %.2f}\n",
 		       c->runs, s[NATIVE], s[TRUTH], s[EMULATED], error_pct,
@@ -229,6 +234,16 @@ static void report(const struct comparison *c, const double s[NR_MODES])
 	       c->runs, c->setup.prefetch ? "on" : "off");
 }
 
+static struct lab_topology parse_shape(const char *text)
+{
+	struct lab_topology shape = {};
+
+	if (sscanf(text, "%u,%u,%u", &shape.nr_sockets, &shape.nr_clusters,
+		   &shape.nr_expanders) != 3)
+		usage_error();
+	return shape;
+}
+
 static void parse(struct comparison *c, int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -238,7 +253,8 @@ static void parse(struct comparison *c, int argc, char **argv)
 		{ "self-timed", no_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
 		{ "calibrate", no_argument, NULL, 'c' },
-		{ "dry-run", no_argument, NULL, 'n' },
+		{ "prepare", required_argument, NULL, 'p' },
+		{ "dry-run", optional_argument, NULL, 'n' },
 		{ NULL },
 	};
 	int option, index;
@@ -249,7 +265,7 @@ static void parse(struct comparison *c, int argc, char **argv)
 			setup_add(&c->setup, options[index].name, optarg);
 			break;
 		case 'r':
-			c->runs = parse_number("--runs", optarg, 1, MAX_RUNS);
+			c->runs = parse_in_range("--runs", optarg, 1, MAX_RUNS);
 			break;
 		case 'm':
 			c->model = optarg;
@@ -263,8 +279,13 @@ static void parse(struct comparison *c, int argc, char **argv)
 		case 'c':
 			c->calibrates = true;
 			break;
+		case 'p':
+			c->prepare = optarg;
+			break;
 		case 'n':
 			c->dry_run = true;
+			if (optarg)
+				c->topology = parse_shape(optarg);
 			break;
 		default:
 			usage_error();
@@ -293,13 +314,14 @@ static void check_memory(const struct setup *setup)
 	setup_knobs(setup);
 }
 
-/* pmemuctl keeps off a slow node's socket, so the other runs must too. */
-static void choose_cpus(const struct pmemu_device *device)
+/* pmemuctl keeps off a socket that is the slow memory, so the other runs must too. */
+static void choose_cpus(const struct comparison *c)
 {
+	const struct extent *extent = &c->setup.extent;
 	struct pmemu_error error;
 
-	if (device->has_slow_node &&
-	    pmemu_avoid_node(device->slow_node, &error))
+	if (extent_is_other_socket(extent, &c->topology) &&
+	    pmemu_avoid_node(__builtin_ctzll(extent->nodes), &error))
 		errx(EXIT_LAB, "%s", error.message);
 }
 
@@ -309,8 +331,13 @@ int cmd_compare(int argc, char **argv)
 	double medians[NR_MODES];
 
 	parse(&c, argc, argv);
-	if (c.dry_run)
+	if (c.dry_run) {
+		setup_check_latency(&c.setup, &c.topology);
 		return 0;
+	}
+	c.topology = lab_panel()->topology;
+	if (c.prepare && system(c.prepare))
+		errx(EXIT_LAB, "no comparison: --prepare's command failed");
 	check_memory(&c.setup);
 
 	/* Also between the timed parts: pmemuctl measures a stream as it starts. */
@@ -318,7 +345,7 @@ int cmd_compare(int argc, char **argv)
 	lab_panel()->device.prefetches = c.setup.prefetch;
 	if (c.calibrates && system("pmemuctl calibrate >/dev/null"))
 		return EXIT_LAB;
-	choose_cpus(&c.setup.device);
+	choose_cpus(&c);
 
 	atexit(remove_files);
 	make_file(time_path);

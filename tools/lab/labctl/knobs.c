@@ -9,6 +9,7 @@
 
 #include "tools/lab/labctl/labctl.h"
 #include "tools/lab/labctl/map.h"
+#include "tools/lab/labctl/pages.h"
 #include "tools/lab/labctl/setup.h"
 #include "tools/lib/base/tsc.h"
 
@@ -26,7 +27,7 @@ int cmd_latency(int argc, char **argv)
 	else if (argv[1][strspn(argv[1], "0123456789")])
 		lab_panel()->latency_ns = parse_latency_ns(argv[1]);
 	else
-		lab_panel()->latency_ns = parse_number(
+		lab_panel()->latency_ns = parse_in_range(
 			"latency", argv[1], LAB_DRAM_NS, LAB_MAX_LATENCY_NS);
 	return 0;
 }
@@ -51,6 +52,15 @@ static void show_device(void)
 	printf("buffer_latency_ns %llu\n",
 	       panel->device.media.buffer_latency_ns);
 	printf("dram_bp %llu\n", panel->device.dram_bp);
+	printf("pages %" PRIu64 "\n", pages_count(panel->device.page_set));
+	printf("second_latency_ns %llu\n", panel->device.second.latency_ns);
+	printf("second_write_latency_ns %llu\n",
+	       panel->device.second.write_latency_ns);
+	printf("second_flush_latency_ns %llu\n",
+	       panel->device.second.flush_latency_ns);
+	printf("second_nodes %llu\n", panel->device.second.nodes);
+	printf("second_pages %" PRIu64 "\n",
+	       pages_count(panel->device.second.page_set));
 }
 
 static uint64_t parse_kbps(const char *text)
@@ -70,8 +80,8 @@ static void add_media_option(struct lab_media *media, int option,
 	if (option == OPTION_MEDIA_BANDWIDTH)
 		media->kbps = parse_kbps(text);
 	else if (option == OPTION_BANKS)
-		media->nr_banks = parse_number("--banks", text, 1,
-					       LAB_MAX_BANKS);
+		media->nr_banks = parse_in_range("--banks", text, 1,
+						 LAB_MAX_BANKS);
 	else
 		usage_error();
 }
@@ -197,7 +207,7 @@ int cmd_counts(int argc, char **argv)
 	if (argc > 2)
 		usage_error();
 	if (argc == 2)
-		first = last = parse_number("CPU", argv[1], first, last);
+		first = last = parse_in_range("CPU", argv[1], first, last);
 	for (uint64_t cpu = first; cpu <= last; cpu++)
 		add_counts(&sum, &panel->cpu[cpu]);
 

@@ -21,8 +21,8 @@ int cmd_tsc_khz(int argc, char **argv);
 __attribute__((noreturn)) void usage_error(void);
 
 uint64_t parse_latency_ns(const char *text);
-uint64_t parse_number(const char *what, const char *text, uint64_t min,
-		      uint64_t max);
+uint64_t parse_in_range(const char *what, const char *text, uint64_t min,
+			uint64_t max);
 
 /* An @out or @error of -1 leaves that stream alone. Returns the pid. */
 int spawn(char *const argv[], int out, int error);

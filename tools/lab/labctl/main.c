@@ -19,7 +19,7 @@ static const struct labctl_command {
 	{ "time", cmd_time, " -o FILE [DEVICE-OPTIONS] -- COMMAND...",
 	  "write COMMAND's elapsed_ns to FILE" },
 	{ "compare", cmd_compare,
-	  " DEVICE-OPTIONS [--runs N] [--model M] [--self-timed] [--json] [--calibrate] [--dry-run] -- COMMAND...",
+	  " DEVICE-OPTIONS [--runs N] [--model M] [--self-timed] [--json] [--calibrate] [--prepare SCRIPT] [--dry-run[=SOCKETS,CLUSTERS,CARDS]] -- COMMAND...",
 	  "time COMMAND on fast, on slow and on emulated memory" },
 	{ "trim", cmd_trim, "",
 	  "adjust the spin until a pointer chase measures the latency" },

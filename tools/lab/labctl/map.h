@@ -10,6 +10,9 @@
 /* Maps it at the first call; outside the lab, says so and exits. */
 volatile struct lab_panel *lab_panel(void);
 
+/* Likewise one of its sets of pages, numbered from 1. */
+struct lab_page_set *lab_page_set(unsigned int number);
+
 /* Summed over all CPUs. Reading it causes no miss. */
 uint64_t lab_total(enum lab_count which);
 

@@ -66,6 +66,16 @@ void setup_add(struct setup *setup, const char *option, const char *value)
 	keep_word(setup, option, value);
 	if (!strcmp(option, "device"))
 		load_preset(&setup->device, value);
+	if (!strcmp(option, "second-tier"))
+		setup->second = second_tier_load(value);
+	if (!strcmp(option, "slow-path"))
+		setup->extent.path = value;
+	if (!strcmp(option, "slow-node")) {
+		setup->extent.nodes = extent_parse_nodes("--slow-node", value);
+		/* The benchmarks that start their own targets slow one node. */
+		if (strpbrk(value, ",-"))
+			return;
+	}
 	if (strstr(option, "kernel-time")) {
 		setup->kernel_time = !strcmp(option, "kernel-time");
 		setup->no_kernel_time = !setup->kernel_time;
@@ -80,16 +90,30 @@ void setup_add(struct setup *setup, const char *option, const char *value)
 	}
 }
 
-/* A slow node's latencies are as the other socket sees them. */
-static unsigned int link_ns(const struct pmemu_device *device)
+/* The other socket's latencies are as the first sees them. */
+static unsigned int least_ns(const struct setup *setup,
+			     const struct lab_topology *topology)
 {
-	return device->has_slow_node ? LAB_REMOTE_EXTRA_NS : 0;
+	bool is_far = extent_is_other_socket(&setup->extent, topology);
+
+	return lab_native_ns(is_far ? LAB_PLACE_REMOTE : LAB_PLACE_LOCAL);
 }
 
-unsigned int setup_latency_ns(const struct setup *setup)
+unsigned int setup_latency_ns(const struct setup *setup,
+			      const struct lab_topology *topology)
 {
-	return setup->device.read_latency_ns ?:
-		       LAB_DRAM_NS + link_ns(&setup->device);
+	return setup->device.read_latency_ns ?: least_ns(setup, topology);
+}
+
+void setup_check_latency(const struct setup *setup,
+			 const struct lab_topology *topology)
+{
+	unsigned int least = least_ns(setup, topology);
+
+	if (setup_latency_ns(setup, topology) < least)
+		errx(EXIT_LAB, "the lab's latency is at least %uns%s, not %uns",
+		     least, least > LAB_DRAM_NS ? " from the other socket" : "",
+		     setup->device.read_latency_ns);
 }
 
 void setup_finish(struct setup *setup)
@@ -100,11 +124,10 @@ void setup_finish(struct setup *setup)
 	setup->prefetch |= !setup->no_prefetch &&
 			   (device->read_kbps || device->write_kbps ||
 			    setup->media.kbps);
-	if (setup_latency_ns(setup) < LAB_DRAM_NS + link_ns(device))
-		errx(EXIT_LAB, "the lab's latency is at least %uns%s, not %uns",
-		     LAB_DRAM_NS + link_ns(device),
-		     device->has_slow_node ? " from the other socket" : "",
-		     device->read_latency_ns);
+	if (setup->extent.nodes && setup->extent.path)
+		errx(EXIT_LAB, "give --slow-node or --slow-path, not both");
+	if (setup->extent.nodes & setup->second.extent.nodes)
+		errx(EXIT_LAB, "--slow-node has a node of the second tier");
 }
 
 struct knobs setup_native_knobs(const struct setup *setup)
@@ -138,19 +161,31 @@ static u64 buffer_latency_ns(const struct pmemu_device *device)
 	       (lines - 1);
 }
 
+static void place_tiers(const struct setup *setup,
+			const struct lab_topology *topology,
+			struct lab_device *knobs)
+{
+	const volatile struct lab_device *now = &lab_panel()->device;
+	/* The sets are used in turn, so that those in force can be put back. */
+	unsigned int last_set = now->second.page_set ?: now->page_set;
+	struct lab_tier first = {};
+
+	extent_place(&setup->extent, &first, &last_set);
+	knobs->page_set = first.page_set;
+	if (first.nodes)
+		knobs->dram_nodes = (BIT(lab_nr_nodes(topology)) - 1) &
+				    ~first.nodes;
+	knobs->second = setup->second.tier;
+	extent_place(&setup->second.extent, &knobs->second, &last_set);
+}
+
 struct knobs setup_knobs(const struct setup *setup)
 {
 	const struct pmemu_device *device = &setup->device;
 	const struct lab_topology topology = lab_panel()->topology;
-	unsigned int nr_nodes = lab_nr_nodes(&topology);
 	struct knobs knobs = setup_native_knobs(setup);
 
-	if (device->has_slow_node && nr_nodes == 1)
-		errx(EXIT_LAB, "--slow-node needs a lab with --nodes 2");
-	if (device->has_slow_node && device->slow_node >= nr_nodes)
-		errx(EXIT_LAB,
-		     "--slow-node: the lab's nodes are 0 to %u, not %u",
-		     nr_nodes - 1, device->slow_node);
+	setup_check_latency(setup, &topology);
 	if (setup->kernel_time && !lab_panel()->caches_kernel)
 		errx(EXIT_LAB, "--kernel-time needs a lab with --cache-kernel");
 
@@ -172,9 +207,7 @@ struct knobs setup_knobs(const struct setup *setup)
 	knobs.device.spares_kernel = setup->no_kernel_time;
 	if (device->has_slow_bp)
 		knobs.device.dram_bp = LAB_WHOLE_BP - device->slow_bp;
-	if (device->has_slow_node)
-		knobs.device.dram_nodes = (BIT(nr_nodes) - 1) &
-					  ~BIT(device->slow_node);
+	place_tiers(setup, &topology, &knobs.device);
 	return knobs;
 }
 

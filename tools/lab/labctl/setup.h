@@ -5,6 +5,7 @@
 
 #include <getopt.h>
 
+#include "tools/lab/labctl/second.h"
 #include "tools/lab/panel.h"
 #include "tools/lib/device/setting.h"
 
@@ -26,10 +27,13 @@
 		{ "share", required_argument, NULL, SETUP_OPTION },           \
 		{ "slow-node", required_argument, NULL, SETUP_OPTION },       \
 		{ "slow-fraction", required_argument, NULL, SETUP_OPTION },   \
+		{ "slow-path", required_argument, NULL, SETUP_OPTION },       \
+		{ "second-tier", required_argument, NULL, SETUP_OPTION },     \
 		{ "device", required_argument, NULL, SETUP_OPTION },          \
 		{ "kernel-time", no_argument, NULL, SETUP_OPTION },           \
 		{ "no-kernel-time", no_argument, NULL, SETUP_OPTION },        \
 		{ "best-effort", no_argument, NULL, SETUP_OPTION },           \
+		{ "pmdk", no_argument, NULL, SETUP_OPTION },                  \
 		{ "no-prefetch", no_argument, NULL, SETUP_OPTION },           \
 	{                                                                     \
 		"prefetch", no_argument, NULL, SETUP_OPTION                   \
@@ -39,6 +43,9 @@ struct setup {
 	/* The preset, and after setup_finish() the other options over it. */
 	struct pmemu_device device;
 	struct pmemu_device_edit edit;
+	/* Which memory that is, and --second-tier's device. */
+	struct extent extent;
+	struct second_tier second;
 	/* The last of --prefetch and --no-prefetch. With neither, a bandwidth turns it on. */
 	bool prefetch, no_prefetch;
 	/* The last of --kernel-time and --no-kernel-time, if any. */
@@ -60,8 +67,13 @@ void setup_add(struct setup *setup, const char *option, const char *value);
 void setup_finish(struct setup *setup);
 struct knobs setup_knobs(const struct setup *setup);
 
+/* Part of setup_knobs(), for the host, which has no panel. */
+void setup_check_latency(const struct setup *setup,
+			 const struct lab_topology *topology);
+
 /* What a chase sees: the read latency, or without one that of DRAM. */
-unsigned int setup_latency_ns(const struct setup *setup);
+unsigned int setup_latency_ns(const struct setup *setup,
+			      const struct lab_topology *topology);
 
 /* DRAM, behind the same prefetcher. */
 struct knobs setup_native_knobs(const struct setup *setup);

@@ -25,19 +25,24 @@ uint64_t argument_number(int argc, char **argv, const char *name)
 	return strtoull(argument(argc, argv, name), NULL, 10);
 }
 
+_Static_assert(sizeof(struct lab_panel) <= LAB_PAGE_SETS_OFFSET,
+	       "the panel ends before the sets of pages");
+
 static int map_panel(const char *path)
 {
+	size_t size = LAB_PAGE_SETS_OFFSET +
+		      LAB_NR_PAGE_SETS * sizeof(struct lab_page_set);
 	int fd = open(path, O_RDWR | O_CLOEXEC);
 	void *map;
 
 	if (fd < 0)
 		return -1;
-	map = mmap(NULL, sizeof(struct lab_panel), PROT_READ | PROT_WRITE,
-		   MAP_SHARED, fd, 0);
+	map = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	close(fd);
 	if (map == MAP_FAILED)
 		return -1;
 	machine.panel = map;
+	machine.page_sets = (void *)((char *)map + LAB_PAGE_SETS_OFFSET);
 	return 0;
 }
 

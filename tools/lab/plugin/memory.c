@@ -12,10 +12,16 @@
 #include "tools/lab/plugin/media.h"
 #include "tools/lab/plugin/queue.h"
 
+enum tier {
+	TIER_NATIVE,
+	TIER_DEVICE,
+	TIER_SECOND,
+};
+
 struct home {
 	unsigned int node;
 	enum lab_place place;
-	bool slow;
+	enum tier tier;
 };
 
 struct machine machine;
@@ -37,18 +43,57 @@ static bool is_dram_page(uint64_t paddr, uint64_t dram_bp)
 	return dram_bp && paddr / PAGE_BYTES * dram_bp % LAB_WHOLE_BP < dram_bp;
 }
 
-static struct home home_of(const struct access *access, uint64_t paddr)
+static bool is_in_set(uint64_t set, uint64_t paddr)
+{
+	/* See is_ram() for the gap after each node. */
+	uint64_t gaps = paddr / (2 * machine.node_bytes) * machine.node_bytes;
+	uint64_t page = (paddr - gaps) / PAGE_BYTES;
+
+	return set <= LAB_NR_PAGE_SETS && page < LAB_MAX_PAGES &&
+	       machine.page_sets[set - 1].words[page / 64] >> page % 64 & 1;
+}
+
+static enum tier tier_of(const struct access *access, unsigned int node,
+			 uint64_t paddr)
 {
 	const volatile struct lab_device *device = &machine.panel->device;
+	uint64_t set = device->page_set, second_set = device->second.page_set;
+
+	if (access->kernel && device->spares_kernel)
+		return TIER_NATIVE;
+	if (device->second.nodes >> node & 1 ||
+	    (second_set && is_in_set(second_set, paddr)))
+		return TIER_SECOND;
+	if (device->dram_nodes >> node & 1 ||
+	    is_dram_page(paddr, device->dram_bp) ||
+	    (set && !is_in_set(set, paddr)))
+		return TIER_NATIVE;
+	return TIER_DEVICE;
+}
+
+static struct home home_of(const struct access *access, uint64_t paddr)
+{
 	struct home home;
 
 	home.node = machine.topology.first_memory +
 		    paddr / (2 * machine.node_bytes);
 	home.place = machine.places[access->cpu][home.node];
-	home.slow = !(device->dram_nodes >> home.node & 1) &&
-		    !is_dram_page(paddr, device->dram_bp) &&
-		    !(access->kernel && device->spares_kernel);
+	home.tier = tier_of(access, home.node, paddr);
 	return home;
+}
+
+/* The latencies of a home that is not native. */
+static struct lab_tier latencies_of(struct home home)
+{
+	const volatile struct lab_panel *panel = machine.panel;
+
+	if (home.tier == TIER_SECOND)
+		return panel->device.second;
+	return (struct lab_tier){
+		.latency_ns = panel->latency_ns,
+		.write_latency_ns = panel->device.write_latency_ns,
+		.flush_latency_ns = panel->device.flush_latency_ns,
+	};
 }
 
 static struct home visit_home(const struct access *access, enum lab_count kind,
@@ -68,11 +113,13 @@ static uint64_t read_line(const struct access *access, enum lab_count kind,
 	volatile struct lab_panel *panel = machine.panel;
 	struct home home = visit_home(access, kind, paddr);
 	uint64_t ns = lab_native_ns(home.place), wait_ns;
-	uint64_t device_ns = panel->latency_ns;
+	uint64_t device_ns = latencies_of(home).latency_ns;
 
 	panel->cpu[access->cpu].home_reads[home.node]++;
-	if (!home.slow)
+	if (home.tier == TIER_NATIVE)
 		return ns;
+	if (home.tier == TIER_SECOND)
+		return MAX(device_ns, ns);
 	if (media_take_buffered(access, paddr, &wait_ns)) {
 		if (panel->device.media.buffer_latency_ns)
 			device_ns = panel->device.media.buffer_latency_ns;
@@ -97,9 +144,9 @@ static uint64_t write_line(const struct access *access, struct home home,
 
 	panel->cpu[access->cpu].home_writes[home.node]++;
 	/* DRAM's controller buffers it, so that nothing waits. */
-	if (!home.slow)
+	if (home.tier == TIER_NATIVE)
 		return 0;
-	if (may_merge && media_merge_write(paddr))
+	if (home.tier == TIER_SECOND || (may_merge && media_merge_write(paddr)))
 		return ns;
 	/* It pays now for the block that will be written when it leaves the buffer. */
 	panel->cpu[access->cpu].media_writes++;
@@ -117,8 +164,10 @@ static uint64_t write_line(const struct access *access, struct home home,
  */
 static uint64_t evict(const struct access *access, uint64_t paddr)
 {
-	return write_line(access, visit_home(access, LAB_WRITEBACKS, paddr),
-			  paddr, machine.panel->device.write_latency_ns, false);
+	struct home home = visit_home(access, LAB_WRITEBACKS, paddr);
+
+	return write_line(access, home, paddr,
+			  latencies_of(home).write_latency_ns, false);
 }
 
 uint64_t memory_fill(const struct access *access, enum lab_count kind,
@@ -134,9 +183,9 @@ uint64_t memory_fill(const struct access *access, enum lab_count kind,
 uint64_t memory_write_through(const struct access *access)
 {
 	struct home home = home_of(access, access->paddr);
+	const struct lab_tier tier = latencies_of(home);
 	uint64_t ns = write_line(access, home, access->paddr,
-				 machine.panel->device.write_latency_ns ?:
-					 machine.panel->latency_ns,
+				 tier.write_latency_ns ?: tier.latency_ns,
 				 true);
 
 	counts_of(access)[LAB_NT_LINES]++;
@@ -145,6 +194,8 @@ uint64_t memory_write_through(const struct access *access)
 
 uint64_t memory_flush(const struct access *access, uint64_t paddr)
 {
-	return write_line(access, visit_home(access, LAB_WRITEBACKS, paddr),
-			  paddr, machine.panel->device.flush_latency_ns, true);
+	struct home home = visit_home(access, LAB_WRITEBACKS, paddr);
+
+	return write_line(access, home, paddr,
+			  latencies_of(home).flush_latency_ns, true);
 }

@@ -13,6 +13,7 @@
 /* Set before the guest starts. */
 struct machine {
 	volatile struct lab_panel *panel;
+	const volatile struct lab_page_set *page_sets;
 	struct lab_topology topology;
 	/* Of each node that has memory. */
 	uint64_t node_bytes;
