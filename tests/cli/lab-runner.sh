@@ -36,6 +36,7 @@ check_exit "so is a CPU that the machine cannot have" 125 'spr or gnr, not icx' 
 	"${lab[@]}" --machine spr-snc-cxl --cpu icx -- true
 check_exit "and CPUs that its nodes cannot share" 125 'multiple of 4' \
 	"${lab[@]}" --machine zen4-nps4 --smp 2 -- true
+check_exit "and fake nodes beside real ones" 125 'has one node' "${lab[@]}" --fake-nodes 2 --nodes 2 -- true
 check_exit "and a quirk of another CPU" 125 'needs --cpu adl' "${lab[@]}" --quirk low-power-core -- true
 check_exit "and out-of-order cores that would not be timed" 125 'drop it, or --no-spin' "${lab[@]}" --overlap -- true
 check_exit "or that the CPU lacks" 125 'no out-of-order core' tools/lab/pmemu-lab run --overlap --cpu bnl -- true
@@ -47,5 +48,7 @@ check_exit "it names a bad figure before it boots" 125 "--write-bandwidth: .*'2'
 check_exit "and an unknown preset" 125 '--device: .*optane-100' "${compare[@]}" --device optane-10 -- true
 check_exit "and a slow node that is faster than the other socket" 125 'at least 160ns' \
 	"${compare[@]}" --nodes 2 --slow-node 1 --latency 120ns -- true
+check_exit "and a bad list of nodes" 125 "--slow-node: .*'x'" \
+	"${compare[@]}" --fake-nodes 2 --slow-node 1,x --latency 300ns -- true
 
 finish
