@@ -122,6 +122,7 @@ struct lab_record {
 #define LAB_NR_PEBS 4
 /* This watcher only keeps the count of L1 misses going. */
 #define LAB_L1_WATCHER LAB_NR_PEBS
+#define LAB_IBS_WATCHER (LAB_NR_PEBS + 1)
 #define LAB_NR_WATCHERS 8
 
 /* A watcher's byte: in which modes it watches, and what. */
@@ -130,6 +131,25 @@ struct lab_record {
 #define LAB_WATCH_L3_MISSES 0x04
 #define LAB_WATCH_L1_MISSES 0x08
 #define LAB_WATCH_STORES 0x10
+#define LAB_WATCH_OPS 0x20
+
+/* The count starts again from a random number below this. */
+#define LAB_IBS_RANDOM 128
+
+/**
+ * struct lab_ibs - AMD's op sampling. It stands still while it has a valid record.
+ * @count: goes up
+ * @max: the count at which an op is tagged
+ * @rate: to count cycles, their rate in eighths of the TSC's; 0 to count ops
+ * @counted_at: the TSC up to which cycles are counted
+ * @misses_only: a tagged op that does not go to memory is dropped
+ * @tagged: the tagged op's place in the running block, from 1; or 0
+ * @record: of that op
+ */
+struct lab_ibs {
+	__u64 count, max, rate, counted_at, misses_only, tagged;
+	struct lab_record record;
+};
 
 /**
  * struct lab_cpu_sampler - a CPU's address sampling; used on that CPU
@@ -139,6 +159,7 @@ struct lab_record {
  * @pebs_enabled: a mask of the counters that may write a record
  * @pebs_left: each counter's events from now to the one that it records
  * @pebs: its record
+ * @ibs: runs while its watcher is set
  */
 struct lab_cpu_sampler {
 	union {
@@ -148,6 +169,7 @@ struct lab_cpu_sampler {
 	__u64 l1_misses[2];
 	__u64 pebs_enabled, pebs_left[LAB_NR_PEBS];
 	struct lab_record pebs[LAB_NR_PEBS];
+	struct lab_ibs ibs;
 } __attribute__((aligned(128)));
 
 /* In kernel mode. None includes the shim's or pmemu_lab.ko's own work. */

@@ -76,8 +76,9 @@ static void load_in_kernel(size_t nr_lines)
 {
 	int file = memfd_create("lines", 0);
 
-	for (size_t done = 0; done < STEPS; done += nr_lines)
-		if (pwrite(file, lines, nr_lines * LINE, 0) < 0)
+	/* A page at a time, as Linux 6.12 probes the rest of a longer buffer for each. */
+	for (size_t done = 0; done < STEPS; done += PAGE / LINE)
+		if (pwrite(file, lines[done % nr_lines], PAGE, 0) < 0)
 			err(1, "write");
 }
 

@@ -121,15 +121,17 @@ static void on_kernel_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
 	touch(cpu, info, vaddr, true, site);
 }
 
-static void on_user_block(unsigned int cpu, void *nr_insns)
+static void on_user_block(unsigned int cpu, void *site)
 {
 	struct core *core = &cores[cpu];
 
-	machine.panel->cpu[cpu].count[LAB_INSTRUCTIONS] += (uintptr_t)nr_insns;
+	machine.panel->cpu[cpu].count[LAB_INSTRUCTIONS] += site_number(site);
 	if (!core->user_since) {
 		core->user_since = __rdtsc();
 		cache_clear_filter(&core->cache);
 	}
+	if (sampler_watches(cpu, LAB_WATCH_OPS))
+		sampler_block(core, cpu, site);
 	if (core->interrupt_at && __rdtsc() >= core->interrupt_at)
 		overflow_deliver(core, cpu);
 }
@@ -165,7 +167,7 @@ static void on_op_block(unsigned int cpu, void *data)
 		pipeline->has_counted = false;
 		check_alarms(cpu, false);
 	}
-	on_user_block(cpu, (void *)block->nr_ops);
+	on_user_block(cpu, site_of(block->vaddr, block->nr_ops));
 }
 
 static void on_kernel_entry(unsigned int cpu,
@@ -219,10 +221,11 @@ static void watch_accesses(const struct qemu_block *block, qemu_access_fn *fn)
 
 static void instrument_user(struct qemu_block *block)
 {
-	uintptr_t nr_insns = qemu_plugin_tb_n_insns(block);
+	void *site = site_of(qemu_plugin_tb_vaddr(block),
+			     qemu_plugin_tb_n_insns(block));
 
-	qemu_plugin_register_vcpu_tb_exec_cb(
-		block, on_user_block, QEMU_NO_REGISTERS, (void *)nr_insns);
+	qemu_plugin_register_vcpu_tb_exec_cb(block, on_user_block,
+					     QEMU_NO_REGISTERS, site);
 	watch_accesses(block, on_user_access);
 }
 

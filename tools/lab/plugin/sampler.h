@@ -42,8 +42,11 @@ static inline bool sampler_is_on(unsigned int cpu)
 
 static inline bool sampler_wants_hit(unsigned int cpu, bool store)
 {
-	return sampler_watches(cpu, store * LAB_WATCH_STORES);
+	return sampler_watches(cpu, store * LAB_WATCH_STORES | LAB_WATCH_OPS);
 }
+
+/* At the start of a block of user code, while ops are watched. */
+void sampler_block(struct core *core, unsigned int cpu, const void *site);
 
 /* For an access that the cache's filter took. */
 void sampler_hit(struct core *core, unsigned int cpu, uint64_t vaddr,

@@ -55,10 +55,10 @@ static const struct lab_cpu cpus[] = {
 	{ "gnr", 5, &lab_redwood_cove, &lab_gnr_uncore, .pebs = true },
 	{ "adl", 5, &lab_golden_cove_client, NULL, &lab_gracemont,
 	  .pebs = true },
-	{ "zen3", 0, &lab_zen3 },
-	{ "zen4", 0, &lab_zen4, .amd_v2 = true },
+	{ "zen3", 0, &lab_zen3, .ibs = true },
+	{ "zen4", 0, &lab_zen4, .amd_v2 = true, .ibs = true },
 	/* Zen 5 renames some of these events, and encodes them as before. */
-	{ "zen5", 0, &lab_zen4, .amd_v2 = true },
+	{ "zen5", 0, &lab_zen4, .amd_v2 = true, .ibs = true },
 	{ "unknown", 4, &lab_skylake },
 	{ "v6", 6, &lab_golden_cove },
 };

@@ -15,6 +15,7 @@
  * @small_core: on a hybrid part, that of the CPUs with odd numbers
  * @amd_v2: AMD's PerfMonV2, which has a global control
  * @pebs: the lab has PEBS for @core
+ * @ibs: and AMD's op sampling, which has Zen 4's extensions where @amd_v2 is set
  */
 struct lab_cpu {
 	const char *name;
@@ -22,7 +23,7 @@ struct lab_cpu {
 	const struct lab_core *core;
 	const struct lab_uncore *uncore;
 	const struct lab_core *small_core;
-	bool amd_v2, pebs;
+	bool amd_v2, pebs, ibs;
 };
 
 /* The one being simulated, once lab_cpu_choose() has returned true. */

@@ -9,6 +9,7 @@
 #include <trace/events/power.h>
 
 #include "tools/lab/silicon/debugfs.h"
+#include "tools/lab/silicon/ibs.h"
 #include "tools/lab/silicon/perf.h"
 #include "tools/lab/silicon/pins.h"
 #include "tools/lab/silicon/rivals.h"
@@ -134,9 +135,12 @@ static int __init lab_init(void)
 	err = lab_perf_init();
 	if (err)
 		goto err_sampling;
-	err = lab_watchdog_set(watchdog);
+	err = lab_ibs_init();
 	if (err)
 		goto err_perf;
+	err = lab_watchdog_set(watchdog);
+	if (err)
+		goto err_ibs;
 	err = register_trace_suspend_resume(on_suspend_step, NULL);
 	if (err)
 		goto err_rivals;
@@ -145,6 +149,8 @@ static int __init lab_init(void)
 
 err_rivals:
 	lab_rivals_exit();
+err_ibs:
+	lab_ibs_exit();
 err_perf:
 	lab_perf_exit();
 err_sampling:
@@ -162,6 +168,7 @@ static void __exit lab_exit(void)
 	unregister_trace_suspend_resume(on_suspend_step, NULL);
 	tracepoint_synchronize_unregister();
 	lab_rivals_exit();
+	lab_ibs_exit();
 	lab_perf_exit();
 	lab_sampling_exit();
 	lab_signals_exit();

@@ -5,6 +5,7 @@
 #include <linux/version.h>
 #include <asm/nmi.h>
 
+#include "tools/lab/silicon/ibs.h"
 #include "tools/lab/silicon/pebs.h"
 #include "tools/lab/silicon/perf.h"
 
@@ -158,6 +159,8 @@ static int event_init(struct perf_event *event)
 		return -ENOENT;
 	if (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, &driver->cpus))
 		return -ENOENT;
+	if (event->attr.precise_ip && lab_model->ibs)
+		return lab_ibs_forward(event);
 	err = encode(event, driver->core);
 	if (!err && (is_sampling_event(event) || event->attr.precise_ip))
 		err = prepare_sampling(event, driver->core);

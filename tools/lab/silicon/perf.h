@@ -51,6 +51,9 @@ void lab_sampling_reload(struct perf_event *event);
 bool lab_sampling_report(struct perf_event *event,
 			 struct perf_sample_data *data, struct pt_regs *regs);
 
+/* Tells perf how long a handler took, since that reading of sched_clock(). */
+void lab_sampling_took(u64 start_ns);
+
 /* The code that perf makes up for the fixed counter of reference cycles. */
 #define LAB_PERF_REF_CYCLES 0x0300
 

@@ -71,6 +71,11 @@ bool lab_sampling_report(struct perf_event *event,
 	return report_overflow(event, data, regs);
 }
 
+void lab_sampling_took(u64 start_ns)
+{
+	report_duration(sched_clock() - start_ns);
+}
+
 static bool has_overflowed(const struct perf_event *event)
 {
 	return local64_read(&event->hw.prev_count) <=
@@ -156,7 +161,7 @@ static int on_nmi(unsigned int type, struct pt_regs *regs)
 		lab_perf_write_msr(lab_is_amd() ? LAB_MSR_AMD_STATUS_RESET :
 						  LAB_MSR_STATUS_RESET,
 				   overflowed);
-	report_duration(sched_clock() - start_ns);
+	lab_sampling_took(start_ns);
 	/* After more than one, Linux expects that the next NMI may find nothing. */
 	return hweight64(overflowed) + was_late;
 }
