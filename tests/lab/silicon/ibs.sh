@@ -13,7 +13,7 @@
 ibs=type=$(</sys/bus/event_source/devices/ibs_op/type)
 ops=0x80000 misses_only=0x10000 node=1
 
-open() { numactl -m $node taskset -c 1 silicon-address "$1" "$ibs" config=$ops period=2048 "${@:2}"; }
+open() { numactl -m "$node" taskset -c 1 silicon-address "$1" "$ibs" config="$ops" period=2048 "${@:2}"; }
 sample() { figures=$(must open "$@"); }
 figure() { lookup "$figures" "$1"; }
 refused() { check_exit "$1" 1 "$2" open load-l1 "${@:3}"; }
