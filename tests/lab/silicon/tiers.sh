@@ -27,8 +27,8 @@ slowed() {
 }
 
 # The node of CPU 1, and the two others.
-near=0 far=1
-[[ -z $PMEMU_LAB_MACHINE ]] || near=1 far=0
+near=0 beside=1
+[[ -z $PMEMU_LAB_MACHINE ]] || near=1 beside=0
 must taskset -pc 1 $$ >/dev/null
 must mkdir -p $files/below
 must numactl --membind $near fallocate -l 4M $files/below/file
@@ -42,9 +42,9 @@ devices = {
 END
 
 slowed "a slow node" 100 "--latency 500ns --slow-node 2" -s 2 chase 25
-slowed "a list of them" 300 "--latency 500ns --slow-node $far,2" -s $far -t 2 chase 50 25
-slowed "a second tier, by node" 300 "--latency 500ns --slow-node $far --second-tier node" \
-	-s $far -t 2 chase 25 25
+slowed "a list of them" 300 "--latency 500ns --slow-node $beside,2" -s $beside -t 2 chase 50 25
+slowed "a second tier, by node" 300 "--latency 500ns --slow-node $beside --second-tier node" \
+	-s $beside -t 2 chase 25 25
 slowed "pages are slow where they have moved to" 200 "--latency 500ns --slow-node 2" -s 2 move 0
 
 by_path="--latency 500ns --slow-path $files"
