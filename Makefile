@@ -67,8 +67,8 @@ help:
 	@echo 'make coverage     line coverage of the programs and libraries'
 	@echo 'make checkpatch   the kernel tree KSRC=DIR checks the module; or coccicheck'
 	@echo 'make bench        accuracy and cost; its parts are bench-model, -accuracy,'
-	@echo '                  -cpus, -machines, -device, -patterns, -curves, -cost, -alloc'
-	@echo '                  and -inline'
+	@echo '                  -cpus, -machines, -device, -patterns, -curves, -tiers, -cost,'
+	@echo '                  -alloc and -inline'
 	@echo 'make bench-scale  the time of requests with 10,000 threads or 1,000 targets'
 	@echo 'make clean        remove $(BUILD)/, with the kernels of the lab'
 	@echo

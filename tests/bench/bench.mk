@@ -47,7 +47,7 @@ bench-accuracy: bench-programs libraries
 
 BENCHMARKS := bench-model bench-accuracy \
 	      bench-cpus bench-machines bench-device \
-	      bench-patterns bench-fraction bench-cost bench-alloc bench-inline
+	      bench-patterns bench-fraction bench-tiers bench-cost bench-alloc bench-inline
 
 # One after another even under -j: nothing may run beside a timed guest.
 bench:
