@@ -34,6 +34,8 @@ struct core {
 	/* When the last line that L2 waits for arrives. */
 	uint64_t l2_busy_until;
 	struct backlog backlog;
+	/* Whether sampling needs its hits. Only the kernel can change that. */
+	bool samples_user_hits;
 	struct cache cache;
 	struct stream streams[NR_STREAMS];
 	struct combiner combiner;

@@ -73,18 +73,40 @@ static __attribute__((noinline)) void look_up(unsigned int cpu, uint32_t info,
 		check_alarms(cpu, kernel);
 }
 
+static __attribute__((noinline)) void touch_sampled(unsigned int cpu,
+						    uint32_t info,
+						    uint64_t vaddr,
+						    const void *site,
+						    bool kernel)
+{
+	bool store = info & store_bit;
+
+	if (!cache_filter_hit(&cores[cpu].cache, vaddr, store))
+		look_up(cpu, info, vaddr, kernel, site);
+	else if (store || sampler_watches(cpu, LAB_WATCH_OPS))
+		sampler_hit(&cores[cpu], cpu, vaddr, store, kernel, site);
+}
+
 static inline __attribute__((always_inline)) void touch(unsigned int cpu,
 							uint32_t info,
 							uint64_t vaddr,
 							bool kernel,
 							const void *site)
 {
-	bool store = info & store_bit;
-
-	if (!cache_filter_hit(&cores[cpu].cache, vaddr, store))
+	if (kernel ? sampler_wants_hits(cpu) : cores[cpu].samples_user_hits)
+		touch_sampled(cpu, info, vaddr, site, kernel);
+	else if (!cache_filter_hit(&cores[cpu].cache, vaddr, info & store_bit))
 		look_up(cpu, info, vaddr, kernel, site);
-	else if (sampler_wants_hit(cpu, store))
-		sampler_hit(&cores[cpu], cpu, vaddr, store, kernel, site);
+}
+
+/* Apart, so that a hit saves no registers. */
+static __attribute__((noinline)) void touch_after_backlog(unsigned int cpu,
+							  uint32_t info,
+							  uint64_t vaddr,
+							  const void *site)
+{
+	overflow_check(&cores[cpu], cpu, false);
+	touch(cpu, info, vaddr, false, site);
 }
 
 static void on_user_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
@@ -97,8 +119,9 @@ static void on_user_access(unsigned int cpu, uint32_t info, uint64_t vaddr,
 	if (in_kernel_half(vaddr))
 		return;
 	if (core_retire(core, machine.panel->cpu[cpu].count, store))
-		overflow_check(core, cpu, false);
-	touch(cpu, info, vaddr, false, site);
+		touch_after_backlog(cpu, info, vaddr, site);
+	else
+		touch(cpu, info, vaddr, false, site);
 }
 
 /* Nothing clears the filter under --no-spin, so it cannot be used. */
@@ -129,8 +152,9 @@ static void on_user_block(unsigned int cpu, void *site)
 	if (!core->user_since) {
 		core->user_since = __rdtsc();
 		cache_clear_filter(&core->cache);
+		core->samples_user_hits = sampler_wants_hits(cpu);
 	}
-	if (sampler_watches(cpu, LAB_WATCH_OPS))
+	if (core->samples_user_hits && sampler_watches(cpu, LAB_WATCH_OPS))
 		sampler_block(core, cpu, site);
 	if (core->interrupt_at && __rdtsc() >= core->interrupt_at)
 		overflow_deliver(core, cpu);

@@ -40,9 +40,9 @@ static inline bool sampler_is_on(unsigned int cpu)
 	return sampler_watches(cpu, UINT8_MAX);
 }
 
-static inline bool sampler_wants_hit(unsigned int cpu, bool store)
+static inline bool sampler_wants_hits(unsigned int cpu)
 {
-	return sampler_watches(cpu, store * LAB_WATCH_STORES | LAB_WATCH_OPS);
+	return sampler_watches(cpu, LAB_WATCH_STORES | LAB_WATCH_OPS);
 }
 
 /* At the start of a block of user code, while ops are watched. */
