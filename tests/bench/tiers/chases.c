@@ -22,7 +22,7 @@ static int64_t time_chase(struct chain *chain, long steps)
 int64_t run_chase(char *const *words, long steps)
 {
 	int slow_pct = number(words[0], 0, 100);
-	struct chain chain;
+	struct chain chain = {};
 
 	make_chain(&chain, slow_pct,
 		   words[1] ? number(words[1], 0, 100 - slow_pct) : 0);
@@ -32,7 +32,7 @@ int64_t run_chase(char *const *words, long steps)
 int64_t run_switch(char *const *words, long steps)
 {
 	int slow_pct = number(words[0], 0, 100);
-	struct chain before, after;
+	struct chain before = {}, after = {};
 	int64_t start;
 
 	make_chain(&after, 100 - slow_pct, 0);
@@ -45,7 +45,7 @@ int64_t run_switch(char *const *words, long steps)
 
 int64_t run_move(char *const *words, long steps)
 {
-	struct chain chain;
+	struct chain chain = {};
 	int64_t start;
 
 	make_chain(&chain, number(words[0], 0, 100), 0);
@@ -110,7 +110,7 @@ int64_t run_functions(char *const *words __attribute__((unused)), long steps)
 int64_t run_mappings(char *const *words, long steps)
 {
 	int nr_pairs = number(words[0], 2, MAX_MAPPINGS) / 2;
-	struct chain chain;
+	struct chain chain = {};
 	int nr_pages = 0;
 
 	for (int pair = 1; pair <= nr_pairs; pair++) {

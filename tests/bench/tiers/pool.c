@@ -36,6 +36,19 @@ static int link_records(PMEMobjpool *pool, void *root,
 	return 0;
 }
 
+static struct record *records_of(PMEMobjpool *pool)
+{
+	PMEMoid root = OID_NULL;
+
+	if (pool)
+		root = pmemobj_root_construct(pool,
+					      RECORDS * sizeof(struct record),
+					      link_records, NULL);
+	if (OID_IS_NULL(root))
+		errx(1, "%s", pmemobj_errormsg());
+	return pmemobj_direct(root);
+}
+
 /* A step that fails aborts the transaction, and its end then fails too. */
 static int update(PMEMobjpool *pool, struct record *record)
 {
@@ -67,7 +80,7 @@ static void take_steps(PMEMobjpool *pool, struct record *records, long steps)
 
 int main(int argc, char **argv)
 {
-	struct record *records = NULL;
+	struct record *records;
 	PMEMobjpool *pool;
 	int64_t start;
 
@@ -75,11 +88,7 @@ int main(int argc, char **argv)
 		errx(2, "usage: tiers-pool POOL STEPS");
 	pool = pmemobj_open(argv[1], LAYOUT) ?:
 		       pmemobj_create(argv[1], LAYOUT, 0, 0600);
-	if (pool)
-		records = pmemobj_direct(pmemobj_root_construct(
-			pool, RECORDS * sizeof(*records), link_records, NULL));
-	if (!records)
-		errx(1, "%s: %s", argv[1], pmemobj_errormsg());
+	records = records_of(pool);
 	map_memory();
 
 	/* Once through the records, so that no page fault is timed. */

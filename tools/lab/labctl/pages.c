@@ -31,11 +31,12 @@ static void add_frame(struct lab_page_set *pages, uint64_t frame)
 	/* A PC with RAM above 4 GB has none in the gigabyte below that. */
 	uint64_t page = frame < 4 * PAGES_PER_GB ? frame : frame - PAGES_PER_GB;
 
-	if (page >= LAB_MAX_PAGES)
+	if (page < LAB_MAX_PAGES)
+		pages->words[page / 64] |= 1ULL << page % 64;
+	else
 		errx(EXIT_LAB,
 		     "a slow path or fake node needs a lab with --memory %dG or less",
 		     LAB_MAX_PAGES / PAGES_PER_GB);
-	pages->words[page / 64] |= 1ULL << page % 64;
 }
 
 static void add_mapping(struct lab_page_set *pages, const char *start,
