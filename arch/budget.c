@@ -71,10 +71,12 @@ static u32 traffic_signals(const struct search *search)
 
 static u32 device_signals(const struct search *search)
 {
+	const struct pmemu_device *second = search->wish->second;
 	const struct pmemu_device *device = search->device;
 	u32 signals = 0;
 
-	if (device->read_kbps || search->writes)
+	if (device->read_kbps || (second && second->read_kbps) ||
+	    search->writes)
 		signals |= traffic_signals(search);
 	if (search->writes && !search->has_uncore)
 		signals |= PMEMU_SIGNAL(DIRTY_LINES);
@@ -186,8 +188,10 @@ static bool try_signals(const struct search *search,
 			struct pmemu_budget *budget)
 {
 	const struct pmemu_ranking ranking = ranking_of(search, search->usable);
+	/* Samples tell the nodes apart themselves. */
 	u32 far = search->supply->has_far_memory &&
-				  !search->device->has_slow_node ?
+				  !search->device->has_slow_node &&
+				  !pmemu_device_is_sampled(search->device) ?
 			  FAR_SHARE :
 			  0;
 	unsigned int rank = PMEMU_RANK_LOADS;
@@ -243,15 +247,22 @@ static bool is_crowded(const struct search *search,
 	       (lost & PMEMU_SIGNAL(FAR_FILLS) && !search->wish->is_bound);
 }
 
+static bool charges_writes(const struct pmemu_device *device,
+			   const struct pmemu_calibration *calibration)
+{
+	return device->write_kbps ||
+	       pmemu_extra_ps(device->write_latency_ns, calibration) >
+		       pmemu_extra_ps(device->read_latency_ns, calibration);
+}
+
 static bool try_device(struct search *search, struct pmemu_budget *budget)
 {
-	const struct pmemu_calibration *calibration = search->wish->calibration;
 	const struct pmemu_device *device = search->device;
+	const struct pmemu_wish *wish = search->wish;
 
-	search->writes = device->write_kbps ||
-			 pmemu_extra_ps(device->write_latency_ns, calibration) >
-				 pmemu_extra_ps(device->read_latency_ns,
-						calibration);
+	search->writes = charges_writes(device, wish->calibration) ||
+			 (wish->second &&
+			  charges_writes(wish->second, wish->calibration));
 	search->has_uncore = search->writes &&
 			     (!device->has_slow_node ||
 			      search->supply->writes_are_by_home) &&

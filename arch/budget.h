@@ -43,6 +43,7 @@ struct pmemu_supply {
  * struct pmemu_wish - what a target asks for, besides its device
  * @model: may be PMEMU_MODEL_DEFAULT
  * @calibration: of its memory
+ * @second: the device of its second tier, of which nothing is left out; or NULL
  * @broken_signals: those that miscount here
  * @idle_signals: those that see none of this machine's memory
  * @misses_prefetches: the count of lines lacks many prefetches
@@ -52,6 +53,7 @@ struct pmemu_supply {
 struct pmemu_wish {
 	enum pmemu_model_id model;
 	const struct pmemu_calibration *calibration;
+	const struct pmemu_device *second;
 	u32 broken_signals;
 	u32 idle_signals;
 	bool misses_prefetches;

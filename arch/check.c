@@ -11,13 +11,35 @@ static void check_refinements(const struct pmemu_device *device,
 		pmemu_refuse(why, PMEMU_REASON_LATENCY_RANGE);
 }
 
-static void check_fraction(const struct pmemu_device *device,
-			   struct pmemu_refusal *why)
+bool pmemu_path_is_plain(const char *path)
+{
+	const char *name;
+
+	if (!strcmp(path, "/"))
+		return true;
+	if (*path != '/')
+		return false;
+	do {
+		name = path + 1;
+		path = strchrnul(name, '/');
+		/* Empty, "." or "..". */
+		if (path - name <= 2 && !strncmp(name, "..", path - name))
+			return false;
+	} while (*path);
+	return true;
+}
+
+static void check_memory(const struct pmemu_device *device,
+			 struct pmemu_refusal *why)
 {
 	if (device->slow_bp > PMEMU_WHOLE_BP)
 		pmemu_refuse(why, PMEMU_REASON_FRACTION_RANGE);
-	if (device->has_slow_bp && device->has_slow_node)
+	if (device->has_slow_bp && pmemu_device_names_memory(device))
 		pmemu_refuse(why, PMEMU_REASON_FRACTION_AND_NODE);
+	if (device->has_slow_node && pmemu_device_is_sampled(device))
+		pmemu_refuse(why, PMEMU_REASON_COUNTED_AND_SAMPLED);
+	if (*device->slow_path && !pmemu_path_is_plain(device->slow_path))
+		pmemu_refuse(why, PMEMU_REASON_SLOW_PATH);
 }
 
 void pmemu_check_figures(const struct pmemu_device *device,
@@ -39,11 +61,25 @@ void pmemu_check_figures(const struct pmemu_device *device,
 			pmemu_refuse(why, PMEMU_REASON_BANDWIDTH_RANGE);
 	}
 	check_refinements(device, why);
-	check_fraction(device, why);
+	check_memory(device, why);
 	if (!(given & PMEMU_COSTS))
 		pmemu_refuse(why, PMEMU_REASON_NO_DEVICE);
 	else if (*device->share && !(given & PMEMU_BANDWIDTHS))
 		pmemu_refuse(why, PMEMU_REASON_NOTHING_TO_SHARE);
+}
+
+void pmemu_check_tiers(const struct pmemu_device *first,
+		       const struct pmemu_device *second,
+		       struct pmemu_refusal *why)
+{
+	if (!pmemu_device_is_sampled(first) || !pmemu_device_is_sampled(second))
+		pmemu_refuse(why, PMEMU_REASON_TIER_WITHOUT_MEMORY);
+	if (first->slow_nodes & second->slow_nodes ||
+	    (first->slow_pmalloc && second->slow_pmalloc) ||
+	    (*first->slow_path && !strcmp(first->slow_path, second->slow_path)))
+		pmemu_refuse(why, PMEMU_REASON_TIERS_OVERLAP);
+	if (*second->share || *second->second_tier)
+		pmemu_refuse(why, PMEMU_REASON_SECOND_TIER_SCOPE);
 }
 
 static bool is_latency_ps(u32 ps)

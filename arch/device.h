@@ -37,6 +37,7 @@ _Static_assert((3 PMEMU_ACCOUNTS(PMEMU_ROW_BIT)) ==
 #define PMEMU_FRACTION_MEMBER(member) PMEMU_NODE_MEMBER(member)
 #define PMEMU_FLAG_MEMBER(member) bool member;
 #define PMEMU_STRING_MEMBER(member) char member[PMEMU_NAME_MAX + 1];
+#define PMEMU_PATH_MEMBER(member) char member[PMEMU_SLOW_PATH_MAX + 1];
 #define PMEMU_SCOPE_MEMBER(number, attr, member, kind, ...) \
 	PMEMU_##kind##_MEMBER(member)
 
@@ -64,6 +65,7 @@ struct pmemu_device {
 	u32 optional;
 	PMEMU_DEVICE_FRACTIONS(PMEMU_SCOPE_MEMBER)
 	PMEMU_DEVICE_SCOPE(PMEMU_SCOPE_MEMBER)
+	u64 slow_nodes;
 	/* For the tools: without this or kernel_time, the machine's default holds. */
 	bool no_kernel_time;
 	char name[PMEMU_NAME_MAX + 1];
@@ -98,6 +100,33 @@ static inline bool pmemu_device_is_interleaved(
 	const struct pmemu_device *device)
 {
 	return pmemu_device_slow_bp(device) < PMEMU_WHOLE_BP;
+}
+
+/* libpmemu's heap stands for a pool, so it is slow wherever a path is. */
+static inline bool pmemu_device_has_pmalloc(const struct pmemu_device *device)
+{
+	return device->slow_pmalloc || *device->slow_path;
+}
+
+/* Whether only sampled addresses can tell its memory from the rest. */
+static inline bool pmemu_device_is_sampled(const struct pmemu_device *device)
+{
+	return device->slow_nodes || pmemu_device_has_pmalloc(device);
+}
+
+static inline bool pmemu_device_names_memory(const struct pmemu_device *device)
+{
+	return device->has_slow_node || pmemu_device_is_sampled(device);
+}
+
+/* Whether its memory is the same as @b's, and is told from the rest in the same way. */
+static inline bool pmemu_device_same_memory(const struct pmemu_device *a,
+					    const struct pmemu_device *b)
+{
+	return a->has_slow_node == b->has_slow_node &&
+	       a->slow_node == b->slow_node && a->slow_nodes == b->slow_nodes &&
+	       a->slow_pmalloc == b->slow_pmalloc &&
+	       !strcmp(a->slow_path, b->slow_path);
 }
 
 /* Those that the model charges for. */
@@ -151,6 +180,7 @@ static inline u32 pmemu_figure_get(const struct pmemu_device *device, int attr)
 	(a->member == b->member && a->has_##member == b->has_##member)
 #define PMEMU_SAME_FRACTION PMEMU_SAME_NODE
 #define PMEMU_SAME_STRING(member) (!strcmp(a->member, b->member))
+#define PMEMU_SAME_PATH PMEMU_SAME_STRING
 #define PMEMU_COMPARE(number, attr, member, kind, ...) \
 	same &= PMEMU_SAME_##kind(member);
 
@@ -162,7 +192,8 @@ static inline bool pmemu_device_alike(const struct pmemu_device *a,
 
 	PMEMU_DEVICE_AXES(PMEMU_COMPARE)
 	PMEMU_DEVICE_SCOPE(PMEMU_COMPARE)
-	return same && pmemu_curves_same(&a->curves, &b->curves);
+	return same && a->slow_nodes == b->slow_nodes &&
+	       pmemu_curves_same(&a->curves, &b->curves);
 }
 
 #endif

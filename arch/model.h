@@ -103,6 +103,19 @@ static inline enum pmemu_signal pmemu_device_read_signal(
 				       PMEMU_SIGNAL_READ_LINES;
 }
 
+/* From all memory. The fills may lack some prefetches, so they come last. */
+static inline u64 pmemu_counts_lines(const struct pmemu_counts *counts)
+{
+	const u64 *signal = counts->signal;
+
+	if (counts->signals & PMEMU_SIGNAL(PREFETCHES))
+		return pmemu_add_saturating(signal[PMEMU_SIGNAL_L3_MISSES],
+					    signal[PMEMU_SIGNAL_PREFETCHES]);
+	return counts->signals & PMEMU_SIGNAL(READ_LINES) ?
+		       signal[PMEMU_SIGNAL_READ_LINES] :
+		       signal[PMEMU_SIGNAL_FILLS];
+}
+
 /* The part of @value that falls to non-temporal stores, by the lines written each way. */
 static inline u64 pmemu_nt_share(const struct pmemu_counts *counts, u64 value)
 {

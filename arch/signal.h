@@ -27,6 +27,16 @@
 	 PMEMU_SIGNAL(STORE_STALLS) | PMEMU_SIGNAL(MEMORY_STALLS) | \
 	 PMEMU_SIGNAL(L3_MISS_CYCLES))
 
+/* What a sample can be of. An access may be of two kinds. */
+enum pmemu_access {
+	/* One that memory served, and that the model counts as a miss. */
+	PMEMU_ACCESS_MISS,
+	/* A load or a store that missed L1. Only these see lines that were prefetched. */
+	PMEMU_ACCESS_LOAD,
+	PMEMU_ACCESS_STORE,
+	PMEMU_NR_ACCESSES
+};
+
 /* A hybrid CPU has both. Any other has only the first, whatever its cores are. */
 enum pmemu_core_type {
 	PMEMU_CORE_MAIN,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Where a device is interleaved with DRAM, an epoch is cut in two. One slice ran on the
+ * Where a device stands beside DRAM, an epoch is cut in two. One slice ran on the
  * device, and the models and the queues take it as they would a whole epoch. The rest
  * ran on DRAM, and owes nothing.
  */
@@ -9,8 +9,24 @@
 
 #include "arch/model.h"
 
-/* Leaves @slow_bp of @counts. They are rounded up or down by @serial, and right in the mean. */
-void pmemu_slice_cut(struct pmemu_counts *counts, u32 slow_bp, u64 serial);
+/**
+ * struct pmemu_cut - the device's part of an epoch, as ratios
+ * @misses: of the loads that missed
+ * @load_stalls: of their stalls
+ * @stores: of the stores that missed, and their stalls
+ * @lines: of all lines read
+ * @writes: of the write-backs
+ * @time: of its length
+ */
+struct pmemu_cut {
+	u32 misses, load_stalls, stores, lines, writes, time;
+};
+
+struct pmemu_cut pmemu_cut_evenly(u32 slow_bp);
+
+/* Leaves @cut of @counts. They are rounded up or down by @serial, and right in the mean. */
+void pmemu_slice_cut(struct pmemu_counts *counts, const struct pmemu_cut *cut,
+		     u64 serial);
 
 /* Of the whole epoch, which is the time that the slice's lines were spread over. */
 static inline u64 pmemu_slice_span_ns(const struct pmemu_counts *counts)

@@ -20,8 +20,8 @@ static u64 waits(const struct pmemu_counts *counts, enum pmemu_signal stalls,
 	       wait_ps;
 }
 
-static u64 store_waits(const struct pmemu_counts *counts,
-		       const struct pmemu_calibration *calibration)
+u64 pmemu_traffic_store_waits(const struct pmemu_counts *counts,
+			      const struct pmemu_calibration *calibration)
 {
 	return waits(counts, PMEMU_SIGNAL_STORE_STALLS,
 		     calibration->dram_latency_ps);
@@ -32,7 +32,7 @@ u64 pmemu_traffic_with_prefetches(u64 lines, u32 gain_pct,
 				  const struct pmemu_calibration *calibration)
 {
 	u64 demand = counts->signal[PMEMU_SIGNAL_L3_MISSES] +
-		     store_waits(counts, calibration);
+		     pmemu_traffic_store_waits(counts, calibration);
 
 	if (lines <= demand)
 		return lines;
@@ -43,7 +43,7 @@ u64 pmemu_traffic_at_most(const struct pmemu_counts *counts,
 			  const struct pmemu_calibration *calibration)
 {
 	u64 loads = counts->signal[PMEMU_SIGNAL_L3_MISSES];
-	u64 demand = store_waits(counts, calibration);
+	u64 demand = pmemu_traffic_store_waits(counts, calibration);
 	u64 free_ps = counts->busy_ps;
 
 	if (loads) {
@@ -76,14 +76,20 @@ u32 pmemu_traffic_queueing_ps(u64 lines, const struct pmemu_counts *counts,
 			     calibration->dram_latency_ps);
 }
 
+u64 pmemu_traffic_load_waits(const struct pmemu_counts *counts,
+			     const struct pmemu_calibration *calibration)
+{
+	return counts->signals & PMEMU_SIGNAL(L3_STALLS) ?
+		       waits(counts, PMEMU_SIGNAL_L3_STALLS,
+			     calibration->stall_per_miss_ps) :
+		       counts->signal[PMEMU_SIGNAL_L3_MISSES];
+}
+
 static u64 load_waits(const struct pmemu_device *device,
 		      const struct pmemu_counts *counts,
 		      const struct pmemu_calibration *calibration)
 {
-	u64 loads = counts->signals & PMEMU_SIGNAL(L3_STALLS) ?
-			    waits(counts, PMEMU_SIGNAL_L3_STALLS,
-				  calibration->stall_per_miss_ps) :
-			    counts->signal[PMEMU_SIGNAL_L3_MISSES];
+	u64 loads = pmemu_traffic_load_waits(counts, calibration);
 
 	if (device->has_slow_node)
 		return pmemu_smaller(loads,
@@ -104,7 +110,7 @@ u64 pmemu_traffic_nt_at_most(const struct pmemu_device *device, u64 read_lines,
 			     const struct pmemu_counts *counts,
 			     const struct pmemu_calibration *calibration)
 {
-	u64 stores = store_waits(counts, calibration);
+	u64 stores = pmemu_traffic_store_waits(counts, calibration);
 	u64 lines = pmemu_excess(stores, read_lines) * STORES_IN_FLIGHT;
 	u64 nr_waits = load_waits(device, counts, calibration) + stores;
 
@@ -135,7 +141,7 @@ struct pmemu_transfers pmemu_traffic_transfers(
 	if (block_lines == 1)
 		return (struct pmemu_transfers){ read_lines,
 						 written_back + nt_lines };
-	stores = store_waits(counts, calibration);
+	stores = pmemu_traffic_store_waits(counts, calibration);
 	nt_waits = pmemu_nt_share(counts, stores);
 	/* No more came in turn than fit into the time. */
 	read_waits = pmemu_smaller(
@@ -159,7 +165,7 @@ bool pmemu_traffic_may_be_nt_copy(const struct pmemu_device *device,
 				  const struct pmemu_calibration *calibration)
 {
 	u64 loads = load_waits(device, counts, calibration);
-	u64 stores = store_waits(counts, calibration);
+	u64 stores = pmemu_traffic_store_waits(counts, calibration);
 
 	if (4 * counts->written_lines < 3 * read_lines ||
 	    !is_stream(read_lines, loads + stores))

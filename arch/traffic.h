@@ -5,6 +5,12 @@
 
 #include "model.h"
 
+/* How often loads waited for memory, and how often stores did. */
+u64 pmemu_traffic_load_waits(const struct pmemu_counts *counts,
+			     const struct pmemu_calibration *calibration);
+u64 pmemu_traffic_store_waits(const struct pmemu_counts *counts,
+			      const struct pmemu_calibration *calibration);
+
 /* From a count of lines that has only 100 in every @gain_pct of the prefetched ones. */
 u64 pmemu_traffic_with_prefetches(u64 lines, u32 gain_pct,
 				  const struct pmemu_counts *counts,

@@ -104,13 +104,8 @@ static bool counts_lines(const struct epoch *e)
 /* Of the slow memory. */
 static u64 lines(const struct epoch *e)
 {
-	if (HAS(e, PREFETCHES))
-		return pmemu_add_saturating(COUNT(e, L3_MISSES),
-					    COUNT(e, PREFETCHES));
-	/* The fills may lack some prefetches, but a lower bound can do with that. */
-	if (!counts_lines(e) && !e->device->has_slow_node)
-		return COUNT(e, FILLS);
-	return e->signal[pmemu_device_read_signal(e->device)];
+	return e->device->has_slow_node ? COUNT(e, REMOTE_LINES) :
+					  pmemu_counts_lines(e->counts);
 }
 
 static u64 latencies_ps(const struct epoch *e, u64 count)

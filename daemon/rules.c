@@ -134,6 +134,7 @@ static bool has_tuning(const struct pmemu_target_info *target,
 		    target->left_out & BIT(attr))
 			pmemu_figure_set(&honoured, attr, 0);
 	return pmemu_device_same(&a->device, &honoured) &&
+	       pmemu_device_same(&a->second, &b->second) &&
 	       !memcmp(&a->calibration, &b->calibration,
 		       sizeof(a->calibration)) &&
 	       (!b->e_core_calibration.dram_latency_ps ||
@@ -141,13 +142,6 @@ static bool has_tuning(const struct pmemu_target_info *target,
 			sizeof(a->calibration))) &&
 	       !strcmp(a->calibration_source, b->calibration_source) &&
 	       a->epoch_max_ns == b->epoch_max_ns;
-}
-
-static bool slows_same_node(const struct pmemu_device *a,
-			    const struct pmemu_device *b)
-{
-	return a->has_slow_node == b->has_slow_node &&
-	       a->slow_node == b->slow_node;
 }
 
 static int start(struct enforcer *enforcer, const struct pmemu_tuning *tuning,
@@ -175,8 +169,8 @@ static int change(const struct enforcer *enforcer,
 		  const struct pmemu_tuning *tuning,
 		  struct pmemu_target_info *target, struct pmemu_error *err)
 {
-	int cpu_node = slows_same_node(&target->tuning.device,
-				       &tuning->device) ?
+	int cpu_node = pmemu_device_same_memory(&target->tuning.device,
+						&tuning->device) ?
 			       PMEMU_ANY_NODE :
 			       (int)pmemu_config_cpu_node();
 

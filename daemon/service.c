@@ -15,7 +15,7 @@
 #include "daemon/watchdog.h"
 #include "tools/lib/config/syntax.h"
 #include "tools/lib/device/device.h"
-#include "tools/lib/host/placement.h"
+#include "tools/lib/host/slow_memory.h"
 #include "tools/lib/trial/tune.h"
 
 static void disconnect(struct service *service)
@@ -86,15 +86,16 @@ static int tune_rule(const struct pmemu_host *host, struct pmemu_config *config,
 		     const struct pmemu_rule *rule, struct pmemu_tuning *tuning,
 		     struct pmemu_error *err)
 {
-	const struct pmemu_device *device = &rule->device->device;
+	struct pmemu_device *device = &tuning->device;
 
-	tuning->device = *device;
+	*device = rule->device->device;
 	pmemu_device_decide_kernel_time(&tuning->device, true);
 	tuning->best_effort = rule->best_effort || rule->device->best_effort;
-	if (!device->has_slow_node)
-		return 0;
-	if (!pmemu_check_slow_node(device->slow_node, err)) {
-		if (calibrate(host, config, tuning, err))
+	if (!pmemu_slow_memory_locate(device, err) &&
+	    !pmemu_slow_memory_check(device, err) &&
+	    !pmemu_config_second_tier(config, tuning, err)) {
+		if (device->has_slow_node &&
+		    calibrate(host, config, tuning, err))
 			return -1;
 		if (!pmemu_device_check(
 			    device, tuning->calibration.dram_latency_ps, err))

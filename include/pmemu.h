@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/* As their namesakes in libc, on the slow node. Do not mix the two families. */
+/* As their namesakes in libc, in slow memory. Do not mix the two families. */
 void *pmemu_malloc(size_t size);
 void *pmemu_calloc(size_t count, size_t size);
 void *pmemu_aligned_alloc(size_t alignment, size_t size);

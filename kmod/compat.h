@@ -42,10 +42,12 @@
 #endif
 
 #ifdef PMEMU_TESTING_FEATURES
+#include <linux/fs.h>
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/llist.h>
 #include <linux/mempolicy.h>
+#include <linux/perf_event.h>
 #include <linux/vtime.h>
 #include <linux/workqueue.h>
 #include <asm/msr.h>
@@ -119,6 +121,28 @@ FEATURE(MEMPOLICY_NODES, (struct mempolicy){}.nodes)
 		 nodemask_of_node((policy)->v.preferred_node))
 #else
 #define mempolicy_nodes(policy) ((policy)->nodes)
+#endif
+
+/* Since 6.1, which also made IBS say what it had sampled. Before, a missing field is 0. */
+FEATURE(SAMPLE_FLAGS, (struct perf_sample_data){}.sample_flags)
+#ifdef LACKS_SAMPLE_FLAGS
+#define perf_sample_has(data, field) true
+#define IBS_HAS_ADDRESSES false
+#else
+#define perf_sample_has(data, field) ((data)->sample_flags & (field))
+#define IBS_HAS_ADDRESSES true
+#endif
+
+/* Since 6.1. */
+FEATURE(LVLNUM_CXL, PERF_MEM_LVLNUM_CXL)
+#ifdef LACKS_LVLNUM_CXL
+#define PERF_MEM_LVLNUM_CXL 0x09
+#endif
+
+/* Since 6.7. Before, a file of an overlay had the path that its user sees. */
+FEATURE(FILE_USER_PATH, file_user_path)
+#ifdef LACKS_FILE_USER_PATH
+#define file_user_path(file) (&(file)->f_path)
 #endif
 
 /* Since 6.13. */

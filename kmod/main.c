@@ -2,11 +2,13 @@
 #include <linux/module.h>
 
 #include "kmod/delay/meter.h"
+#include "kmod/delay/sample.h"
 #include "kmod/delay/thread.h"
 #include "kmod/netlink/count.h"
 #include "kmod/netlink/netlink.h"
 #include "kmod/pmu/engine.h"
 #include "kmod/pmu/overflow.h"
+#include "kmod/pmu/sampler.h"
 #include "kmod/pmu/x86/pmi.h"
 #include "kmod/pmu/x86/pmu.h"
 #include "kmod/pmu/x86/uncore.h"
@@ -23,6 +25,7 @@ static int __init pmemu_init(void)
 			  pmemu_reason_line(pmemu_pmu.obstacle));
 	pmemu_counters_init(&pmemu_meter_ops);
 	pmemu_engine_init();
+	pmemu_sampler_init();
 
 	err = pmemu_pmi_init(pmemu_overflow_raise);
 	if (err)
@@ -30,9 +33,12 @@ static int __init pmemu_init(void)
 	err = pmemu_thread_init();
 	if (err)
 		goto err_pmi;
-	err = pmemu_uncore_init();
+	err = pmemu_sample_init();
 	if (err)
 		goto err_threads;
+	err = pmemu_uncore_init();
+	if (err)
+		goto err_samples;
 	err = pmemu_count_init();
 	if (err)
 		goto err_uncore;
@@ -45,6 +51,8 @@ err_count:
 	pmemu_count_exit();
 err_uncore:
 	pmemu_uncore_exit();
+err_samples:
+	pmemu_sample_exit();
 err_threads:
 	pmemu_thread_exit();
 err_pmi:
@@ -60,6 +68,7 @@ static void __exit pmemu_exit(void)
 	pmemu_netlink_exit();
 	pmemu_control_exit();
 	pmemu_uncore_exit();
+	pmemu_sample_exit();
 	pmemu_thread_exit();
 	pmemu_pmi_exit();
 }

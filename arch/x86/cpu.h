@@ -47,6 +47,17 @@ struct pmemu_event {
 	const struct pmemu_event *otherwise;
 };
 
+/* How a core samples the addresses of its accesses. */
+enum pmemu_sampling_facility {
+	PMEMU_SAMPLING_NONE,
+	/* With pmemu_pebs_events. */
+	PMEMU_SAMPLING_PEBS,
+	PMEMU_SAMPLING_IBS,
+};
+
+/* Every P-core from Skylake on has these, by enum pmemu_access. */
+extern const struct pmemu_event pmemu_pebs_events[PMEMU_NR_ACCESSES];
+
 struct pmemu_core {
 	/* The event and unit mask that go with each offcore response MSR. */
 	u16 offcore_config[PMEMU_NR_OFFCORE_MSRS];
@@ -58,6 +69,7 @@ struct pmemu_core {
 	bool has_tsc_event;
 	/* The entries of its reorder buffer. Only INSTRUCTIONS needs them. */
 	u16 window;
+	enum pmemu_sampling_facility sampling;
 	struct pmemu_event events[PMEMU_NR_SIGNALS];
 };
 

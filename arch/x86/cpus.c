@@ -96,4 +96,10 @@ const struct pmemu_cpu *const pmemu_cpus[] = {
 	    .core = { &zen5 }),
 	NULL,
 };
+
+const struct pmemu_event pmemu_pebs_events[PMEMU_NR_ACCESSES] = {
+	[PMEMU_ACCESS_MISS] = SKYLAKE_L3_MISSES,
+	[PMEMU_ACCESS_LOAD] = SKYLAKE_L1_MISSES,
+	[PMEMU_ACCESS_STORE] = SKYLAKE_STORES,
+};
 /* clang-format on */

@@ -18,6 +18,7 @@
  * among the plain stores.
  */
 #define ZEN(all, all_umask, far, far_umask, prefetches) \
+	.sampling = PMEMU_SAMPLING_IBS, \
 	SIGNAL(PREFETCHES) = EVENT(prefetches, 0x72, 0xff, 0, ANY), \
 	SIGNAL(L3_MISSES) = EVENT(all, 0x43, all_umask, 0, ANY), \
 	SIGNAL(FILLS) = EVENT(all, 0x43, all_umask, 0, ANY), \

@@ -24,6 +24,8 @@
  *		SIZE: u32, a power of two from 64 to PMEMU_BLOCK_MAX_BYTES
  *		FRACTION: u32, from 0 to PMEMU_WHOLE_BP, of which 0 is a value
  *		NODE: u32, of which 0 is a value; FLAG; STRING: up to PMEMU_NAME_MAX
+ *		PATH: a string of up to PMEMU_SLOW_PATH_MAX, as /proc/PID/maps has paths
+ *		NODES: u64, a mask
  *		CURVES: an array of struct pmemu_curve
  * column	in the CSV of a sweep without metrics, or 0. A new one goes last
  * name		in messages
@@ -82,10 +84,21 @@
 	X(8, SHARE, share, STRING, 0,						\
 	  "share", "share", "share", "ranks",					\
 	  "targets with this name draw on one bandwidth", "")			\
-	/* The calibration is then that node's. */				\
+	/* Counted, on two sockets. The calibration is then that node's. */	\
 	X(6, SLOW_NODE, slow_node, NODE, 0,					\
 	  "slow node", "slow_node", "slow-node", "1",				\
-	  "slow only this NUMA node's memory", "")				\
+	  "slow only the memory of these NUMA nodes, as in 2 or 1,3", "")	\
+	/* These two are sampled, and go with SLOW_NODES, not SLOW_NODE. */	\
+	X(15, SLOW_PATH, slow_path, PATH, 0,					\
+	  "slow path", "slow_path", "slow-path", "/dev/shm/pool",		\
+	  "slow only mappings of this file, or of those below it", "")		\
+	X(16, SLOW_PMALLOC, slow_pmalloc, FLAG, 0,				\
+	  "slow pmalloc", "slow_pmalloc", "slow-pmalloc", "true",		\
+	  "slow only what pmemu_malloc() and pmalloc() give", "")		\
+	/* The name of PMEMU_TARGET_A_SECOND_DEVICE, and refused without it. */	\
+	X(17, SECOND_TIER, second_tier, STRING, 0,				\
+	  "second tier", "second_tier", "second-tier", "far-card",		\
+	  "a device of pmemu.conf for other nodes or files", "")		\
 	X(7, KERNEL_TIME, kernel_time, FLAG, 0,					\
 	  "kernel time", "kernel_time", "kernel-time", "false",			\
 	  "charge stalls in the kernel too, as by default", "")
@@ -103,6 +116,9 @@
 #define PMEMU_DEVICE_FIELDS(X)							\
 	PMEMU_DEVICE_AXES(X)							\
 	PMEMU_DEVICE_SCOPE(X)							\
+	/* Sampled, on any machine. The calibration is the CPU's own node's. */	\
+	X(14, SLOW_NODES, slow_nodes, NODES, 0, "slow nodes", "slow_nodes",	\
+	  "", "", "", "")							\
 	/* Of no effect without a read latency and a read bandwidth. */		\
 	X(10, CURVES, curves, CURVES, 0, "curves", "curves", "", "", "", "")	\
 	/* A preset's, for reports. It changes nothing. */			\

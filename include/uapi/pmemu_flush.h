@@ -47,13 +47,16 @@ struct pmemu_flush_tally {
 #define PMEMU_FLUSH_SLOWED 0x1 /* in every answer */
 #define PMEMU_FLUSH_PAUSED 0x2
 #define PMEMU_FLUSH_NO_INJECT 0x4
+/* A private mapping of /dev/zero is slow, if its offset is PMEMU_PMALLOC_OFFSET or more. */
+#define PMEMU_FLUSH_PMALLOC 0x8
+#define PMEMU_PMALLOC_OFFSET (1ULL << 60)
 
 union pmemu_flush_answer {
 	__u64 word;
 	struct {
 		__u8 flags;
 		__u8 block_lines; /* a power of two */
-		__s16 slow_node; /* -1 for none */
+		__s16 slow_node; /* -1 for none; of several, the first */
 		__u32 latency_ns;
 	};
 };

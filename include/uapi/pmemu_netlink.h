@@ -30,8 +30,8 @@
  *	Request: PMEMU_TARGET_A_PID or _CGROUP; _DEVICE; _CALIBRATION; and
  *	optionally _MODEL, _NO_INJECT, _HOLD, _LABEL, _EPOCH_MAX_NS,
  *	_E_CORE_CALIBRATION, _BEST_EFFORT, _PAUSED, _OPTIONAL, _TRIAL,
- *	_BROKEN_SIGNALS, _PREFETCH_GAIN_PCT and _ROUTES. An administrator may add
- *	_EPOCH_SHORTEST_NS with _EPOCH_LONGEST_NS.
+ *	_BROKEN_SIGNALS, _PREFETCH_GAIN_PCT, _ROUTES, _SECOND_DEVICE and _PROFILE.
+ *	An administrator may add _EPOCH_SHORTEST_NS with _EPOCH_LONGEST_NS.
  *	Reply: the target.
  *	ESRCH: no such process.  EEXIST: it has a target already.
  *	EINVAL: a kernel thread, or a bad request.  ERANGE: a bad figure.
@@ -43,8 +43,10 @@
  * PMEMU_CMD_SET (administrator, or the member who started the target)
  *	Request: a selector, and any of PMEMU_TARGET_A_DEVICE, _CALIBRATION,
  *	_E_CORE_CALIBRATION, _EPOCH_MAX_NS, _BEST_EFFORT, _OPTIONAL,
- *	_BROKEN_SIGNALS, _PREFETCH_GAIN_PCT and _ROUTES. A nest replaces the
- *	whole of the earlier one. The totals carry on.  Reply: the target.
+ *	_BROKEN_SIGNALS, _PREFETCH_GAIN_PCT, _ROUTES and _SECOND_DEVICE. A nest
+ *	replaces the whole of the earlier one, and _DEVICE both tiers. A target that
+ *	began without samples cannot have them. The totals carry on.
+ *	Reply: the target.
  *	ENOENT: no such target, or another's.  ESRCH: it has ended.
  *	EPERM: the caller is neither an administrator nor a member.
  *
@@ -65,6 +67,10 @@
  *	Reply: a message of PMEMU_THREAD_A_* for each thread.
  *
  *	Both dumps resume by id: what exists throughout is listed exactly once.
+ *
+ * PMEMU_CMD_GET_PROFILE (anyone; NLM_F_DUMP only)
+ *	Request: PMEMU_TARGET_A_ID.
+ *	Reply: a message of PMEMU_SITE_A_* for each site; none without _PROFILE.
  *
  * PMEMU_CMD_PAUSE, PMEMU_CMD_RESUME (as PMEMU_CMD_SET)
  *	Request: a selector, for every thread of that target; or none, for the
@@ -125,6 +131,13 @@
 #define PMEMU_LABEL_MAX 127
 #define PMEMU_NAME_MAX 63
 #define PMEMU_CGROUP_PATH_MAX 1023
+#define PMEMU_SLOW_PATH_MAX 255
+#define PMEMU_PROFILE_SITES_MAX 16384
+/* In a profile, for all of the kernel's code and memory. */
+#define PMEMU_KERNEL_NAME "[kernel]"
+/* The longest messages about a target, and about a site, with their headers. */
+#define PMEMU_TARGET_MESSAGE_MAX 6144
+#define PMEMU_SITE_MESSAGE_MAX 8448
 #define PMEMU_NO_GROUP 0xffffffffU
 
 enum pmemu_cmd {
@@ -141,6 +154,7 @@ enum pmemu_cmd {
 	PMEMU_CMD_RESUME,
 	PMEMU_CMD_GET_SELF,
 	PMEMU_CMD_PERSIST,
+	PMEMU_CMD_GET_PROFILE,
 };
 
 enum pmemu_backend_id {
@@ -313,6 +327,16 @@ enum pmemu_target_attr {
 	/* u64, with _COUNTS: the core cycles that its user time took */
 	PMEMU_TARGET_A_CYCLES,
 
+	/* as _DEVICE, for other memory. Both must be sampled; the first has the kernel time */
+	PMEMU_TARGET_A_SECOND_DEVICE,
+	PMEMU_TARGET_A_PROFILE, /* flag: keep sites for PMEMU_CMD_GET_PROFILE */
+	/* u64 each, in replies about a target that takes samples. */
+	PMEMU_TARGET_A_SAMPLES,
+	PMEMU_TARGET_A_SLOW_SAMPLES, /* those of them in either tier */
+	/* the standard error that chance in those gives to the computed delay */
+	PMEMU_TARGET_A_SAMPLING_ERROR_NS,
+	PMEMU_TARGET_A_SECOND_DELAY_NS, /* the second tier's part of that delay */
+
 	__PMEMU_TARGET_A_END,
 	PMEMU_TARGET_A_MAX = __PMEMU_TARGET_A_END - 1
 };
@@ -383,6 +407,20 @@ enum pmemu_persist_attr {
 
 	__PMEMU_PERSIST_A_END,
 	PMEMU_PERSIST_A_MAX = __PMEMU_PERSIST_A_END - 1
+};
+
+/*
+ * An instruction's accesses to one mapping of slow memory. There may be several alike.
+ * A name is a path, or words in brackets; it is absent if it is not known.
+ */
+enum pmemu_site_attr {
+	PMEMU_SITE_A_UNSPEC,
+	PMEMU_SITE_A_PAD,
+	PMEMU_SITE_A_CODE, /* string, any bytes: the instruction's mapping */
+	PMEMU_SITE_A_OFFSET, /* u64: its place in that file */
+	PMEMU_SITE_A_DATA, /* string, any bytes: the mapping that it accessed */
+	PMEMU_SITE_A_DELAY_NS, /* u64: its part of the computed delay */
+	PMEMU_SITE_A_SAMPLES, /* u32 */
 };
 
 enum pmemu_thread_attr {

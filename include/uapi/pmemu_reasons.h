@@ -97,7 +97,7 @@
 	X(WEIGHTED_UNCALIBRATED, EOPNOTSUPP, "this CPU is calibrated by its L3-miss stalls, which the weighted model does not count; use stalls or quartz") \
 	X(MODEL_LACKS_EVENT, EOPNOTSUPP, "this CPU lacks an event that the model needs; choose another model") \
 	X(MODEL_EVENT_BROKEN, EOPNOTSUPP, "a counter that the model needs does not work here; choose another model, or another machine") \
-	X(NO_REMOTE_EVENT, EOPNOTSUPP, "this CPU has no event for loads from another socket, which a slow node needs; leave that setting out") \
+	X(NO_REMOTE_EVENT, EOPNOTSUPP, "this CPU has no event for loads from another socket, which a slow node needs") \
 	X(NO_TRAFFIC_EVENT, EOPNOTSUPP, "this CPU has no working event for a thread's memory traffic, which a bandwidth and a write latency need") \
 	X(NO_WRITEBACK_EVENT, EOPNOTSUPP, "neither the core nor a free uncore counts write-backs here, which a write latency and a write bandwidth need") \
 	X(TOO_FEW_COUNTERS, EBUSY, "the counters cannot hold the events of this model and device; use a smaller model or fewer settings") \
@@ -146,7 +146,17 @@
 	X(BAD_CURVES, EINVAL, "the curves are cut short, out of order or out of range; send whole ones, as the comment on struct pmemu_curve describes them") \
 	X(BLOCK_RANGE, ERANGE, "the block size is out of range; give a power of two from 64B to " PMEMU_DECIMAL(PMEMU_BLOCK_MAX_BYTES) "B") \
 	X(FRACTION_RANGE, ERANGE, "the slow fraction is out of range; give 0 to 100%") \
-	X(FRACTION_AND_NODE, EINVAL, "a slow node and a slow fraction each say which memory is slow; give only one")
+	X(FRACTION_AND_NODE, EINVAL, "a slow fraction is a share of all memory, and cannot go with a slow node or path; give only one") \
+	/* Samples */ \
+	X(NO_SAMPLING, EOPNOTSUPP, "this needs sampled addresses, which only bare metal has: Intel's P-cores from Skylake on, or AMD's Zen under Linux 6.1 or later") \
+	X(SAMPLER_TAKEN, EBUSY, "no counter is left to sample addresses, or another program is sampling with IBS; wait for the other targets and users of perf") \
+	X(SAMPLING_NEEDS_PERF, EBUSY, "sampling needs the perf back end, and the direct one is chosen or in use; wait for the other targets and sessions, or have root choose the back end perf in pmemu.conf") \
+	X(BEGAN_UNSAMPLED, EINVAL, "this memory needs samples, and the target began without them; stop it and start it again") \
+	X(COUNTED_AND_SAMPLED, EINVAL, "a counted slow node cannot go with memory that is sampled; send it among the slow nodes") \
+	X(SLOW_PATH, EINVAL, "the slow path is not in plain form; write it as in /proc/PID/maps, such as /dev/shm/pool") \
+	X(TIER_WITHOUT_MEMORY, EINVAL, "of two tiers, each must say which memory it is; give both a slow node or a slow path") \
+	X(TIERS_OVERLAP, EINVAL, "both tiers name the same memory; give each its own nodes or path") \
+	X(SECOND_TIER_SCOPE, EINVAL, "a second tier cannot have a share, or a second tier of its own; leave those out")
 
 /* X(name, line), numbered from 0. A report has the line of its lowest. */
 #define PMEMU_FAULTS(X) \
@@ -172,7 +182,9 @@
 	X(WRITE_LATENCY, "the device's write latency was left out for want of a counter, and the program may have written enough to feel it; set it to none to do without") \
 	X(NO_THREAD, "no thread was ever in the cgroup, so nothing was slowed; compare its path with /proc/PID/cgroup") \
 	X(DROPPED, "over 1% of the delay was dropped: threads were killed or left while they owed it") \
-	X(NT_STORES, "the program may write with non-temporal stores, which have no counter here and would change its write bandwidth; keep it to one node of an Ice Lake or later, persist through PMDK, or set the block size or the write bandwidth to none")
+	X(NT_STORES, "the program may write with non-temporal stores, which have no counter here and would change its write bandwidth; keep it to one node of an Ice Lake or later, persist through PMDK, or set the block size or the write bandwidth to none") \
+	X(FEW_SAMPLES, "too few addresses were sampled to tell how much of the traffic was slow; run it for longer, with longer-lived threads, and on P-cores") \
+	X(CACHE_HITS, "the samples cannot tell which memory the program's streams were in, as nearly all were hits in a cache or none came; slow all memory, or a fraction of it")
 
 #define PMEMU_REASON_ENUM(name, error, line) PMEMU_REASON_##name,
 #define PMEMU_FAULT_ENUM(name, line) PMEMU_FAULT_##name,

@@ -19,6 +19,7 @@
 /**
  * struct demand - one epoch, as the model sees it
  * @thread: whose it is
+ * @device: of its tier
  * @counts: what it counted
  * @calibration: of the memory that served it
  * @epoch: its accounts, with the debt so far
@@ -26,6 +27,7 @@
  */
 struct demand {
 	const struct pmemu_thread *thread;
+	const struct pmemu_device *device;
 	const struct pmemu_counts *counts;
 	const struct pmemu_calibration *calibration;
 	struct pmemu_accounts *epoch;
@@ -54,7 +56,7 @@ static u64 model_ns(const struct demand *demand,
 		pmemu_domain_setup(demand->thread->domain);
 
 	return pmemu_model_delay_at_ns(setup->budget.model, demand->counts,
-				       &setup->device, latencies,
+				       demand->device, latencies,
 				       demand->calibration, delay);
 }
 
@@ -210,36 +212,32 @@ static_assert(DEFERRED_MAX_LINES <= U16_MAX);
  * Write-backs may be flushes, which share blocks. So a thread that reports those draws
  * a line for each, and the rest at its next report, or once that is overdue.
  */
-static struct pmemu_transfers transfers_of(struct pmemu_thread *thread,
-					   const struct pmemu_device *device,
-					   const struct demand *demand)
+static void defer_flushes(struct pmemu_thread *thread,
+			  const struct demand *demand,
+			  struct pmemu_transfers *transfers)
 {
-	u64 rest_of_block = pmemu_device_block_lines(device) - 1;
+	u64 rest_of_block = pmemu_device_block_lines(demand->device) - 1;
 	u64 written_back = demand->counts->written_lines;
-	struct pmemu_transfers transfers = pmemu_traffic_transfers(
-		device, demand->epoch->read_lines, written_back, demand->counts,
-		demand->calibration);
 
 	thread->is_flushing &= thread->deferred_lines + written_back <=
 			       DEFERRED_MAX_LINES;
 	if (thread->is_flushing) {
 		thread->deferred_lines += written_back;
-		transfers.written -= written_back * rest_of_block;
+		transfers->written -= written_back * rest_of_block;
 	} else {
-		transfers.written += thread->deferred_lines * rest_of_block;
+		transfers->written += thread->deferred_lines * rest_of_block;
 		thread->deferred_lines = 0;
 	}
 	thread->drawn_lines =
-		min_t(u64, thread->drawn_lines + transfers.written, U32_MAX);
-	return transfers;
+		min_t(u64, thread->drawn_lines + transfers->written, U32_MAX);
 }
 
-static void charge_link(const struct pmemu_setup *setup, struct demand *demand,
+static void charge_link(struct pmemu_link *link, struct demand *demand,
 			struct pmemu_transfers transfers,
 			struct pmemu_tick *tick)
 {
 	struct pmemu_accounts *epoch = demand->epoch;
-	struct pmemu_link *link = setup->link;
+	const struct pmemu_device *device = demand->device;
 	struct flow reads = {
 		.channel = &link->read,
 		.lines = epoch->read_lines,
@@ -255,12 +253,11 @@ static void charge_link(const struct pmemu_setup *setup, struct demand *demand,
 	};
 	u64 read_ns;
 
-	if (pmemu_device_has_curves(&setup->device)) {
-		if (setup->device.write_kbps)
+	if (pmemu_device_has_curves(device)) {
+		if (device->write_kbps)
 			reads.lines += writes.lines;
-		reads.transfers = charge_load(link, &setup->device, demand,
-					      transfers);
-		if (pmemu_curves_climb(&setup->device.curves))
+		reads.transfers = charge_load(link, device, demand, transfers);
+		if (pmemu_curves_climb(&device->curves))
 			tick->load_ns = pmemu_channel_service_ns(
 				reads.channel, reads.transfers);
 	}
@@ -269,23 +266,33 @@ static void charge_link(const struct pmemu_setup *setup, struct demand *demand,
 }
 
 void pmemu_bandwidth_charge_epoch(struct pmemu_thread *thread,
+				  unsigned int tier,
 				  const struct pmemu_counts *counts,
 				  const struct pmemu_calibration *calibration,
 				  struct pmemu_accounts *epoch,
 				  struct pmemu_tick *tick)
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+	const struct pmemu_device *device = pmemu_setup_tier(setup, tier);
+	struct pmemu_link *link = tier ? setup->second_link : setup->link;
 	struct demand demand = {
 		.thread = thread,
+		.device = device,
 		.counts = counts,
 		.calibration = calibration,
 		.epoch = epoch,
-		.latencies = pmemu_device_latencies(&setup->device),
+		.latencies = pmemu_device_latencies(device),
 	};
+	struct pmemu_transfers transfers;
 
 	/* A thread that has left cannot wait, and must not make others. */
-	if (setup->link && !pmemu_thread_has_left(thread))
-		charge_link(setup, &demand,
-			    transfers_of(thread, &setup->device, &demand),
-			    tick);
+	if (!link || pmemu_thread_has_left(thread))
+		return;
+	transfers = pmemu_traffic_transfers(device, epoch->read_lines,
+					    counts->written_lines, counts,
+					    calibration);
+	/* A program's flushes are the first tier's. */
+	if (!tier)
+		defer_flushes(thread, &demand, &transfers);
+	charge_link(link, &demand, transfers, tick);
 }

@@ -7,9 +7,10 @@
 
 /*
  * Raises the latency debt of @epoch, which @counts and @calibration gave, to what its
- * lines cost. Sets the service_ns and load_ns of @tick.
+ * lines cost in @tier. Sets the service_ns and load_ns of @tick.
  */
 void pmemu_bandwidth_charge_epoch(struct pmemu_thread *thread,
+				  unsigned int tier,
 				  const struct pmemu_counts *counts,
 				  const struct pmemu_calibration *calibration,
 				  struct pmemu_accounts *epoch,

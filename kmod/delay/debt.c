@@ -5,6 +5,7 @@
 #include "arch/traffic.h"
 #include "kmod/delay/bandwidth.h"
 #include "kmod/delay/debt.h"
+#include "kmod/delay/stakes.h"
 #include "kmod/delay/watch.h"
 #include "kmod/delay/writeback.h"
 
@@ -75,11 +76,12 @@ static void doubt_blend(const struct pmemu_thread *thread,
 
 /* Memory cannot be made faster than @idle, the blend's calibration. */
 static void doubt_slower_node(const struct pmemu_thread *thread,
+			      const struct pmemu_device *device,
 			      const struct pmemu_counts *counts,
 			      const struct pmemu_calibration *idle)
 {
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
-	u64 latency_ps = (u64)setup->device.read_latency_ns * PS_PER_NS;
+	u64 latency_ps = (u64)device->read_latency_ns * PS_PER_NS;
 	struct pmemu_latencies mirrored = {};
 	struct pmemu_delay delay;
 
@@ -90,8 +92,8 @@ static void doubt_slower_node(const struct pmemu_thread *thread,
 			   PS_PER_NS;
 	pmemu_domain_doubt(thread->domain, PMEMU_FAULT_SLOWER_NODE,
 			   pmemu_model_delay_at_ns(setup->budget.model, counts,
-						   &setup->device, mirrored,
-						   idle, &delay));
+						   device, mirrored, idle,
+						   &delay));
 }
 
 /* Adds the lines that no counter of the core has. */
@@ -123,39 +125,16 @@ static struct pmemu_calibration under_load(const struct pmemu_device *device,
 		idle, pmemu_traffic_queueing_ps(lines, counts, idle));
 }
 
-/* Returns @whole, or the part of it that ran on the device, which it puts in @slice. */
-static const struct pmemu_counts *on_device(const struct pmemu_thread *thread,
-					    const struct pmemu_device *device,
-					    const struct pmemu_counts *whole,
-					    struct pmemu_counts *slice)
+/* Returns the stalls on loads. */
+static u64 book_stalls(const struct pmemu_setup *setup,
+		       const struct pmemu_counts *counts,
+		       struct pmemu_accounts *epoch)
 {
-	if (!pmemu_device_is_interleaved(device))
-		return whole;
-	*slice = *whole;
-	pmemu_slice_cut(slice, device->slow_bp, thread->accounts.epochs);
-	return slice;
-}
-
-static void book_stalls(const struct pmemu_setup *setup,
-			const struct pmemu_counts *whole,
-			const struct pmemu_counts *slow,
-			const struct pmemu_calibration *calibration,
-			struct pmemu_accounts *epoch)
-{
-	u64 ns = stall_ns(whole,
-			  pmemu_model_load_stalls(setup->budget.model, whole));
-
-	epoch->load_stall_ns = ns;
 	epoch->store_stall_ns =
-		stall_ns(whole, whole->signal[PMEMU_SIGNAL_STORE_STALLS]);
-	if (slow != whole)
-		ns = pmemu_scale(ns, slow->busy_ps, whole->busy_ps);
-	else if (setup->device.has_slow_node)
-		ns = min(ns,
-			 pmemu_scale(whole->signal[PMEMU_SIGNAL_REMOTE_LOADS],
-				     calibration->stall_per_miss_ps,
-				     PS_PER_NS));
-	epoch->slow_stall_ns = ns;
+		stall_ns(counts, counts->signal[PMEMU_SIGNAL_STORE_STALLS]);
+	epoch->load_stall_ns = stall_ns(
+		counts, pmemu_model_load_stalls(setup->budget.model, counts));
+	return epoch->load_stall_ns;
 }
 
 static enum pmemu_signal pacer_of(const struct pmemu_counts *counts,
@@ -175,20 +154,207 @@ static enum pmemu_signal pacer_of(const struct pmemu_counts *counts,
 							PMEMU_SIGNAL_L3_MISSES;
 }
 
+/**
+ * struct slice - the part of an epoch that ran in one tier
+ * @tier: that one
+ * @counts: its part of the epoch's
+ * @idle: the calibration of its real memory
+ * @calibration: the same under the epoch's load
+ * @delay: the terms of its latency debt
+ */
+struct slice {
+	unsigned int tier;
+	const struct pmemu_counts *counts;
+	struct pmemu_calibration idle, calibration;
+	struct pmemu_delay delay;
+};
+
+static void charge_latency(const struct pmemu_thread *thread,
+			   struct slice *slice, u32 kernel_share,
+			   struct pmemu_accounts *part)
+{
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+	const struct pmemu_device *device = pmemu_setup_tier(setup,
+							     slice->tier);
+	const struct pmemu_counts *counts = slice->counts;
+
+	slice->calibration = under_load(device, counts, &slice->idle);
+	part->read_lines = counts->signal[pmemu_device_read_signal(device)];
+	part->written_lines = counts->written_lines +
+			      counts->signal[PMEMU_SIGNAL_NT_LINES];
+	part->computed_ns = pmemu_model_delay_ns(setup->budget.model, counts,
+						 device, &slice->calibration,
+						 &slice->delay);
+	part->write_latency_delay_ns =
+		min(DIV_ROUND_CLOSEST(slice->delay.write_ps, PS_PER_NS),
+		    part->computed_ns);
+	part->kernel_delay_ns = part_of(
+		part->computed_ns - part->write_latency_delay_ns, kernel_share);
+	doubt_slower_node(thread, device, counts, &slice->idle);
+}
+
+static void charge_bandwidth(struct pmemu_thread *thread,
+			     const struct slice *slice,
+			     struct pmemu_accounts *part,
+			     struct pmemu_tick *tick)
+{
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+
+	pmemu_bandwidth_charge_epoch(thread, slice->tier, slice->counts,
+				     &slice->calibration, part, tick);
+	/* Nothing of a second tier is left out. */
+	if (slice->tier)
+		return;
+	if (pmemu_budget_watches(&setup->budget))
+		pmemu_watch_epoch(thread, slice->counts, &slice->calibration,
+				  part);
+	if (setup->budget.notes & BIT(PMEMU_NOTE_NO_NT_STORES))
+		pmemu_watch_nt_stores(thread, slice->counts,
+				      &slice->calibration, part);
+}
+
+/* For a profile alone: the shares have no say in the debt. */
+static noinline void book_stakes(struct pmemu_thread *thread,
+				 const struct pmemu_counts *counts,
+				 const struct slice *slice,
+				 const struct pmemu_accounts *epoch)
+{
+	const struct pmemu_traffic traffic =
+		pmemu_shares_traffic(&pmemu_thread_sampling(thread)->shares,
+				     counts, pmemu_thread_calibration(thread));
+
+	pmemu_stakes_book(thread, &traffic, &slice->delay, epoch);
+}
+
+/* All memory is slow, or a fraction of it, or a node that the counters tell apart. */
+static struct pmemu_delay charge_by_counts(struct pmemu_thread *thread,
+					   struct pmemu_counts *counts,
+					   u32 kernel_share,
+					   struct pmemu_accounts *epoch,
+					   struct pmemu_tick *tick)
+{
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+	const struct pmemu_blend blend = blend_of(thread, setup, counts);
+	const struct pmemu_device *device = &setup->device;
+	struct slice slice = {
+		.counts = counts,
+		.idle = pmemu_calibration_shift(
+			pmemu_thread_calibration(thread), blend.offset_ps),
+	};
+	u64 slow_ns = book_stalls(setup, counts, epoch);
+	struct pmemu_counts fraction;
+
+	complete_traffic(setup, counts, &slice.idle, blend.remote_share);
+	if (pmemu_device_is_interleaved(device)) {
+		const struct pmemu_cut cut = pmemu_cut_evenly(device->slow_bp);
+
+		fraction = *counts;
+		pmemu_slice_cut(&fraction, &cut, thread->accounts.epochs);
+		slice.counts = &fraction;
+		slow_ns = part_of(slow_ns, cut.load_stalls);
+	} else if (device->has_slow_node) {
+		slow_ns = min(
+			slow_ns,
+			pmemu_scale(counts->signal[PMEMU_SIGNAL_REMOTE_LOADS],
+				    slice.idle.stall_per_miss_ps, PS_PER_NS));
+	}
+	epoch->slow_stall_ns = slow_ns;
+
+	charge_latency(thread, &slice, kernel_share, epoch);
+	epoch->far_delay_ns = part_of(epoch->computed_ns, blend.far_share);
+	doubt_blend(thread, slice.counts, &slice.calibration, &blend, epoch);
+	charge_bandwidth(thread, &slice, epoch, tick);
+	if (unlikely(thread->is_sampled))
+		book_stakes(thread, counts, &slice, epoch);
+	return slice.delay;
+}
+
+/* A tier's queue drains while the thread waits for the other tier. */
+static void shorten_wait(struct pmemu_accounts *part, u64 other_ns)
+{
+	u64 read_ns = min(part->read_bandwidth_delay_ns, other_ns);
+	u64 write_ns = min(part->write_bandwidth_delay_ns, other_ns - read_ns);
+
+	part->read_bandwidth_delay_ns -= read_ns;
+	part->write_bandwidth_delay_ns -= write_ns;
+	part->computed_ns -= read_ns + write_ns;
+}
+
+/* Adds one tier's debt to @epoch, and its terms to @delay. */
+static noinline void charge_tier(struct pmemu_thread *thread,
+				 const struct pmemu_traffic *traffic,
+				 unsigned int tier, u32 kernel_share,
+				 struct pmemu_delay *delay,
+				 struct pmemu_accounts *epoch,
+				 struct pmemu_tick *tick)
+{
+	const struct pmemu_shares *shares =
+		&pmemu_thread_sampling(thread)->shares;
+	const struct pmemu_cut cut = pmemu_shares_cut(shares, traffic, tier);
+	struct pmemu_counts counts = *traffic->counts;
+	struct slice slice = {
+		.tier = tier,
+		.counts = &counts,
+		.idle = pmemu_calibration_shift(
+			pmemu_thread_calibration(thread),
+			shares->offset_ps[tier]),
+	};
+	struct pmemu_accounts part = {
+		.slow_stall_ns = part_of(epoch->load_stall_ns, cut.load_stalls),
+	};
+	struct pmemu_tick own = {};
+	unsigned int term;
+
+	pmemu_slice_cut(&counts, &cut, thread->accounts.epochs);
+	charge_latency(thread, &slice, kernel_share, &part);
+	charge_bandwidth(thread, &slice, &part, &own);
+	if (own.service_ns)
+		shorten_wait(&part, epoch->computed_ns);
+	else if (tick->service_ns)
+		shorten_wait(epoch, part.computed_ns);
+	tick->service_ns = max(tick->service_ns, own.service_ns);
+	tick->load_ns = max(tick->load_ns, own.load_ns);
+
+	pmemu_accounts_add(epoch, &part);
+	for (term = 0; term < PMEMU_NR_TERMS; term++)
+		delay->term_ps[term] += slice.delay.term_ps[term];
+	if (tier && part.computed_ns)
+		atomic64_add(part.computed_ns,
+			     &thread->domain->second_delay_ns);
+}
+
+static noinline struct pmemu_delay charge_by_samples(
+	struct pmemu_thread *thread, struct pmemu_counts *counts,
+	u32 kernel_share, struct pmemu_accounts *epoch, struct pmemu_tick *tick)
+{
+	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
+	const struct pmemu_shares *shares =
+		&pmemu_thread_sampling(thread)->shares;
+	struct pmemu_traffic traffic = pmemu_shares_traffic(
+		shares, counts, pmemu_thread_calibration(thread));
+	struct pmemu_delay delay = {};
+	unsigned int tier;
+
+	book_stalls(setup, counts, epoch);
+	complete_traffic(setup, counts, &traffic.calibration,
+			 shares->remote_share);
+	traffic.lines = pmemu_counts_lines(counts);
+	for (tier = 0; tier < pmemu_setup_nr_tiers(setup); tier++)
+		charge_tier(thread, &traffic, tier, kernel_share, &delay, epoch,
+			    tick);
+	pmemu_stakes_book(thread, &traffic, &delay, epoch);
+	return delay;
+}
+
 void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 			 struct pmemu_counts *counts, u32 kernel_share,
 			 struct pmemu_accounts *epoch, struct pmemu_tick *tick)
 {
-	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
-	const struct pmemu_device *device = &setup->device;
-	enum pmemu_model_id model = setup->budget.model;
+	const struct pmemu_device *device =
+		&pmemu_domain_setup(thread->domain)->device;
 	/* Before the prefetches that the counter lacks are added. */
 	u64 counted_lines = counts->signal[PMEMU_SIGNAL_READ_LINES];
-	struct pmemu_calibration idle, calibration;
-	const struct pmemu_counts *slow;
-	struct pmemu_counts slice;
 	struct pmemu_delay delay;
-	struct pmemu_blend blend;
 
 	if (device->has_slow_node && epoch->user_ns &&
 	    thread->node_id == device->slow_node)
@@ -196,36 +362,14 @@ void pmemu_debt_of_epoch(struct pmemu_thread *thread,
 	if (!pmemu_model_may_delay(counts->signal))
 		return;
 
-	blend = blend_of(thread, setup, counts);
-	idle = pmemu_calibration_shift(pmemu_thread_calibration(thread),
-				       blend.offset_ps);
-	complete_traffic(setup, counts, &idle, blend.remote_share);
-	calibration = under_load(device, counts, &idle);
-	slow = on_device(thread, device, counts, &slice);
-	book_stalls(setup, counts, slow, &calibration, epoch);
-	epoch->read_lines = slow->signal[pmemu_device_read_signal(device)];
-	epoch->written_lines = slow->written_lines +
-			       slow->signal[PMEMU_SIGNAL_NT_LINES];
-
-	epoch->computed_ns = pmemu_model_delay_ns(model, slow, device,
-						  &calibration, &delay);
-	epoch->write_latency_delay_ns =
-		min(DIV_ROUND_CLOSEST(delay.write_ps, PS_PER_NS),
-		    epoch->computed_ns);
-	epoch->kernel_delay_ns =
-		part_of(epoch->computed_ns - epoch->write_latency_delay_ns,
-			kernel_share);
-	epoch->far_delay_ns = part_of(epoch->computed_ns, blend.far_share);
-	doubt_blend(thread, slow, &calibration, &blend, epoch);
-	doubt_slower_node(thread, slow, &idle);
-
+	if (unlikely(thread->is_sampled) && pmemu_device_is_sampled(device))
+		delay = charge_by_samples(thread, counts, kernel_share, epoch,
+					  tick);
+	else
+		delay = charge_by_counts(thread, counts, kernel_share, epoch,
+					 tick);
 	tick->pacer = pacer_of(counts, &delay);
 	tick->pacer_count = tick->pacer == PMEMU_SIGNAL_READ_LINES ?
 				    counted_lines :
 				    counts->signal[tick->pacer];
-	pmemu_bandwidth_charge_epoch(thread, slow, &calibration, epoch, tick);
-	if (pmemu_budget_watches(&setup->budget))
-		pmemu_watch_epoch(thread, slow, &calibration, epoch);
-	if (setup->budget.notes & BIT(PMEMU_NOTE_NO_NT_STORES))
-		pmemu_watch_nt_stores(thread, slow, &calibration, epoch);
 }

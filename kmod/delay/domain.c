@@ -35,6 +35,8 @@ static unsigned long doubt_that_matters(const struct pmemu_domain *domain,
 	for (cause = 0; cause < PMEMU_NR_FAULTS; cause++) {
 		u64 ns = atomic64_read(&domain->doubt_ns[cause]);
 
+		if (cause == PMEMU_FAULT_FEW_SAMPLES)
+			ns += pmemu_domain_chance_ns(domain);
 		sum_ns += ns;
 		if (ns > greatest_ns) {
 			greatest_ns = ns;

@@ -7,6 +7,7 @@
 #include "kmod/delay/debt.h"
 #include "kmod/delay/epoch.h"
 #include "kmod/delay/pace.h"
+#include "kmod/delay/stakes.h"
 #include "kmod/delay/trace.h"
 #include "kmod/delay/writeback.h"
 #include "kmod/pmu/clock.h"
@@ -286,6 +287,8 @@ void pmemu_epoch_book_payment(struct pmemu_thread *thread, u64 ns)
 void pmemu_epoch_finish(struct pmemu_thread *thread)
 {
 	pmemu_epoch_close(thread);
+	if (thread->is_sampled)
+		pmemu_stakes_finish(thread);
 
 	raw_write_seqcount_begin(&thread->seq);
 	thread->accounts.dropped_ns += pmemu_epoch_owed_ns(thread);

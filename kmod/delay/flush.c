@@ -29,8 +29,8 @@ static void book(struct pmemu_thread *self,
 
 static u64 answer_for(const struct pmemu_thread *self)
 {
-	const struct pmemu_device *device =
-		&pmemu_domain_setup(self->domain)->device;
+	const struct pmemu_setup *setup = pmemu_domain_setup(self->domain);
+	const struct pmemu_device *device = &setup->device;
 	union pmemu_flush_answer answer = {
 		.flags = PMEMU_FLUSH_SLOWED,
 		.block_lines = pmemu_device_block_lines(device),
@@ -38,6 +38,10 @@ static u64 answer_for(const struct pmemu_thread *self)
 		.latency_ns = device->flush_latency_ns,
 	};
 
+	if (device->slow_nodes)
+		answer.slow_node = __ffs64(device->slow_nodes);
+	if (pmemu_setup_names_mappings(setup))
+		answer.flags |= PMEMU_FLUSH_PMALLOC;
 	if (READ_ONCE(self->paused))
 		answer.flags |= PMEMU_FLUSH_PAUSED;
 	if (self->domain->no_inject)

@@ -18,6 +18,8 @@
 #include "kmod/delay/meter.h"
 #include "kmod/delay/pace.h"
 #include "kmod/delay/pay.h"
+#include "kmod/delay/sample.h"
+#include "kmod/delay/turns.h"
 #include "kmod/pmu/clock.h"
 
 /* In a guest, a system call reads the counters once the debt is this many readings. */
@@ -121,6 +123,14 @@ static u64 untimed_cost_ns(const struct pmemu_thread *thread)
 		       pmemu_thread_calibration(thread)->interrupt_cost_ns;
 }
 
+static noinline void keep_sampling(struct pmemu_thread *thread, bool in_user,
+				   u64 now_ns)
+{
+	pmemu_turns_tick(thread, now_ns);
+	if (in_user && pmemu_sample_is_waiting(thread))
+		pmemu_pay_for_sample(now_ns);
+}
+
 static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 {
 	struct pmemu_thread *thread = pmemu_current_thread();
@@ -162,6 +172,8 @@ static enum hrtimer_restart on_timer(struct hrtimer *hrtimer)
 
 	if (!tick.service_ns)
 		pmemu_lump_watch(thread, now_ns);
+	if (unlikely(thread->is_sampled))
+		keep_sampling(thread, in_user, now_ns);
 
 	if (in_user)
 		thread->made_syscall = false;
@@ -200,6 +212,8 @@ static void on_cpu_overflow(u64 raised_ns)
 		thread->made_syscall = false;
 		pmemu_pay_on_return(raised_ns);
 	}
+	if (unlikely(thread->is_sampled))
+		keep_sampling(thread, in_user, now_ns);
 
 	/* Its system calls have been collecting the debt, and can go on. */
 	if (tick.called_on_kernel && !pmemu_lump_is_near(thread, &tick)) {
@@ -214,6 +228,23 @@ static void on_cpu_overflow(u64 raised_ns)
 		pmemu_lump_watch(thread, now_ns);
 	arm_timer(now_ns, pmemu_epoch_owed_ns(thread) +
 				  pmemu_pace_next_ns(thread, now_ns));
+}
+
+/* The sampler is not armed again for any other task, and so lapses. */
+void pmemu_meter_sample(const struct pmemu_sample *sample)
+{
+	struct pmemu_thread *thread = pmemu_current_thread();
+
+	if (!thread || thread != sample->owner || !thread->is_sampled)
+		return;
+	pmemu_sample_take(thread, sample);
+	pmemu_turns_sampled(thread, sample, sample->raised_ns);
+	pmemu_epoch_book_reading(thread, untimed_cost_ns(thread));
+	if (pmemu_sample_is_waiting(thread) && pmemu_pay_is_outside_syscall())
+		pmemu_pay_for_sample(sample->raised_ns);
+	else if (!pmemu_pay_is_under_way())
+		pmemu_epoch_book_reading(thread,
+					 sched_clock() - sample->raised_ns);
 }
 
 /*

@@ -4,6 +4,7 @@
 #define PMEMU_DELAY_METER_H
 
 #include "kmod/delay/thread.h"
+#include "kmod/pmu/sampler.h"
 
 extern const struct pmemu_meter_ops pmemu_meter_ops;
 
@@ -24,6 +25,9 @@ void pmemu_meter_collect(u64 now_ns);
 
 /* Spares @thread, which has just closed an epoch, a timer that is only its bound. */
 void pmemu_meter_put_off_timer(const struct pmemu_thread *thread, u64 now_ns);
+
+/* The sampler's handler. */
+void pmemu_meter_sample(const struct pmemu_sample *sample);
 
 /* Closes the current task's epoch, if it has one. Interrupts are on. */
 void pmemu_meter_close_epoch(void);

@@ -28,6 +28,7 @@
 
 #include "kmod/delay/epoch.h"
 #include "kmod/delay/pay.h"
+#include "kmod/delay/sample.h"
 
 #define SLICE_NS (40 * NSEC_PER_USEC)
 /* An exit is the last chance, so it spins on for as long as nobody waits. */
@@ -113,6 +114,8 @@ static void on_user_return(struct user_return_notifier *notifier)
 	struct pmemu_thread *thread = pmemu_current_thread();
 
 	if (thread) {
+		if (unlikely(thread->is_sampled))
+			pmemu_sample_look_up(thread);
 		begin_user_time(cpu);
 		cpu->overhead_since_ns = pay_slice(thread,
 						   cpu->overhead_since_ns);
@@ -150,6 +153,12 @@ void pmemu_pay_on_return(u64 since_ns)
 	if (!cpu->registered)
 		user_return_notifier_register(&cpu->notifier);
 	cpu->registered = true;
+}
+
+void pmemu_pay_for_sample(u64 since_ns)
+{
+	if (!__this_cpu_read(payer.registered))
+		pmemu_pay_on_return(since_ns);
 }
 
 void pmemu_pay_interrupted(void)

@@ -26,6 +26,9 @@ void pmemu_pay_cpu_stop(void);
  */
 void pmemu_pay_on_return(u64 since_ns);
 
+/* The same, unless that is asked for already. Waiting samples are looked up first. */
+void pmemu_pay_for_sample(u64 since_ns);
+
 /* Whether current came into the kernel by an interrupt or a fault. */
 bool pmemu_pay_is_outside_syscall(void);
 

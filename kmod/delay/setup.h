@@ -10,9 +10,11 @@
 /**
  * struct pmemu_setup - constant while a thread can see it, and replaced whole
  * @device: the memory to imitate. Its bandwidths are @link's, if there is one.
+ * @second: the same for a second tier; all 0 unless @device names one
  * @calibration: the memory that there is, as each type of core sees it
  * @budget: follows from the rest, and from the other targets
  * @link: a reference, or NULL with no bandwidth to keep to
+ * @second_link: likewise, and never shared
  * @epoch_max_ns: a bound below the machine's, or 0
  * @broken_signals: never to be counted
  * @prefetch_gain_pct: as PMEMU_TARGET_A_PREFETCH_GAIN_PCT
@@ -25,9 +27,11 @@
  */
 struct pmemu_setup {
 	struct pmemu_device device;
+	struct pmemu_device second;
 	struct pmemu_calibration calibration[PMEMU_NR_CORE_TYPES];
 	struct pmemu_budget budget;
 	struct pmemu_link *link;
+	struct pmemu_link *second_link;
 	u32 epoch_max_ns;
 	u32 broken_signals;
 	u32 prefetch_gain_pct;
@@ -38,6 +42,23 @@ struct pmemu_setup {
 	struct rcu_head rcu;
 	struct pmemu_path paths[];
 };
+
+static inline unsigned int pmemu_setup_nr_tiers(const struct pmemu_setup *setup)
+{
+	return *setup->device.second_tier ? 2 : 1;
+}
+
+static inline const struct pmemu_device *pmemu_setup_tier(
+	const struct pmemu_setup *setup, unsigned int tier)
+{
+	return tier ? &setup->second : &setup->device;
+}
+
+static inline bool pmemu_setup_names_mappings(const struct pmemu_setup *setup)
+{
+	return pmemu_device_has_pmalloc(&setup->device) ||
+	       pmemu_device_has_pmalloc(&setup->second);
+}
 
 static inline unsigned int pmemu_setup_nr_paths(void)
 {

@@ -11,29 +11,57 @@
  */
 static DEFINE_HASHTABLE(threads, 15);
 
-/* Its own cache shows in sysfs what a thread costs. */
-static struct kmem_cache *cache __ro_after_init;
+/* Caches of their own show in sysfs what a thread costs. By whether it is sampled. */
+static struct kmem_cache *caches[2] __ro_after_init;
 
 int __init pmemu_thread_init(void)
 {
-	cache = KMEM_CACHE(pmemu_thread, SLAB_HWCACHE_ALIGN);
-	return cache ? 0 : -ENOMEM;
+	caches[false] = KMEM_CACHE(pmemu_thread, SLAB_HWCACHE_ALIGN);
+	caches[true] = KMEM_CACHE(pmemu_sampled_thread, SLAB_HWCACHE_ALIGN);
+	if (caches[false] && caches[true])
+		return 0;
+	pmemu_thread_exit();
+	return -ENOMEM;
 }
 
 void pmemu_thread_exit(void)
 {
 	rcu_barrier();
-	kmem_cache_destroy(cache);
+	kmem_cache_destroy(caches[true]);
+	kmem_cache_destroy(caches[false]);
 }
 
-struct pmemu_thread *pmemu_thread_alloc(void)
+struct pmemu_thread *pmemu_thread_alloc(bool is_sampled)
 {
-	return kmem_cache_zalloc(cache, GFP_ATOMIC | __GFP_NOWARN);
+	struct pmemu_thread *thread = kmem_cache_zalloc(
+		caches[is_sampled], GFP_ATOMIC | __GFP_NOWARN);
+
+	if (thread)
+		thread->is_sampled = is_sampled;
+	return thread;
+}
+
+void pmemu_thread_inherit(struct pmemu_thread *child,
+			  struct pmemu_thread *parent)
+{
+	struct pmemu_sampling *to, *from;
+	unsigned long flags;
+
+	if (!child->is_sampled)
+		return;
+	to = pmemu_thread_sampling(child);
+	from = pmemu_thread_sampling(parent);
+	local_irq_save(flags);
+	pmemu_shares_inherit(&to->shares, &from->shares);
+	local_irq_restore(flags);
 }
 
 static void free_thread(struct rcu_head *rcu)
 {
-	kmem_cache_free(cache, container_of(rcu, struct pmemu_thread, rcu));
+	struct pmemu_thread *thread = container_of(rcu, struct pmemu_thread,
+						   rcu);
+
+	kmem_cache_free(caches[thread->is_sampled], thread);
 }
 
 void pmemu_thread_free(struct pmemu_thread *thread)

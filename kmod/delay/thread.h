@@ -6,6 +6,7 @@
 #include <linux/sched.h>
 #include <linux/seqlock.h>
 
+#include "arch/shares.h"
 #include "kmod/delay/domain.h"
 #include "kmod/pmu/counters.h"
 
@@ -34,6 +35,7 @@
  * @node_id: where the open epoch is being counted
  * @made_syscall: since an interrupt last found it in user mode
  * @is_flushing: it has reported flushes, and written little since
+ * @is_sampled: constant: it is the start of a struct pmemu_sampled_thread
  * @core_type: an enum pmemu_core_type: the core that counts the open epoch
  * @paused: written under pmemu_members_lock; once it runs, under pmemu_mutex too
  * @leaver: on the list of those that have left and await the reaper
@@ -67,6 +69,7 @@ struct pmemu_thread {
 	u16 node_id;
 	bool made_syscall : 1;
 	bool is_flushing : 1;
+	bool is_sampled : 1;
 	u8 core_type : 1;
 
 	bool paused;
@@ -74,6 +77,38 @@ struct pmemu_thread {
 };
 
 static_assert(PMEMU_NR_CORE_TYPES <= 2, "@core_type has one bit");
+
+/**
+ * struct pmemu_sampling - written as its thread's epochs are
+ * @shares: of the tiers
+ * @stake_ns: of each kind of access, over its life
+ * @unsampled_ns: the part of its time that hung on each, since that one's last sample
+ * @period: the mean for each source, or less than the least
+ * @seen_in_turn: a mask of the kinds that have had a sample since @turn_began_ns
+ * @armed_at_ns: its own time when it last asked for a sample
+ * @turn_began_ns: its run time when it last passed the turn
+ */
+struct pmemu_sampling {
+	struct pmemu_shares shares;
+	u64 stake_ns[PMEMU_NR_ACCESSES];
+	u64 unsampled_ns[PMEMU_NR_ACCESSES];
+	u32 period[PMEMU_NR_ACCESSES];
+	u32 seen_in_turn;
+	u64 armed_at_ns;
+	u64 turn_began_ns;
+};
+
+struct pmemu_sampled_thread {
+	struct pmemu_thread thread;
+	struct pmemu_sampling sampling;
+};
+
+static inline struct pmemu_sampling *pmemu_thread_sampling(
+	struct pmemu_thread *thread)
+{
+	return &container_of(thread, struct pmemu_sampled_thread, thread)
+			->sampling;
+}
 
 /**
  * struct pmemu_tick - what an interrupt found in the epoch that it closed
@@ -109,8 +144,12 @@ int pmemu_thread_init(void);
 void pmemu_thread_exit(void);
 
 /* Zeroed; from any context. It is freed once no CPU can still be looking at it. */
-struct pmemu_thread *pmemu_thread_alloc(void);
+struct pmemu_thread *pmemu_thread_alloc(bool is_sampled);
 void pmemu_thread_free(struct pmemu_thread *thread);
+
+/* Before @child first runs. @parent is the current thread, and in the same target. */
+void pmemu_thread_inherit(struct pmemu_thread *child,
+			  struct pmemu_thread *parent);
 
 /* With interrupts off, or under pmemu_members_lock. */
 struct pmemu_thread *pmemu_thread_find(const struct task_struct *task);

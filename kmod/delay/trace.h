@@ -96,6 +96,30 @@ TRACE_EVENT(pmemu_payment,
 		  THREAD_ARGS, __entry->paid_ns, __entry->owed_ns)
 );
 
+/* It has no address, as whoever may trace need not be allowed to see that. */
+TRACE_EVENT(pmemu_sample,
+	TP_PROTO(const struct pmemu_thread *thread, enum pmemu_access access,
+		 const struct pmemu_observation *observation, u64 weight_ns),
+	TP_ARGS(thread, access, observation, weight_ns),
+	TP_STRUCT__entry(
+		THREAD_FIELDS
+		__field(u8, access)
+		__field(u8, tier)
+		__field(u32, period)
+		__field(u64, weight_ns)
+	),
+	TP_fast_assign(
+		THREAD_ASSIGN(thread);
+		__entry->access = access;
+		__entry->tier = observation->tier == PMEMU_FAST ? 0 : observation->tier + 1;
+		__entry->period = observation->period;
+		__entry->weight_ns = weight_ns;
+	),
+	TP_printk(THREAD_FORMAT " access=%s tier=%u period=%u weight_ns=%llu", THREAD_ARGS,
+		  __print_symbolic(__entry->access, { 0, "miss" }, { 1, "load" }, { 2, "store" }),
+		  __entry->tier, __entry->period, __entry->weight_ns)
+);
+
 DECLARE_EVENT_CLASS(pmemu_membership,
 	TP_PROTO(const struct pmemu_thread *thread),
 	TP_ARGS(thread),

@@ -267,7 +267,7 @@ static int doit(struct sk_buff *skb, struct genl_info *info)
 	int err;
 
 	/* First, so that no change is made that could not then be reported. */
-	reply = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
+	reply = genlmsg_new(PMEMU_TARGET_MESSAGE_MAX, GFP_KERNEL);
 	if (!reply)
 		return pmemu_ack_refusal(info->extack, PMEMU_REASON_NO_MEMORY);
 	header = genlmsg_put_reply(reply, info, &family, 0, cmd);
@@ -308,6 +308,7 @@ static int begin_dump(struct netlink_callback *cb)
 {
 	struct dump *dump = dump_of(cb);
 
+	cb->min_dump_alloc = PMEMU_SITE_MESSAGE_MAX;
 	mutex_lock(&pmemu_mutex);
 	*dump = (struct dump){ .caller = pmemu_caller_of(cb->skb) };
 	settle_for(&dump->caller);
@@ -360,8 +361,28 @@ static void put_threads(struct sk_buff *skb, struct netlink_callback *cb,
 	}
 }
 
-static int dump_threads(struct sk_buff *skb, struct netlink_callback *cb)
+static void put_sites(struct sk_buff *skb, struct netlink_callback *cb,
+		      struct pmemu_target *target)
 {
+	struct pmemu_site_profile *profile = target->domain.profile;
+	struct dump *dump = dump_of(cb);
+	struct pmemu_site_total total;
+
+	while (profile && pmemu_profile_find(profile, &dump->next, &total)) {
+		void *header = pmemu_dump_begin(skb, cb, &family,
+						PMEMU_CMD_GET_PROFILE);
+
+		if (!header ||
+		    !pmemu_dump_end(skb, header, pmemu_reply_site(skb, &total)))
+			break;
+		dump->next++;
+	}
+}
+
+/* Of the one target that the request names. */
+static int dump_parts(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	const struct genlmsghdr *request = nlmsg_data(cb->nlh);
 	const struct nlattr *id = nlmsg_find_attr(cb->nlh, GENL_HDRLEN,
 						  PMEMU_TARGET_A_ID);
 	const struct dump *dump = dump_of(cb);
@@ -374,11 +395,13 @@ static int dump_threads(struct sk_buff *skb, struct netlink_callback *cb)
 
 	mutex_lock(&pmemu_mutex);
 	target = xa_load(&pmemu_targets, nla_get_u32(id));
-	if (target && pmemu_target_is_visible(target, &dump->caller))
-		put_threads(skb, cb, target);
-	else
+	if (!target || !pmemu_target_is_visible(target, &dump->caller))
 		err = pmemu_ack_refusal(cb->extack,
 					pmemu_no_target_reason(&dump->caller));
+	else if (request->cmd == PMEMU_CMD_GET_THREAD)
+		put_threads(skb, cb, target);
+	else
+		put_sites(skb, cb, target);
 	mutex_unlock(&pmemu_mutex);
 	return err ? err : skb->len;
 }
@@ -393,11 +416,13 @@ static const struct genl_ops ops[] = {
 	PMEMU_OP(PMEMU_CMD_GET_TARGET, pmemu_selector_policy, .doit = doit,
 		 .start = begin_dump, .dumpit = dump_targets),
 	PMEMU_OP(PMEMU_CMD_GET_THREAD, pmemu_id_policy, .start = begin_dump,
-		 .dumpit = dump_threads),
+		 .dumpit = dump_parts),
 	PMEMU_OP(PMEMU_CMD_PAUSE, pmemu_selector_policy, .doit = doit),
 	PMEMU_OP(PMEMU_CMD_RESUME, pmemu_selector_policy, .doit = doit),
 	PMEMU_OP(PMEMU_CMD_GET_SELF, pmemu_empty_policy, .doit = doit),
 	PMEMU_OP(PMEMU_CMD_PERSIST, pmemu_persist_policy, .doit = doit),
+	PMEMU_OP(PMEMU_CMD_GET_PROFILE, pmemu_id_policy, .start = begin_dump,
+		 .dumpit = dump_parts),
 };
 
 static const struct genl_multicast_group groups[] = {

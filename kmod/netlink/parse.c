@@ -3,6 +3,8 @@
 #include <linux/nsproxy.h>
 #include <linux/string.h>
 
+#include "arch/check.h"
+#include "kmod/delay/profile.h"
 #include "kmod/netlink/attr.h"
 #include "kmod/netlink/description.h"
 #include "kmod/netlink/parse.h"
@@ -29,6 +31,7 @@ const struct nla_policy pmemu_machine_policy[PMEMU_MACHINE_A_MAX + 1] = {
 
 #define SETUP_POLICY \
 	[PMEMU_TARGET_A_DEVICE] = NLA_POLICY_NESTED(pmemu_device_policy), \
+	[PMEMU_TARGET_A_SECOND_DEVICE] = NLA_POLICY_NESTED(pmemu_device_policy), \
 	[PMEMU_TARGET_A_CALIBRATION] = NLA_POLICY_NESTED(pmemu_calibration_policy), \
 	[PMEMU_TARGET_A_E_CORE_CALIBRATION] = NLA_POLICY_NESTED(pmemu_calibration_policy), \
 	[PMEMU_TARGET_A_EPOCH_MAX_NS] = { .type = NLA_U32 }, \
@@ -47,12 +50,13 @@ const struct nla_policy pmemu_start_policy[PMEMU_TARGET_A_MAX + 1] = {
 	[PMEMU_TARGET_A_HOLD] = { .type = NLA_FLAG },
 	[PMEMU_TARGET_A_LABEL] = PMEMU_STRING_POLICY(PMEMU_LABEL_MAX),
 	[PMEMU_TARGET_A_PAUSED] = { .type = NLA_FLAG },
+	[PMEMU_TARGET_A_PROFILE] = { .type = NLA_FLAG },
 	[PMEMU_TARGET_A_TRIAL] = { .type = NLA_FLAG },
 	[PMEMU_TARGET_A_EPOCH_SHORTEST_NS] = { .type = NLA_U32 },
 	[PMEMU_TARGET_A_EPOCH_LONGEST_NS] = { .type = NLA_U32 },
 };
 
-const struct nla_policy pmemu_set_policy[PMEMU_TARGET_A_ROUTES + 1] = {
+const struct nla_policy pmemu_set_policy[PMEMU_TARGET_A_MAX + 1] = {
 	SELECTOR_POLICY,
 	SETUP_POLICY,
 };
@@ -126,25 +130,6 @@ int pmemu_parse_settings(struct pmemu_request *request,
 			   &settings->epochs, &request->why);
 }
 
-/* As the kernel prints paths: any other spelling would never match. */
-static bool is_canonical(const char *path)
-{
-	const char *name;
-
-	if (!strcmp(path, "/"))
-		return true;
-	if (*path != '/')
-		return false;
-	do {
-		name = path + 1;
-		path = strchrnul(name, '/');
-		/* Empty, "." or "..". */
-		if (path - name <= 2 && !strncmp(name, "..", path - name))
-			return false;
-	} while (*path);
-	return true;
-}
-
 static int check_cgroup(const char *path, const struct pmemu_caller *caller,
 			struct pmemu_refusal *why)
 {
@@ -155,7 +140,7 @@ static int check_cgroup(const char *path, const struct pmemu_caller *caller,
 		return pmemu_refuse(why, PMEMU_REASON_CGROUP_NEEDS_ADMIN);
 	if (root->level)
 		return pmemu_refuse(why, PMEMU_REASON_CGROUP_NAMESPACE);
-	if (!is_canonical(path))
+	if (!pmemu_path_is_plain(path))
 		return pmemu_refuse(why, PMEMU_REASON_CGROUP_PATH);
 	return 0;
 }
@@ -213,6 +198,17 @@ static int read_own_epochs(struct pmemu_request *request,
 	return read_epochs(min, max, &target->domain.epochs, &request->why);
 }
 
+static int read_profile(struct pmemu_request *request,
+			struct pmemu_domain *domain)
+{
+	if (!request->attrs[PMEMU_TARGET_A_PROFILE])
+		return 0;
+	domain->profile = pmemu_profile_alloc();
+	return domain->profile ?
+		       0 :
+		       pmemu_refuse(&request->why, PMEMU_REASON_NO_MEMORY);
+}
+
 struct pmemu_target *pmemu_parse_new_target(struct pmemu_request *request)
 {
 	struct nlattr *const *attrs = request->attrs;
@@ -225,6 +221,7 @@ struct pmemu_target *pmemu_parse_new_target(struct pmemu_request *request)
 			pmemu_refuse(&request->why, PMEMU_REASON_NO_MEMORY));
 
 	target->owner = request->caller;
+	target->domain.is_admins = target->owner.admin;
 	target->model = pmemu_attr_u32(attrs[PMEMU_TARGET_A_MODEL],
 				       PMEMU_MODEL_DEFAULT);
 	target->domain.no_inject =
@@ -238,7 +235,9 @@ struct pmemu_target *pmemu_parse_new_target(struct pmemu_request *request)
 	pmemu_attr_string(target->label, sizeof(target->label),
 			  attrs[PMEMU_TARGET_A_LABEL]);
 
-	err = read_own_epochs(request, target) ?: read_subject(request, target);
+	err = read_own_epochs(request, target)	    ?:
+		      read_subject(request, target) ?:
+		      read_profile(request, &target->domain);
 	if (err) {
 		pmemu_target_free(target);
 		return ERR_PTR(err);

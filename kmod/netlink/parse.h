@@ -9,7 +9,7 @@
 
 extern const struct nla_policy pmemu_machine_policy[PMEMU_MACHINE_A_MAX + 1];
 extern const struct nla_policy pmemu_start_policy[PMEMU_TARGET_A_MAX + 1];
-extern const struct nla_policy pmemu_set_policy[PMEMU_TARGET_A_ROUTES + 1];
+extern const struct nla_policy pmemu_set_policy[PMEMU_TARGET_A_MAX + 1];
 extern const struct nla_policy pmemu_selector_policy[PMEMU_TARGET_A_CGROUP + 1];
 extern const struct nla_policy pmemu_stop_policy[PMEMU_TARGET_A_HOLD + 1];
 extern const struct nla_policy pmemu_id_policy[PMEMU_TARGET_A_ID + 1];

@@ -96,30 +96,41 @@ static int put_accounts(struct sk_buff *skb, int type,
 	return 0;
 }
 
-#define PUT_LATENCY(number, member) put_u32_if(skb, number, device.member)
+#define PUT_LATENCY(number, member) put_u32_if(skb, number, device->member)
 #define PUT_BANDWIDTH PUT_LATENCY
 #define PUT_SIZE PUT_LATENCY
 #define PUT_NODE(number, member) \
-	(device.has_##member && nla_put_u32(skb, number, device.member))
+	(device->has_##member && nla_put_u32(skb, number, device->member))
 #define PUT_FRACTION PUT_NODE
-#define PUT_FLAG(number, member) put_flag_if(skb, number, device.member)
-#define PUT_STRING(number, member) put_string_if(skb, number, device.member)
-#define PUT_CURVES(number, member)                               \
-	(device.member.count &&                                  \
-	 nla_put(skb, number, pmemu_curves_size(&device.member), \
-		 device.member.curve))
+#define PUT_FLAG(number, member) put_flag_if(skb, number, device->member)
+#define PUT_STRING(number, member) put_string_if(skb, number, device->member)
+#define PUT_PATH PUT_STRING
+#define PUT_NODES(number, member) \
+	(device->member && nla_put(skb, number, sizeof(u64), &device->member))
+#define PUT_CURVES(number, member)                                \
+	(device->member.count &&                                  \
+	 nla_put(skb, number, pmemu_curves_size(&device->member), \
+		 device->member.curve))
 #define OR_PUT_FIELD(number, attr, member, kind, ...) \
 	|| PUT_##kind(number, member)
 
-static int put_device_nest(struct sk_buff *skb, const struct pmemu_setup *setup)
+static int put_tier(struct sk_buff *skb, int type,
+		    const struct pmemu_device *device)
 {
-	struct nlattr *nest = nla_nest_start(skb, PMEMU_TARGET_A_DEVICE);
-	const struct pmemu_device device = pmemu_setup_device(setup);
+	struct nlattr *nest = nla_nest_start(skb, type);
 
 	if (!nest PMEMU_DEVICE_FIELDS(OR_PUT_FIELD))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
 	return 0;
+}
+
+static noinline_for_stack int put_device_nest(struct sk_buff *skb,
+					      const struct pmemu_setup *setup)
+{
+	const struct pmemu_device device = pmemu_setup_device(setup);
+
+	return put_tier(skb, PMEMU_TARGET_A_DEVICE, &device);
 }
 
 static int put_calibration(struct sk_buff *skb, int type,
@@ -152,6 +163,8 @@ static int put_calibration(struct sk_buff *skb, int type,
 static int put_setup(struct sk_buff *skb, const struct pmemu_setup *setup)
 {
 	if (put_device_nest(skb, setup) ||
+	    (pmemu_setup_nr_tiers(setup) > 1 &&
+	     put_tier(skb, PMEMU_TARGET_A_SECOND_DEVICE, &setup->second)) ||
 	    put_calibration(skb, PMEMU_TARGET_A_CALIBRATION,
 			    &setup->calibration[PMEMU_CORE_MAIN],
 			    setup->source) ||
@@ -198,6 +211,28 @@ static int put_members(struct sk_buff *skb, const struct pmemu_target *target,
 	return full ? -EMSGSIZE : 0;
 }
 
+static int put_count(struct sk_buff *skb, int type, u64 count)
+{
+	return nla_put_u64_64bit(skb, type, count, PMEMU_TARGET_A_UNSPEC);
+}
+
+static int put_sampling(struct sk_buff *skb, const struct pmemu_domain *domain)
+{
+	if (!domain->is_sampled)
+		return 0;
+	if (put_flag_if(skb, PMEMU_TARGET_A_PROFILE, domain->profile) ||
+	    put_count(skb, PMEMU_TARGET_A_SAMPLES,
+		      atomic64_read(&domain->nr_samples)) ||
+	    put_count(skb, PMEMU_TARGET_A_SLOW_SAMPLES,
+		      atomic64_read(&domain->nr_slow_samples)) ||
+	    put_count(skb, PMEMU_TARGET_A_SAMPLING_ERROR_NS,
+		      pmemu_domain_chance_ns(domain)) ||
+	    put_count(skb, PMEMU_TARGET_A_SECOND_DELAY_NS,
+		      atomic64_read(&domain->second_delay_ns)))
+		return -EMSGSIZE;
+	return 0;
+}
+
 static int put_trial(struct sk_buff *skb, const struct pmemu_target *target)
 {
 	u64 counts[PMEMU_NR_SIGNALS];
@@ -209,9 +244,8 @@ static int put_trial(struct sk_buff *skb, const struct pmemu_target *target)
 		counts[i] = atomic64_read(&target->domain.counts[i]);
 	if (nla_put_flag(skb, PMEMU_TARGET_A_TRIAL) ||
 	    nla_put(skb, PMEMU_TARGET_A_COUNTS, sizeof(counts), counts) ||
-	    nla_put_u64_64bit(skb, PMEMU_TARGET_A_CYCLES,
-			      atomic64_read(&target->domain.cycles),
-			      PMEMU_TARGET_A_UNSPEC))
+	    put_count(skb, PMEMU_TARGET_A_CYCLES,
+		      atomic64_read(&target->domain.cycles)))
 		return -EMSGSIZE;
 	return 0;
 }
@@ -267,7 +301,7 @@ static int put_target(struct sk_buff *skb, struct pmemu_target *target,
 	    put_flag_if(skb, PMEMU_TARGET_A_BY_ADMIN, target->owner.admin) ||
 	    nla_put_u32(skb, PMEMU_TARGET_A_BACKEND, target->backend) ||
 	    put_members(skb, target, self) || put_trial(skb, target) ||
-	    put_record(skb, target) ||
+	    put_sampling(skb, &target->domain) || put_record(skb, target) ||
 	    put_accounts(skb, PMEMU_TARGET_A_ACCOUNTS, &totals) ||
 	    put_faults(skb, pmemu_domain_faults(&target->domain, &totals)))
 		return -EMSGSIZE;
@@ -325,4 +359,17 @@ int pmemu_reply_thread(struct sk_buff *skb, const struct pmemu_thread *thread)
 	pmemu_thread_accounts(thread, &accounts);
 	return put_flag_if(skb, PMEMU_THREAD_A_PAUSED, thread->paused) ?:
 		       put_accounts(skb, PMEMU_THREAD_A_ACCOUNTS, &accounts);
+}
+
+int pmemu_reply_site(struct sk_buff *skb, const struct pmemu_site_total *total)
+{
+	if (put_string_if(skb, PMEMU_SITE_A_CODE, total->site.code) ||
+	    nla_put_u64_64bit(skb, PMEMU_SITE_A_OFFSET, total->site.offset,
+			      PMEMU_SITE_A_PAD) ||
+	    put_string_if(skb, PMEMU_SITE_A_DATA, total->site.data) ||
+	    nla_put_u64_64bit(skb, PMEMU_SITE_A_DELAY_NS, total->delay_ns,
+			      PMEMU_SITE_A_PAD) ||
+	    nla_put_u32(skb, PMEMU_SITE_A_SAMPLES, total->nr_samples))
+		return -EMSGSIZE;
+	return 0;
 }

@@ -8,6 +8,7 @@
 
 #include <linux/skbuff.h>
 
+#include "kmod/delay/profile.h"
 #include "kmod/target/target.h"
 
 int pmemu_reply_machine(struct sk_buff *skb, const struct pmemu_caller *caller);
@@ -20,5 +21,7 @@ int pmemu_reply_persist(struct sk_buff *skb, const struct pmemu_thread *self);
 
 /* Also -ENOENT, if the thread has left. */
 int pmemu_reply_thread(struct sk_buff *skb, const struct pmemu_thread *thread);
+
+int pmemu_reply_site(struct sk_buff *skb, const struct pmemu_site_total *total);
 
 #endif

@@ -23,6 +23,11 @@
 	{                          \
 		.type = NLA_BINARY \
 	}
+#define POLICY_PATH PMEMU_STRING_POLICY(PMEMU_SLOW_PATH_MAX)
+#define POLICY_NODES            \
+	{                       \
+		.type = NLA_U64 \
+	}
 #define FIELD_POLICY(number, attr, member, kind, ...) [number] = POLICY_##kind,
 
 const struct nla_policy pmemu_device_policy[PMEMU_DEVICE_A_MAX + 1] = {
@@ -70,21 +75,43 @@ static void read_curves(const struct nlattr *attr, struct pmemu_curves *curves,
 #define GET_FLAG(member, attr) device->member = true
 #define GET_STRING(member, attr) \
 	pmemu_attr_string(device->member, sizeof(device->member), attr)
+#define GET_PATH GET_STRING
+#define GET_NODES(member, attr) device->member = nla_get_u64(attr)
 #define GET_CURVES(member, attr) read_curves(attr, &device->member, why)
 #define GET_FIELD(number, name, member, kind, ...) \
 	attr = nla_find_nested(nest, number);      \
 	if (attr)                                  \
 		GET_##kind(member, attr);
 
-static void read_device(const struct nlattr *nest, u32 optional,
-			struct pmemu_setup *setup, struct pmemu_refusal *why)
+static void read_device(const struct nlattr *nest, struct pmemu_device *device,
+			struct pmemu_refusal *why)
 {
-	struct pmemu_device *device = &setup->device;
 	const struct nlattr *attr;
 
-	*device = (struct pmemu_device){ .optional = optional };
+	memset(device, 0, sizeof(*device));
+	if (!nest)
+		return;
 	PMEMU_DEVICE_FIELDS(GET_FIELD)
-	pmemu_budget_revise(&setup->budget, device);
+}
+
+static void read_tiers(struct pmemu_request *request, struct pmemu_setup *setup)
+{
+	struct nlattr *const *attrs = request->attrs;
+	const struct nlattr *first = attrs[PMEMU_TARGET_A_DEVICE];
+	const struct nlattr *second = attrs[PMEMU_TARGET_A_SECOND_DEVICE];
+	struct pmemu_device *device = &setup->device;
+
+	if (first) {
+		read_device(first, device, &request->why);
+		device->optional =
+			pmemu_attr_u32(attrs[PMEMU_TARGET_A_OPTIONAL], 0);
+		pmemu_budget_revise(&setup->budget, device);
+	}
+	if (first || second)
+		read_device(second, &setup->second, &request->why);
+	if (second && !*device->second_tier)
+		strscpy(device->second_tier, "unnamed",
+			sizeof(device->second_tier));
 }
 
 static int read_routes(const struct nlattr *attr, struct pmemu_setup *setup,
@@ -165,17 +192,27 @@ static void check_scope(const struct pmemu_device *device,
 	if (device->has_slow_node)
 		pmemu_locality_check_slow_node(device->slow_node,
 					       &request->why);
+	pmemu_locality_check_slow_nodes(device->slow_nodes, &request->why);
+}
+
+static void check_tier(const struct pmemu_setup *setup,
+		       const struct pmemu_device *device,
+		       struct pmemu_request *request)
+{
+	int type;
+
+	pmemu_check_figures(device, &request->why);
+	check_scope(device, request);
+	for (type = 0; type < PMEMU_NR_CORE_TYPES; type++)
+		pmemu_check_calibration(&setup->calibration[type], device,
+					&request->why);
 }
 
 static int read_over(struct pmemu_request *request, struct pmemu_setup *setup)
 {
 	struct nlattr *const *attrs = request->attrs;
-	int type;
 
-	if (attrs[PMEMU_TARGET_A_DEVICE])
-		read_device(attrs[PMEMU_TARGET_A_DEVICE],
-			    pmemu_attr_u32(attrs[PMEMU_TARGET_A_OPTIONAL], 0),
-			    setup, &request->why);
+	read_tiers(request, setup);
 	read_calibrations(attrs, setup);
 	setup->epoch_max_ns = pmemu_attr_u32(attrs[PMEMU_TARGET_A_EPOCH_MAX_NS],
 					     setup->epoch_max_ns);
@@ -186,11 +223,12 @@ static int read_over(struct pmemu_request *request, struct pmemu_setup *setup)
 		pmemu_attr_u32(attrs[PMEMU_TARGET_A_PREFETCH_GAIN_PCT],
 			       setup->prefetch_gain_pct);
 
-	pmemu_check_figures(&setup->device, &request->why);
-	check_scope(&setup->device, request);
-	for (type = 0; type < PMEMU_NR_CORE_TYPES; type++)
-		pmemu_check_calibration(&setup->calibration[type],
-					&setup->device, &request->why);
+	check_tier(setup, &setup->device, request);
+	if (pmemu_setup_nr_tiers(setup) > 1) {
+		pmemu_check_tiers(&setup->device, &setup->second,
+				  &request->why);
+		check_tier(setup, &setup->second, request);
+	}
 	if (attrs[PMEMU_TARGET_A_ROUTES])
 		read_routes(attrs[PMEMU_TARGET_A_ROUTES], setup, &request->why);
 	return pmemu_refusal_errno(&request->why);

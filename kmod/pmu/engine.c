@@ -176,6 +176,17 @@ static int claim(struct pmemu_refusal *why)
 	return err;
 }
 
+int pmemu_engine_take_perf(struct pmemu_refusal *why)
+{
+	lockdep_assert_held(&pmemu_mutex);
+
+	if (!chosen && preferred != PMEMU_BACKEND_DIRECT)
+		chosen = &pmemu_perf_backend;
+	if (chosen != &pmemu_perf_backend)
+		return pmemu_refuse(why, PMEMU_REASON_SAMPLING_NEEDS_PERF);
+	return claim(why);
+}
+
 static void release_if_stopped(void)
 {
 	if (in_force.backend)

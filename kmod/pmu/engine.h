@@ -12,6 +12,9 @@ void pmemu_engine_init(void);
 /* The back end to take at the next start. */
 void pmemu_engine_prefer(enum pmemu_backend_id id);
 
+/* Has the next start take the perf back end, or finds it running. */
+int pmemu_engine_take_perf(struct pmemu_refusal *why);
+
 /*
  * 0, or the refusal that pmemu_engine_count() would give. Under perf, a signal that
  * is counted now is in the way even if not in @signals.

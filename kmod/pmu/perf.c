@@ -14,15 +14,12 @@
  */
 #include <linux/cpu.h>
 #include <linux/percpu.h>
-#include <linux/perf_event.h>
 
 #include "kmod/pmu/backend.h"
 #include "kmod/pmu/overflow.h"
+#include "kmod/pmu/perf.h"
+#include "kmod/pmu/sampler.h"
 #include "kmod/pmu/x86/regs.h"
-
-#define ENDLESS_PERIOD BIT_ULL(62)
-/* MAX_INTERRUPTS in kernel/events/core.c. */
-#define THROTTLED U64_MAX
 
 #define SELECT_CHECKED                                    \
 	(X86_RAW_EVENT_MASK | ARCH_PERFMON_EVENTSEL_USR | \
@@ -65,11 +62,6 @@ static DEFINE_PER_CPU(struct perf_cpu, perf_cpu);
 	for (entry = (cpu)->open;       \
 	     entry < (cpu)->open + ARRAY_SIZE((cpu)->open); entry++)
 
-static bool is_counting(const struct perf_event *event)
-{
-	return READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE;
-}
-
 /* A kernel older than the CPU does not know the limits, and counts on regardless. */
 static bool is_on_allowed_counter(const struct open_event *open)
 {
@@ -93,7 +85,8 @@ static bool is_as_asked(const struct open_event *open)
 
 static bool is_whole(const struct open_event *open)
 {
-	return is_counting(open->event) && is_on_allowed_counter(open);
+	return pmemu_perf_is_counting(open->event) &&
+	       is_on_allowed_counter(open);
 }
 
 static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
@@ -179,7 +172,7 @@ static int open_event(struct perf_cpu *cpu, int type,
 {
 	struct perf_event_attr attr = {
 		.type = type,
-		.sample_period = paces ? ENDLESS_PERIOD : 0,
+		.sample_period = paces ? PMEMU_ENDLESS_PERIOD : 0,
 		.config = what->config,
 		.config1 = what->offcore,
 		.pinned = 1,
@@ -208,6 +201,7 @@ static int open_plan(struct perf_cpu *cpu, const struct pmemu_plan *plan)
 	int err = min(type, 0);
 	unsigned int i;
 
+	pmemu_sampler_cpu_lock();
 	for (i = 0; i < plan->nr_readers && !err; i++) {
 		const struct pmemu_raw_event *what =
 			&plan->planned[plan->reader[i].planned].event;
@@ -216,6 +210,7 @@ static int open_plan(struct perf_cpu *cpu, const struct pmemu_plan *plan)
 			err = open_event(cpu, type, what,
 					 pmemu_overflow_may_use(plan, i));
 	}
+	pmemu_sampler_cpu_unlock();
 	return err;
 }
 
@@ -294,7 +289,7 @@ static int perf_cpu_open(const struct pmemu_plan *plan)
 /* What perf_event_read_local() does, which modules cannot call. */
 static u64 count_of(struct perf_event *event)
 {
-	if (is_counting(event))
+	if (pmemu_perf_is_counting(event))
 		event->pmu->read(event);
 	return local64_read(&event->count);
 }
@@ -311,38 +306,30 @@ static void perf_cpu_read(unsigned int first, unsigned int end, u64 *sum)
 	}
 }
 
-static bool is_throttled(const struct perf_event *event)
-{
-	return READ_ONCE(event->hw.interrupts) == THROTTLED;
-}
-
 /*
  * More than the kernel can count from the epoch's reading until the event is stopped.
  * An event any nearer could overflow, and be stopped by its NMI, in the midst of that.
  */
 #define REARM_MARGIN (1 << 16)
 
-/* What perf_event_period() does, which may sleep. */
 static bool perf_cpu_arm(unsigned int reader, u32 count)
 {
 	struct perf_event *event =
 		this_cpu_ptr(&perf_cpu)->reader[reader].event;
 
-	if (!is_sampling_event(event) || !is_counting(event))
+	if (!is_sampling_event(event) || !pmemu_perf_is_counting(event))
 		return false;
 	if (local64_read(&event->hw.period_left) <=
 	    min_t(s64, 2LL * count + REARM_MARGIN, S32_MAX))
 		return true;
-	if (is_throttled(event))
+	if (pmemu_perf_is_throttled(event))
 		return false;
 	/* Perf counts interrupts from one tick to the next, and this CPU may have none. */
 	if (__this_cpu_read(perf_cpu.armed_jiffies) != jiffies)
 		event->hw.interrupts = 0;
 	__this_cpu_write(perf_cpu.armed_jiffies, jiffies);
 
-	event->pmu->stop(event, PERF_EF_UPDATE);
-	local64_set(&event->hw.period_left, count);
-	event->pmu->start(event, PERF_EF_RELOAD);
+	pmemu_perf_cut_period(event, count);
 	return true;
 }
 
@@ -359,7 +346,8 @@ static void perf_cpu_resume(void)
 	for (i = 0; i < cpu->nr_readers; i++) {
 		struct perf_event *event = cpu->reader[i].event;
 
-		if (!is_counting(event) || !is_throttled(event))
+		if (!pmemu_perf_is_counting(event) ||
+		    !pmemu_perf_is_throttled(event))
 			continue;
 		event->hw.interrupts = 0;
 		event->pmu->start(event, 0);
@@ -430,7 +418,7 @@ static int perf_cpu_check(unsigned int first, unsigned int end)
 			return -EBUSY;
 		/* A throttled one is about to be resumed. */
 		if (!is_programmed(&open->event->hw) &&
-		    !is_throttled(open->event))
+		    !pmemu_perf_is_throttled(open->event))
 			return -EIO;
 	}
 	return 0;

@@ -8,6 +8,7 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "kmod/delay/meter.h"
 #include "kmod/delay/writeback.h"
 #include "kmod/pmu/engine.h"
 #include "kmod/target/control.h"
@@ -101,6 +102,17 @@ static struct pmemu_needs needs_of_targets(const struct pmemu_target *except,
 	return needs;
 }
 
+static bool is_any_sampled(void)
+{
+	struct pmemu_target *target;
+	unsigned long id;
+
+	xa_for_each(&pmemu_targets, id, target)
+		if (target->domain.is_sampled && !pmemu_target_is_final(target))
+			return true;
+	return false;
+}
+
 /* Gives up the counters that no target needs any more. */
 static void release_spare(void)
 {
@@ -109,6 +121,8 @@ static void release_spare(void)
 
 	if (!uses_uncore)
 		pmemu_writeback_stop();
+	if (!is_any_sampled())
+		pmemu_sampler_stop();
 	if (!pmemu_needs_any(needs)) {
 		pmemu_hooks_unregister();
 		pmemu_engine_stop();
@@ -209,6 +223,17 @@ static int check_start(struct pmemu_target *target, struct pmemu_refusal *why)
 	return check_beside_others(target, why);
 }
 
+static int start_sampling(const struct pmemu_target *target,
+			  const struct pmemu_setup *setup,
+			  struct pmemu_refusal *why)
+{
+	if (target->domain.is_sampled)
+		return pmemu_sampler_start(pmemu_meter_sample, why);
+	if (pmemu_device_is_sampled(&setup->device))
+		return pmemu_refuse(why, PMEMU_REASON_BEGAN_UNSAMPLED);
+	return 0;
+}
+
 /* Takes @setup over. On failure, the caller releases what it may have started. */
 static int apply_setup(struct pmemu_target *target, struct pmemu_setup *setup,
 		       struct pmemu_refusal *why)
@@ -217,7 +242,8 @@ static int apply_setup(struct pmemu_target *target, struct pmemu_setup *setup,
 	struct pmemu_needs taken = needs_of_targets(target, &uses_uncore);
 	int err;
 
-	err = pmemu_supply_budget(target, setup, taken, why) ?:
+	err = start_sampling(target, setup, why)		     ?:
+		      pmemu_supply_budget(target, setup, taken, why) ?:
 		      pmemu_share_link(target, setup, why);
 	if (err)
 		goto err_free;
@@ -230,6 +256,7 @@ static int apply_setup(struct pmemu_target *target, struct pmemu_setup *setup,
 	return 0;
 
 err_link:
+	pmemu_link_put(setup->second_link);
 	pmemu_link_put(setup->link);
 err_free:
 	kfree(setup);
@@ -242,6 +269,7 @@ int pmemu_control_change(struct pmemu_target *target, struct pmemu_setup *setup,
 	const struct pmemu_setup *old = pmemu_target_setup(target);
 	const struct pmemu_device before = pmemu_setup_device(old);
 	bool retunes = old->epoch_max_ns != setup->epoch_max_ns ||
+		       !pmemu_device_alike(&old->second, &setup->second) ||
 		       memcmp(old->calibration, setup->calibration,
 			      sizeof(old->calibration));
 	int err = apply_setup(target, setup, why);
@@ -269,6 +297,8 @@ int pmemu_control_start(struct pmemu_target *target, struct pmemu_setup *setup,
 		kfree(setup);
 		return err;
 	}
+	target->domain.is_sampled = target->domain.profile ||
+				    pmemu_device_is_sampled(&setup->device);
 	err = apply_setup(target, setup, why);
 	if (err)
 		goto err_release;

@@ -179,3 +179,14 @@ int pmemu_locality_check_slow_node(u32 node, struct pmemu_refusal *why)
 		return pmemu_refuse(why, PMEMU_REASON_NOT_TWO_SOCKETS);
 	return 0;
 }
+
+int pmemu_locality_check_slow_nodes(u64 nodes, struct pmemu_refusal *why)
+{
+	unsigned long mask = nodes;
+	unsigned int node;
+
+	for_each_set_bit(node, &mask, BITS_PER_LONG)
+		if (node >= nr_node_ids || !node_state(node, N_MEMORY))
+			return pmemu_refuse(why, PMEMU_REASON_NO_NODE);
+	return 0;
+}

@@ -32,4 +32,7 @@ void pmemu_footprint_add_process(struct pmemu_footprint *footprint,
 /* Whether the counters can tell @node's memory from all other. */
 int pmemu_locality_check_slow_node(u32 node, struct pmemu_refusal *why);
 
+/* Whether each in the mask has memory. */
+int pmemu_locality_check_slow_nodes(u64 nodes, struct pmemu_refusal *why);
+
 #endif

@@ -65,7 +65,7 @@ static struct pmemu_thread *reserve(struct task_struct *task,
 		pmemu_target_degrade(target, PMEMU_FAULT_THREAD_LIMIT);
 		return NULL;
 	}
-	thread = pmemu_thread_alloc();
+	thread = pmemu_thread_alloc(target->domain.is_sampled);
 	if (!thread)
 		goto err_missed;
 	thread->task = task;
@@ -153,8 +153,10 @@ void pmemu_members_fork(struct task_struct *child)
 	parent = pmemu_thread_find(current);
 	place(child, parent ? pmemu_thread_target(parent) : NULL);
 	thread = parent ? pmemu_thread_find(child) : NULL;
-	if (thread && thread->domain == parent->domain)
+	if (thread && thread->domain == parent->domain) {
 		set_paused(thread, parent->paused);
+		pmemu_thread_inherit(thread, parent);
+	}
 	spin_unlock(&pmemu_members_lock);
 }
 

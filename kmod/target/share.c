@@ -41,6 +41,15 @@ static bool has_same_curves(const struct pmemu_device *a,
 	       pmemu_curves_same(&a->curves, &b->curves);
 }
 
+/* Returns false if @device needs a link and there is no memory for one. */
+static bool provide(struct pmemu_link **link, const struct pmemu_device *device)
+{
+	if (*link || (!device->read_kbps && !device->write_kbps))
+		return true;
+	*link = pmemu_link_alloc();
+	return *link;
+}
+
 int pmemu_share_link(const struct pmemu_target *target,
 		     struct pmemu_setup *setup, struct pmemu_refusal *why)
 {
@@ -56,10 +65,12 @@ int pmemu_share_link(const struct pmemu_target *target,
 		return pmemu_refuse(why, PMEMU_REASON_SHARE_DIFFERS);
 
 	setup->link = pmemu_link_get(shared);
-	if (shared || (!device->read_kbps && !device->write_kbps))
+	setup->second_link = NULL;
+	if (provide(&setup->link, device) &&
+	    provide(&setup->second_link, &setup->second))
 		return 0;
-	setup->link = pmemu_link_alloc();
-	return setup->link ? 0 : pmemu_refuse(why, PMEMU_REASON_NO_MEMORY);
+	pmemu_link_put(setup->link);
+	return pmemu_refuse(why, PMEMU_REASON_NO_MEMORY);
 }
 
 void pmemu_share_note_change(const struct pmemu_target *target,

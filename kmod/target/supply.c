@@ -46,6 +46,8 @@ int pmemu_supply_budget(const struct pmemu_target *target,
 	const struct pmemu_wish wish = {
 		.model = target->model,
 		.calibration = &setup->calibration[PMEMU_CORE_MAIN],
+		.second = pmemu_setup_nr_tiers(setup) > 1 ? &setup->second :
+							    NULL,
 		.broken_signals = setup->broken_signals,
 		.idle_signals = idle_signals(setup),
 		.misses_prefetches = pmemu_setup_misses_prefetches(setup),

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
+#include "kmod/delay/profile.h"
 #include "kmod/target/target.h"
 
 DEFINE_XARRAY(pmemu_targets);
@@ -22,6 +23,7 @@ static void retire_setup(struct pmemu_setup *setup)
 	if (!setup)
 		return;
 	pmemu_link_put(setup->link);
+	pmemu_link_put(setup->second_link);
 	kfree_rcu(setup, rcu);
 }
 
@@ -39,6 +41,7 @@ void pmemu_target_free(struct pmemu_target *target)
 	WARN_ON(!pmemu_target_is_empty(target));
 	xa_destroy(&target->threads);
 	retire_setup(rcu_dereference_protected(target->domain.setup, true));
+	pmemu_profile_free(target->domain.profile);
 	kfree(target->cgroup);
 	put_pid(target->pid);
 	put_pid(target->holder);
@@ -51,14 +54,19 @@ const struct pmemu_setup *pmemu_target_setup(const struct pmemu_target *target)
 					 lockdep_is_held(&pmemu_mutex));
 }
 
+static void set_rates(struct pmemu_link *link,
+		      const struct pmemu_device *device)
+{
+	if (!link)
+		return;
+	pmemu_channel_set_rate(&link->read, device->read_kbps);
+	pmemu_channel_set_rate(&link->write, device->write_kbps);
+}
+
 void pmemu_target_change(struct pmemu_target *target, struct pmemu_setup *setup)
 {
-	if (setup->link) {
-		pmemu_channel_set_rate(&setup->link->read,
-				       setup->device.read_kbps);
-		pmemu_channel_set_rate(&setup->link->write,
-				       setup->device.write_kbps);
-	}
+	set_rates(setup->link, &setup->device);
+	set_rates(setup->second_link, &setup->second);
 	if (setup->budget.crowded)
 		pmemu_target_touch(target, PMEMU_TOUCH_CROWDED);
 	retire_setup(rcu_replace_pointer(target->domain.setup, setup,

@@ -24,7 +24,7 @@ union message {
 		struct nlattr attr;
 		char name[sizeof(PMEMU_GENL_NAME)];
 	};
-	char bytes[4096];
+	char bytes[PMEMU_TARGET_MESSAGE_MAX];
 };
 
 /* 0 until it is looked up. */

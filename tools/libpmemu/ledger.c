@@ -269,13 +269,10 @@ void ledger_invalidate(void)
 	generation++;
 }
 
-int ledger_slow_node(void)
+union pmemu_flush_answer ledger_ask(void)
 {
-	union pmemu_flush_answer answer;
-
 	ledger_report();
-	answer.word = last_answer;
-	return answer.flags & PMEMU_FLUSH_SLOWED ? answer.slow_node : -1;
+	return (union pmemu_flush_answer){ .word = last_answer };
 }
 
 static void introduce_thread(void)

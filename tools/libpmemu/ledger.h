@@ -80,7 +80,7 @@ void ledger_report_all(void);
 /* Has every thread ask for its device again before its next flush. */
 void ledger_invalidate(void);
 
-/* That of the caller's target, or -1. */
-int ledger_slow_node(void);
+/* What the module says of the caller's target now; 0 with none. */
+union pmemu_flush_answer ledger_ask(void);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/libpmemu/pages.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <linux/mempolicy.h>
 #include <sys/mman.h>
@@ -11,19 +12,27 @@
 #include "tools/libpmemu/ledger.h"
 
 #define MAX_NODES 1024
-#define UNKNOWN_NODE (-2)
+#define NOT_ASKED UINT64_MAX
 
 u8 *_Atomic page_tags[ADDRESS_SPAN / LEAF_SPAN];
 
+/* It is asked for once, so that the whole heap is in the same memory. */
+static union pmemu_flush_answer placement(void)
+{
+	static _Atomic u64 word = NOT_ASKED;
+	u64 not_asked = NOT_ASKED;
+
+	if (word == NOT_ASKED)
+		atomic_compare_exchange_strong(&word, &not_asked,
+					       ledger_ask().word);
+	return (union pmemu_flush_answer){ .word = word };
+}
+
 int pmemu_slow_node(void)
 {
-	static atomic_int node = UNKNOWN_NODE;
-	int unknown = UNKNOWN_NODE;
+	const union pmemu_flush_answer answer = placement();
 
-	if (node == UNKNOWN_NODE)
-		atomic_compare_exchange_strong(&node, &unknown,
-					       ledger_slow_node());
-	return node;
+	return answer.flags & PMEMU_FLUSH_SLOWED ? answer.slow_node : -1;
 }
 
 static void *map(size_t size)
@@ -66,6 +75,24 @@ static bool add_tags(uintptr_t start, size_t size)
 	return true;
 }
 
+/* Anonymous memory like any other, with an offset by which the module knows it. */
+static bool mark_as_slow(void *start, size_t size)
+{
+	bool is_marked;
+	int fd;
+
+	if (!(placement().flags & PMEMU_FLUSH_PMALLOC))
+		return true;
+	fd = open("/dev/zero", O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	is_marked = mmap(start, size, PROT_READ | PROT_WRITE,
+			 MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd,
+			 PMEMU_PMALLOC_OFFSET) == start;
+	close(fd);
+	return is_marked;
+}
+
 static bool bind_to_slow_node(void *start, size_t size)
 {
 	unsigned long nodes[MAX_NODES / LONG_BIT] = {};
@@ -84,8 +111,9 @@ void *pages_map(size_t size, size_t alignment)
 {
 	char *start = map_aligned(size, alignment);
 
-	if (!start || (bind_to_slow_node(start, size) &&
-		       add_tags((uintptr_t)start, size)))
+	if (!start ||
+	    (mark_as_slow(start, size) && bind_to_slow_node(start, size) &&
+	     add_tags((uintptr_t)start, size)))
 		return start;
 	/* Better no memory than fast memory. */
 	munmap(start, size);

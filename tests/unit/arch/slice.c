@@ -20,9 +20,10 @@ TEST_ROWS(a_chase_owes_for_its_share_of_the_misses, percents)
 		.written_lines = NR_MISSES,
 	};
 	double slow = NR_MISSES * percents[_i] / 100.0;
+	const struct pmemu_cut cut = pmemu_cut_evenly(100 * percents[_i]);
 	struct pmemu_delay delay;
 
-	pmemu_slice_cut(&counts, 100 * percents[_i], 0);
+	pmemu_slice_cut(&counts, &cut, 0);
 	ck_assert_double_eq_tol(pmemu_model_delay_ns(PMEMU_MODEL_UNIFIED,
 						     &counts, &device, &dram,
 						     &delay),
@@ -33,13 +34,14 @@ TEST_ROWS(a_chase_owes_for_its_share_of_the_misses, percents)
 
 TEST(epochs_of_one_miss_are_right_in_the_mean)
 {
+	const struct pmemu_cut cut = pmemu_cut_evenly(PMEMU_WHOLE_BP / 10);
 	u64 misses = 0;
 
 	for (u64 serial = 0; serial < 1000; serial++) {
 		struct pmemu_counts counts = { .signal[PMEMU_SIGNAL_L3_MISSES] =
 						       1 };
 
-		pmemu_slice_cut(&counts, PMEMU_WHOLE_BP / 10, serial);
+		pmemu_slice_cut(&counts, &cut, serial);
 		misses += counts.signal[PMEMU_SIGNAL_L3_MISSES];
 	}
 	ck_assert_double_eq_tol(misses, 100, 3);

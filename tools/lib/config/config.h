@@ -144,4 +144,9 @@ void pmemu_config_print_devices(FILE *out,
 				const struct pmemu_named_device *devices,
 				size_t count);
 
+/* Fills in the second tier that tuning's device names, or clears it. */
+int pmemu_config_second_tier(struct pmemu_config *config,
+			     struct pmemu_tuning *tuning,
+			     struct pmemu_error *err);
+
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tools/lib/config/keys.h"
+#include "tools/lib/host/slow_memory.h"
 #include "tools/lib/sys/process.h"
 #include "tools/lib/base/text.h"
 
@@ -18,6 +19,7 @@
 #define AS_BANDWIDTH AS_STRING
 #define AS_SIZE AS_STRING
 #define AS_FRACTION AS_STRING
+#define AS_PATH AS_STRING
 #define AS_NODE(member, sample)                       \
 	.type = CONFIG_TYPE_FLOAT, .example = sample, \
 	.offset = IN_DEVICE(device)
@@ -121,6 +123,11 @@ static void read_device(struct pmemu_config *config,
 			&config->file, named->line,
 			"device '%s' has both latency and read_latency, which are the same; keep one",
 			name);
+	if (*named->device.slow_path && *named->device.slow_path != '/')
+		pmemu_config_fault(
+			&config->file, named->line,
+			"device '%s' has a relative slow_path; begin it with /",
+			name);
 	if (!(pmemu_device_settings(&named->device) & PMEMU_COSTS))
 		pmemu_config_fault(
 			&config->file, named->line,
@@ -215,4 +222,28 @@ const struct pmemu_named_device *pmemu_config_device(
 	pmemu_fail(err, ENOENT, "there is no device '%s'", name);
 	pmemu_config_offer(err, name, names, count);
 	return NULL;
+}
+
+int pmemu_config_second_tier(struct pmemu_config *config,
+			     struct pmemu_tuning *tuning,
+			     struct pmemu_error *err)
+{
+	const char *name = tuning->device.second_tier;
+	struct pmemu_device *second = &tuning->second;
+	const struct pmemu_named_device *named;
+
+	*second = (struct pmemu_device){};
+	if (!*name)
+		return 0;
+	named = pmemu_config_device(config, name, err);
+	if (named) {
+		*second = named->device;
+		/* None of its figures is left out, and the kernel time is the first tier's. */
+		second->optional = 0;
+		second->kernel_time = second->no_kernel_time = false;
+	}
+	if (!named || pmemu_slow_memory_locate_second(second, err) ||
+	    pmemu_slow_memory_check(second, err))
+		return pmemu_error_prefix(err, "the second tier: ");
+	return 0;
 }

@@ -66,9 +66,20 @@ static void print_machine(FILE *out, const struct pmemu_config *config)
 #define SET_BY_CURVES \
 	(BIT(PMEMU_DEVICE_A_READ_LATENCY_NS) | PMEMU_READ_AND_WRITE_KBPS)
 
+static void print_nodes(FILE *out, const char *key,
+			const struct pmemu_device *device)
+{
+	if (device->has_slow_node)
+		fprintf(out, " %s = %u;", key, device->slow_node);
+	else
+		fprintf(out, " %s = \"%s\";", key,
+			pmemu_node_list(device->slow_nodes).text);
+}
+
 #define PRINT_STRING(key, member) \
 	pmemu_config_print_string(out, " " key, device->member)
-#define PRINT_NODE(key, member) fprintf(out, " " key " = %u;", device->member)
+#define PRINT_PATH PRINT_STRING
+#define PRINT_NODE(key, member) print_nodes(out, key, device)
 #define PRINT_FRACTION(key, member)                                           \
 	pmemu_config_print_string(out, " " key,                               \
 				  pmemu_figure_format(PMEMU_DEVICE_A_SLOW_BP, \

@@ -6,6 +6,7 @@
 
 #include "tools/lib/base/suggest.h"
 #include "tools/lib/base/units.h"
+#include "tools/lib/device/setting.h"
 
 int pmemu_parse_latency_ps(const char *text, u32 *ps, struct pmemu_error *err)
 {
@@ -84,10 +85,10 @@ int pmemu_device_check(const struct pmemu_device *device, u32 dram_latency_ps,
 {
 	u32 least_ns = (dram_latency_ps + PS_PER_NS - 1) / PS_PER_NS;
 
-	if (device->has_slow_bp && device->has_slow_node)
+	if (device->has_slow_bp && pmemu_device_names_memory(device))
 		return pmemu_fail(
 			err, EINVAL,
-			"a slow node and a slow fraction each say which memory is slow; give only one");
+			"a slow fraction is a share of all memory, and cannot go with a slow node or path; give only one");
 	if (!device->read_latency_ns || device->read_latency_ns >= least_ns)
 		return 0;
 	return pmemu_fail(
@@ -96,6 +97,27 @@ int pmemu_device_check(const struct pmemu_device *device, u32 dram_latency_ps,
 		pmemu_format_ns(device->read_latency_ns).text,
 		device->has_slow_node ? "the slow node's" : "this machine's",
 		pmemu_format_ps(dram_latency_ps).text, least_ns);
+}
+
+struct pmemu_error pmemu_device_memory(const struct pmemu_device *device)
+{
+	u64 nodes = device->slow_nodes;
+	struct pmemu_error words = {};
+
+	if (device->has_slow_node)
+		pmemu_error_append(&words, "node %u", device->slow_node);
+	if (nodes)
+		pmemu_error_append(&words, "node%s %s",
+				   nodes & (nodes - 1) ? "s" : "",
+				   pmemu_node_list(nodes).text);
+	if (*device->slow_path)
+		pmemu_error_append(&words, "%spath %s",
+				   *words.message ? " and " : "",
+				   device->slow_path);
+	if (device->slow_pmalloc)
+		pmemu_error_append(&words, "%spmalloc",
+				   *words.message ? " and " : "");
+	return words;
 }
 
 struct pmemu_error pmemu_signal_names(u32 signals)

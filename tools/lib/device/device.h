@@ -22,6 +22,9 @@ int pmemu_parse_model(const char *text, enum pmemu_model_id *model,
 int pmemu_device_check(const struct pmemu_device *device, u32 dram_latency_ps,
 		       struct pmemu_error *err);
 
+/* Its message is as "node 1", or "nodes 2,3 and path /mnt"; empty if it names none. */
+struct pmemu_error pmemu_device_memory(const struct pmemu_device *device);
+
 /* Its message lists those in the mask, as in "l3_stalls, store_stalls". */
 struct pmemu_error pmemu_signal_names(u32 signals);
 

@@ -91,16 +91,42 @@ double pmemu_figure_in_column(const struct pmemu_device *device,
 			     &pmemu_kind_of(attr)->in_column);
 }
 
-static int parse_node(const char *text, u32 *node, bool *is_set,
-		      struct pmemu_error *err)
+/* One item of a list, such as "2" or "4-7". */
+static int parse_node_range(char *text, u64 *nodes, struct pmemu_error *err)
 {
-	u64 number = 0;
+	const char *from = strsep(&text, "-");
+	u64 first, last;
 
-	if (!is_none(text) &&
-	    pmemu_parse_count(text, 0, PMEMU_NODE_MAX, &number, err))
+	if (pmemu_parse_count(from, 0, PMEMU_ROUTE_NODES - 1, &first, err) ||
+	    pmemu_parse_count(text ?: from, first, PMEMU_ROUTE_NODES - 1, &last,
+			      err))
 		return -1;
-	*is_set = !is_none(text);
-	*node = (u32)number;
+	while (first <= last)
+		*nodes |= BIT(first++);
+	return 0;
+}
+
+static int parse_nodes(const char *text, struct pmemu_device *device,
+		       struct pmemu_error *err)
+{
+	bool is_list = *text && strpbrk(text + 1, ",-");
+	char list[4 * PMEMU_ROUTE_NODES], *rest = list;
+	u64 node = 0, nodes = 0;
+
+	if (!is_list && !is_none(text) &&
+	    pmemu_parse_count(text, 0, PMEMU_NODE_MAX, &node, err))
+		return -1;
+	if (is_list && strlen(text) >= sizeof(list))
+		return pmemu_fail(err, EINVAL,
+				  "the list is too long; name each node once");
+	snprintf(list, sizeof(list), "%s", text);
+	while (is_list && rest)
+		if (parse_node_range(strsep(&rest, ","), &nodes, err))
+			return pmemu_error_prefix(err,
+						  "in the list '%s': ", text);
+	device->has_slow_node = !is_list && !is_none(text);
+	device->slow_node = (u32)node;
+	device->slow_nodes = nodes;
 	return 0;
 }
 
@@ -116,19 +142,21 @@ static int parse_fraction(enum pmemu_device_attr attr, const char *text,
 	return 0;
 }
 
-static int parse_name(const char *text, char *name, struct pmemu_error *err)
+static int parse_name(const char *text, char *name, size_t size,
+		      struct pmemu_error *err)
 {
-	if (pmemu_text_check_name(text, PMEMU_NAME_MAX, err))
+	if (pmemu_text_check_name(text, size - 1, err))
 		return -1;
 	strcpy(name, is_none(text) ? "" : text);
 	return 0;
 }
 
-#define PARSE_NODE(member) \
-	parse_node(text, &device->member, &device->has_##member, err)
+#define PARSE_NODE(member) parse_nodes(text, device, err)
 #define PARSE_FRACTION(member) \
 	parse_fraction(attr, text, &device->member, &device->has_##member, err)
-#define PARSE_STRING(member) parse_name(text, device->member, err)
+#define PARSE_STRING(member) \
+	parse_name(text, device->member, sizeof(device->member), err)
+#define PARSE_PATH PARSE_STRING
 #define PARSE_FLAG(member) pmemu_fail(err, EINVAL, "it takes no value")
 #define PARSE(number, name, member, kind, ...) \
 	if (attr == number)                    \
@@ -155,6 +183,8 @@ int pmemu_setting_parse(struct pmemu_device *device,
 #define HAS_NODE(member) device->has_##member
 #define HAS_FRACTION HAS_NODE
 #define HAS_STRING(member) *device->member
+#define HAS_PATH HAS_STRING
+#define HAS_NODES(member) device->member
 #define HAS_CURVES(member) device->member.count
 #define MARK(number, attr, member, kind, ...) \
 	mask |= HAS_##kind(member) ? BIT(number) : 0;
@@ -164,6 +194,9 @@ u32 pmemu_device_settings(const struct pmemu_device *device)
 	u32 mask = device->no_kernel_time ? BIT(PMEMU_DEVICE_A_KERNEL_TIME) : 0;
 
 	PMEMU_DEVICE_FIELDS(MARK)
+	/* Users give one node or several by the same setting. */
+	if (device->slow_nodes)
+		mask |= BIT(PMEMU_DEVICE_A_SLOW_NODE);
 	return mask;
 }
 
@@ -179,6 +212,7 @@ static void mark_modified(char *name)
 #define COPY_NODE(member) COPY_FLAG(member), COPY_FLAG(has_##member)
 #define COPY_FRACTION COPY_NODE
 #define COPY_STRING(member) strcpy(device->member, values->member)
+#define COPY_PATH COPY_STRING
 #define COPY(number, attr, member, kind, ...) \
 	if (edit->given & BIT(number))        \
 		COPY_##kind(member);
@@ -200,6 +234,8 @@ void pmemu_device_apply(struct pmemu_device *device,
 	}
 	PMEMU_DEVICE_FRACTIONS(COPY)
 	PMEMU_DEVICE_SCOPE(COPY)
+	if (edit->given & BIT(PMEMU_DEVICE_A_SLOW_NODE))
+		device->slow_nodes = values->slow_nodes;
 	if (edit->given & BIT(PMEMU_DEVICE_A_KERNEL_TIME))
 		device->no_kernel_time = values->no_kernel_time;
 	if (edit->given & BIT(PMEMU_DEVICE_A_CURVES))
@@ -253,4 +289,14 @@ struct pmemu_description pmemu_device_describe(
 struct pmemu_description pmemu_figure_names(u32 mask)
 {
 	return pmemu_figures_describe(mask, NULL);
+}
+
+struct pmemu_description pmemu_node_list(u64 nodes)
+{
+	struct pmemu_description out = {};
+
+	for (char *end = out.text; nodes; nodes &= nodes - 1)
+		end += sprintf(end, "%s%d", *out.text ? "," : "",
+			       __builtin_ctzll(nodes));
+	return out;
 }

@@ -83,6 +83,8 @@ struct pmemu_description pmemu_device_describe(
 /* Only those in the mask, and with no device only their names. */
 struct pmemu_description pmemu_figures_describe(
 	u32 mask, const struct pmemu_device *device);
+/* "1,3", of a mask. */
+struct pmemu_description pmemu_node_list(u64 nodes);
 /* "write latency, write bandwidth". */
 struct pmemu_description pmemu_figure_names(u32 mask);
 

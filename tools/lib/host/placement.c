@@ -253,28 +253,6 @@ bool pmemu_may_run_on(int node, enum pmemu_core_type type)
 	return found;
 }
 
-int pmemu_check_slow_node(u32 node, struct pmemu_error *err)
-{
-	const char *separator = "";
-
-	if (!pmemu_last_node())
-		return pmemu_fail(
-			err, EOPNOTSUPP,
-			"this machine has one NUMA node, and a slow node needs two sockets with a node each; leave it out to slow all memory");
-	if (numa_bitmask_isbitset(numa_nodes_ptr, node))
-		return 0;
-	pmemu_fail(err, EINVAL,
-		   "there is no node %u to be the slow one; the nodes are ",
-		   node);
-	for (int i = 0; i <= pmemu_last_node(); i++) {
-		if (!numa_bitmask_isbitset(numa_nodes_ptr, i))
-			continue;
-		pmemu_error_append(err, "%s%d", separator, i);
-		separator = ", ";
-	}
-	return -1;
-}
-
 int pmemu_avoid_node(u32 node, struct pmemu_error *err)
 {
 	struct bitmask *cpus = numa_allocate_cpumask();

@@ -66,9 +66,6 @@ bool pmemu_pin_to_node(int node);
 /* Whether the caller's affinity has a core of that type on the node. */
 bool pmemu_may_run_on(int node, enum pmemu_core_type type);
 
-/* Refuses a node that is not there, or has no other beside it. */
-int pmemu_check_slow_node(u32 node, struct pmemu_error *err);
-
 /* Takes the node's CPUs out of the caller's affinity, if that leaves any. */
 int pmemu_avoid_node(u32 node, struct pmemu_error *err);
 

@@ -24,6 +24,8 @@ static const struct {
 	[PMEMU_REASON_SHARE_DIFFERS] = { "give theirs, which status shows, or another name" },
 	[PMEMU_REASON_BONNELL] = { "use pmemuctl stat, or another machine" },
 	[PMEMU_REASON_DESCRIPTION_IN_USE] = { "stop all targets first, and the counting sessions that status shows" },
+	[PMEMU_REASON_NO_REMOTE_EVENT] = { "slow a share of all memory with --slow-fraction" },
+	[PMEMU_REASON_NO_SAMPLING] = { "slow a share of all memory with --slow-fraction, and do without --profile" },
 	[PMEMU_REASON_NO_TRAFFIC_EVENT] = { LEAVE_OUT },
 	[PMEMU_REASON_NO_WRITEBACK_EVENT] = { LEAVE_OUT },
 	[PMEMU_REASON_SESSIONS_HOLD_COUNTERS] = {

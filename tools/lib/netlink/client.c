@@ -233,19 +233,61 @@ int pmemu_client_list_targets(struct pmemu_client *client,
 	return -1;
 }
 
+/* A dump of one target's parts. */
+static int list_parts(struct pmemu_client *client, enum pmemu_cmd command,
+		      u32 target_id, pmemu_receiver *append, void *list,
+		      struct pmemu_error *err)
+{
+	const struct pmemu_selector selector = { .id = target_id };
+	struct nl_msg *msg = new_request(client, command, NLM_F_DUMP);
+	bool built = msg && pmemu_put_selector(msg, &selector);
+
+	return submit(client, msg, built, append, list, err);
+}
+
 int pmemu_client_list_threads(struct pmemu_client *client, u32 target_id,
 			      struct pmemu_thread_list *list,
 			      struct pmemu_error *err)
 {
-	const struct pmemu_selector selector = { .id = target_id };
-	struct nl_msg *msg = new_request(client, PMEMU_CMD_GET_THREAD,
-					 NLM_F_DUMP);
-	bool built = msg && pmemu_put_selector(msg, &selector);
-
 	*list = (struct pmemu_thread_list){};
-	if (!submit(client, msg, built, append_thread, list, err))
+	if (!list_parts(client, PMEMU_CMD_GET_THREAD, target_id, append_thread,
+			list, err))
 		return 0;
 	free(list->items);
 	*list = (struct pmemu_thread_list){};
+	return -1;
+}
+
+static bool append_site(struct nlmsghdr *header, void *context)
+{
+	struct pmemu_site_list *list = context;
+	struct pmemu_site_info *items = pmemu_grow(list->items, list->count,
+						   sizeof(*items));
+
+	if (!items)
+		return false;
+	list->items = items;
+	return pmemu_read_site(header, &items[list->count++]);
+}
+
+void pmemu_site_list_free(struct pmemu_site_list *list)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		free(list->items[i].code);
+		free(list->items[i].data);
+	}
+	free(list->items);
+	*list = (struct pmemu_site_list){};
+}
+
+int pmemu_client_list_sites(struct pmemu_client *client, u32 target_id,
+			    struct pmemu_site_list *list,
+			    struct pmemu_error *err)
+{
+	*list = (struct pmemu_site_list){};
+	if (!list_parts(client, PMEMU_CMD_GET_PROFILE, target_id, append_site,
+			list, err))
+		return 0;
+	pmemu_site_list_free(list);
 	return -1;
 }

@@ -62,6 +62,8 @@ struct pmemu_selector {
 /* What can be changed while a target runs. */
 struct pmemu_tuning {
 	struct pmemu_device device;
+	/* The one that device.second_tier names; else all 0. */
+	struct pmemu_device second;
 	struct pmemu_calibration calibration;
 	/* All 0 unless the CPU is hybrid and its E-cores have their own. */
 	struct pmemu_calibration e_core_calibration;
@@ -85,6 +87,7 @@ struct pmemu_target_info {
 	bool hold;
 	bool paused;
 	bool trial;
+	bool profile;
 	char label[PMEMU_LABEL_MAX + 1];
 
 	/* What only the module fills in. */
@@ -108,6 +111,9 @@ struct pmemu_target_info {
 	u32 signals;
 	u64 counts[PMEMU_NR_SIGNALS];
 	u64 cycles;
+	/* Whether it takes samples, and if so what they came to. */
+	bool is_sampled;
+	u64 samples, slow_samples, sampling_error_ns, second_delay_ns;
 
 	/* What only the command's parent knows: a signal had stopped it for a while. */
 	bool was_suspended;
@@ -131,6 +137,20 @@ struct pmemu_thread_list {
 	struct pmemu_thread_info *items;
 	size_t count;
 };
+
+/* As PMEMU_SITE_A_*. A name that is not known is empty. */
+struct pmemu_site_info {
+	char *code, *data;
+	u64 offset, delay_ns;
+	u32 nr_samples;
+};
+
+struct pmemu_site_list {
+	struct pmemu_site_info *items;
+	size_t count;
+};
+
+void pmemu_site_list_free(struct pmemu_site_list *list);
 
 /*
  * A client belongs to one load of the module: after a reload, when ids mean
@@ -196,6 +216,9 @@ int pmemu_client_list_targets(struct pmemu_client *client,
 int pmemu_client_list_threads(struct pmemu_client *client, u32 target_id,
 			      struct pmemu_thread_list *list,
 			      struct pmemu_error *err);
+int pmemu_client_list_sites(struct pmemu_client *client, u32 target_id,
+			    struct pmemu_site_list *list,
+			    struct pmemu_error *err);
 
 /* A subscription to PMEMU_CMD_ENDED, likewise for one load of the module. */
 struct pmemu_events;

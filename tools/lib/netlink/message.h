@@ -23,6 +23,8 @@ void pmemu_read_target(struct nlmsghdr *header,
 		       struct pmemu_target_info *target);
 void pmemu_read_thread(struct nlmsghdr *header,
 		       struct pmemu_thread_info *thread);
+/* The caller frees its names, even if memory ran out and this returns false. */
+bool pmemu_read_site(struct nlmsghdr *header, struct pmemu_site_info *site);
 /* The id in the reply to CTRL_CMD_GETFAMILY. */
 int pmemu_read_family(struct nlmsghdr *header);
 

@@ -119,6 +119,8 @@ static void get_curves(struct payload in, int type, struct pmemu_curves *curves)
 #define GET_FLAG(type, member) device->member = get_flag(in, type)
 #define GET_STRING(type, member) \
 	get_string(in, type, device->member, sizeof(device->member))
+#define GET_PATH GET_STRING
+#define GET_NODES(type, member) device->member = get_u64(in, type)
 #define GET_CURVES(type, member) get_curves(in, type, &device->member)
 #define GET(number, attr, member, kind, ...) GET_##kind(number, member);
 
@@ -132,6 +134,7 @@ static void read_tuning(struct payload in, struct pmemu_tuning *tuning)
 	struct payload calibration = find(in, PMEMU_TARGET_A_CALIBRATION);
 
 	read_device(find(in, PMEMU_TARGET_A_DEVICE), &tuning->device);
+	read_device(find(in, PMEMU_TARGET_A_SECOND_DEVICE), &tuning->second);
 	tuning->calibration = read_calibration(calibration);
 	tuning->e_core_calibration =
 		read_calibration(find(in, PMEMU_TARGET_A_E_CORE_CALIBRATION));
@@ -206,6 +209,13 @@ void pmemu_read_target(struct nlmsghdr *header,
 		.accounts = read_accounts(find(in, PMEMU_TARGET_A_ACCOUNTS)),
 		.origin = get_u32(in, PMEMU_TARGET_A_ORIGIN),
 		.cycles = get_u64(in, PMEMU_TARGET_A_CYCLES),
+		.profile = get_flag(in, PMEMU_TARGET_A_PROFILE),
+		.is_sampled = get_flag(in, PMEMU_TARGET_A_SAMPLES),
+		.samples = get_u64(in, PMEMU_TARGET_A_SAMPLES),
+		.slow_samples = get_u64(in, PMEMU_TARGET_A_SLOW_SAMPLES),
+		.sampling_error_ns = get_u64(in,
+					     PMEMU_TARGET_A_SAMPLING_ERROR_NS),
+		.second_delay_ns = get_u64(in, PMEMU_TARGET_A_SECOND_DELAY_NS),
 	};
 	read_tuning(in, &target->tuning);
 	get_bytes(in, PMEMU_TARGET_A_COUNTS, target->counts,
@@ -231,6 +241,27 @@ void pmemu_read_thread(struct nlmsghdr *header,
 		.accounts = read_accounts(find(in, PMEMU_THREAD_A_ACCOUNTS)),
 	};
 	get_string(in, PMEMU_THREAD_A_COMM, thread->comm, sizeof(thread->comm));
+}
+
+static char *copy_string(struct payload in, int type)
+{
+	struct payload value = find(in, type);
+
+	return strndup(value.bytes ?: "", value.length);
+}
+
+bool pmemu_read_site(struct nlmsghdr *header, struct pmemu_site_info *site)
+{
+	struct payload in = after_header(header, GENL_HDRLEN);
+
+	*site = (struct pmemu_site_info){
+		.code = copy_string(in, PMEMU_SITE_A_CODE),
+		.data = copy_string(in, PMEMU_SITE_A_DATA),
+		.offset = get_u64(in, PMEMU_SITE_A_OFFSET),
+		.delay_ns = get_u64(in, PMEMU_SITE_A_DELAY_NS),
+		.nr_samples = get_u32(in, PMEMU_SITE_A_SAMPLES),
+	};
+	return site->code && site->data;
 }
 
 int pmemu_read_family(struct nlmsghdr *header)

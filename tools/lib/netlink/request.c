@@ -40,6 +40,9 @@ bool pmemu_put_selector(struct nl_msg *msg,
 #define PUT_FRACTION PUT_NODE
 #define PUT_FLAG(type, member) put_flag(msg, type, device->member)
 #define PUT_STRING(type, member) put_string(msg, type, device->member)
+#define PUT_PATH PUT_STRING
+#define PUT_NODES(type, member) \
+	(!device->member || !nla_put_u64(msg, type, device->member))
 #define PUT_CURVES(type, member)                                 \
 	(!device->member.count ||                                \
 	 !nla_put(msg, type, pmemu_curves_size(&device->member), \
@@ -48,10 +51,10 @@ bool pmemu_put_selector(struct nl_msg *msg,
 	if (!PUT_##kind(number, member))     \
 		return false;
 
-static bool put_device(struct nl_msg *msg, const struct pmemu_device *device)
+static bool put_device(struct nl_msg *msg, int type,
+		       const struct pmemu_device *device)
 {
-	struct nlattr *nest = nla_nest_start(msg, PMEMU_TARGET_A_DEVICE |
-							  NLA_F_NESTED);
+	struct nlattr *nest = nla_nest_start(msg, type | NLA_F_NESTED);
 
 	if (!nest)
 		return false;
@@ -87,7 +90,10 @@ static bool put_calibration(struct nl_msg *msg, int type,
 
 bool pmemu_put_tuning(struct nl_msg *msg, const struct pmemu_tuning *tuning)
 {
-	return put_device(msg, &tuning->device) &&
+	return put_device(msg, PMEMU_TARGET_A_DEVICE, &tuning->device) &&
+	       (!*tuning->device.second_tier ||
+		put_device(msg, PMEMU_TARGET_A_SECOND_DEVICE,
+			   &tuning->second)) &&
 	       put_calibration(msg, PMEMU_TARGET_A_CALIBRATION,
 			       &tuning->calibration,
 			       tuning->calibration_source) &&
@@ -118,6 +124,7 @@ bool pmemu_put_target(struct nl_msg *msg,
 	       put_flag(msg, PMEMU_TARGET_A_NO_INJECT, target->no_inject) &&
 	       put_flag(msg, PMEMU_TARGET_A_HOLD, target->hold) &&
 	       put_flag(msg, PMEMU_TARGET_A_PAUSED, target->paused) &&
+	       put_flag(msg, PMEMU_TARGET_A_PROFILE, target->profile) &&
 	       put_flag(msg, PMEMU_TARGET_A_TRIAL, target->trial) &&
 	       put_string(msg, PMEMU_TARGET_A_LABEL, target->label);
 }

@@ -9,13 +9,15 @@
 #include "tools/lib/device/device.h"
 
 #define KERNEL_SHARE_LIMIT 0.10
-/* A slow node is all but unused below these: of the misses, and of the time. */
+/* Slow memory is all but unused below these: of the misses, and of the time. */
 #define SLOW_MISSES_LIMIT 0.02
 #define SLOW_TIME_LIMIT 0.001
 
 /* Two periods of the module's write-back worker, which then knows the ratio. */
 #define FIRST_RATIO_NS 8e6
 #define UNCHARGED_SHARE_LIMIT 0.05
+
+#define STANDARD_ERRORS_AT_95 1.96
 
 #define TOUCH(name) BIT(PMEMU_TOUCH_##name)
 
@@ -235,7 +237,7 @@ static void add_history(const struct pmemu_target_info *target,
 }
 
 /* The stalls tell how many misses there were, and the delay how many were slow. */
-static bool is_slow_node_idle(const struct pmemu_target_info *target)
+static bool is_slow_memory_idle(const struct pmemu_target_info *target)
 {
 	const struct pmemu_calibration *node = &target->tuning.calibration;
 	const struct pmemu_accounts_info *accounts = &target->accounts;
@@ -251,12 +253,24 @@ static bool is_slow_node_idle(const struct pmemu_target_info *target)
 	       slow * node_ns <= SLOW_TIME_LIMIT * accounts->user_ns;
 }
 
-static void warn_of_idle_node(const struct pmemu_target_info *target,
-			      struct pmemu_findings *findings)
+static void warn_of_idle_memory(const struct pmemu_target_info *target,
+				struct pmemu_findings *findings)
 {
-	u32 node = target->tuning.device.slow_node;
+	const struct pmemu_device *device = &target->tuning.device;
+	u32 node = device->slow_nodes ?
+			   (u32)__builtin_ctzll(device->slow_nodes) :
+			   device->slow_node;
 
-	if (target->accounts.flushed_lines)
+	if (*device->slow_path)
+		remark(&findings->warnings,
+		       "%snearly nothing was slow, as few misses were in mappings of the slow path; compare it with /proc/PID/maps, and mind that read() and write() are not slowed",
+		       target->accounts.flushed_lines ?
+			       "but for the flushes, " :
+			       "");
+	else if (device->slow_pmalloc)
+		remark(&findings->warnings,
+		       "nearly nothing was slow, as few misses were in memory from pmemu_malloc() or pmalloc(); allocate the data with those, after the start");
+	else if (target->accounts.flushed_lines)
 		remark(&findings->warnings,
 		       "but for the flushes, nearly nothing was slow, as little memory came from node %u; create the pool anew there, as on a tmpfs mounted with mpol=bind:%u or under 'numactl --membind %u'",
 		       node, node, node);
@@ -317,13 +331,29 @@ static void add_warnings(const struct pmemu_target_info *target,
 	if (!is_over && *target->selector.cgroup && !target->threads_seen)
 		remark(&findings->warnings,
 		       "no thread has been in this cgroup yet, so nothing is slowed");
-	if ((is_over || accounts->user_ns) && device->has_slow_node &&
-	    !only_flushes && !was_never_resumed(target) &&
-	    is_slow_node_idle(target))
-		warn_of_idle_node(target, findings);
+	if ((is_over || accounts->user_ns) &&
+	    pmemu_device_names_memory(device) && !only_flushes &&
+	    !was_never_resumed(target) && is_slow_memory_idle(target))
+		warn_of_idle_memory(target, findings);
 	if (is_over && only_flushes && !accounts->drains)
 		remark(&findings->warnings,
 		       "nothing was slowed: a flush latency reaches only programs that use libpmemu, are built with pmemu-inline, or run with --pmdk");
+}
+
+static struct pmemu_error slow_memory_of(const struct pmemu_tuning *tuning)
+{
+	const struct pmemu_device *device = &tuning->device;
+	struct pmemu_error words = pmemu_device_memory(device);
+
+	if (!*words.message)
+		pmemu_error_append(&words,
+				   device->has_slow_bp ? "interleaved" : "all");
+	if (*device->second_tier)
+		pmemu_error_append(&words, ", then %s as %s (%s)",
+				   pmemu_device_memory(&tuning->second).message,
+				   device->second_tier,
+				   pmemu_device_describe(&tuning->second).text);
+	return words;
 }
 
 void pmemu_findings_derive(const struct pmemu_target_info *target,
@@ -342,18 +372,24 @@ void pmemu_findings_derive(const struct pmemu_target_info *target,
 		.constants = pmemu_origin_name(target->origin),
 		.backend = pmemu_backend_name(target->backend),
 		.threads = running ? target->threads : target->threads_seen,
-		.slow_memory = "all",
+		.slow_memory = slow_memory_of(&target->tuning),
+		.slow_share = -1,
 		.coarse = target->notes & BIT(PMEMU_NOTE_COARSE),
 	};
 	if (accounts->kernel_ns)
 		findings->kernel_share = accounts->kernel_ns / busy_ns;
 	if (accounts->epochs)
 		findings->mean_epoch_ns = accounts->user_ns / accounts->epochs;
-	if (target->tuning.device.has_slow_node)
-		snprintf(findings->slow_memory, sizeof(findings->slow_memory),
-			 "node %u", target->tuning.device.slow_node);
-	else if (target->tuning.device.has_slow_bp)
-		strcpy(findings->slow_memory, "interleaved");
+	if (accounts->load_stall_ns)
+		findings->slow_share = (double)accounts->slow_stall_ns /
+				       accounts->load_stall_ns;
+	else if (target->samples)
+		findings->slow_share = (double)target->slow_samples /
+				       target->samples;
+	if (busy_ns)
+		findings->sampling_error = STANDARD_ERRORS_AT_95 *
+					   target->sampling_error_ns /
+					   (busy_ns + accounts->computed_ns);
 	add_history(target, findings);
 	add_warnings(target, findings);
 	add_notes(target, findings);

@@ -26,7 +26,12 @@ struct pmemu_findings {
 	double kernel_share;
 	/* In user time, as the longest epoch is. */
 	u64 mean_epoch_ns;
-	char slow_memory[sizeof("node 4294967295")];
+	/* With a second tier, its figures too. */
+	struct pmemu_error slow_memory;
+	/* Of the waits for loads or, with no count of those, of the samples; else negative. */
+	double slow_share;
+	/* What chance in the samples can have done to the time on the device, at 95%. */
+	double sampling_error;
 	bool coarse;
 	/* What may make this run mislead, and how any such run is made. */
 	struct pmemu_remarks warnings;

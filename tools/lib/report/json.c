@@ -121,10 +121,30 @@ static json_t *left_out_json(u32 mask)
 	return list;
 }
 
+static json_t *nodes_json(const struct pmemu_device *device)
+{
+	json_t *list = json_array();
+
+	if (device->has_slow_node)
+		pmemu_json_append(&list, pmemu_json_number(device->slow_node));
+	for (u64 nodes = device->slow_nodes; nodes; nodes &= nodes - 1)
+		pmemu_json_append(&list,
+				  pmemu_json_number(__builtin_ctzll(nodes)));
+	return list;
+}
+
+static json_t *lone_node_json(const struct pmemu_device *device)
+{
+	if (__builtin_popcountll(device->slow_nodes) == 1)
+		return pmemu_json_number(__builtin_ctzll(device->slow_nodes));
+	return device->has_slow_node ? pmemu_json_number(device->slow_node) :
+				       json_null();
+}
+
 #define AS_JSON_STRING(member) pmemu_json_text(device->member)
 #define AS_JSON_FLAG(member) json_boolean(device->member)
-#define AS_JSON_NODE(member) \
-	device->has_##member ? pmemu_json_number(device->member) : json_null()
+#define AS_JSON_PATH AS_JSON_STRING
+#define AS_JSON_NODE(member) lone_node_json(device)
 #define PUT_SCOPE(number, attr, member, kind, column, name, key, ...) \
 	pmemu_json_put(json, key, AS_JSON_##kind(member));
 
@@ -177,6 +197,7 @@ void pmemu_report_put_device(json_t **json, const struct pmemu_device *device)
 
 	pmemu_report_put_figures(json, device);
 	PMEMU_DEVICE_SCOPE(PUT_SCOPE)
+	pmemu_json_put(json, "slow_nodes", nodes_json(device));
 	for (size_t i = 0; i < curves.count; i++)
 		pmemu_json_append(&list, curve_json(&curves.curve[i]));
 	pmemu_json_put(json, "curves", list);
@@ -189,7 +210,8 @@ void pmemu_report_put_method(json_t **json,
 
 	pmemu_findings_derive(target, &findings);
 	pmemu_json_put(json, "left_out", left_out_json(target->left_out));
-	pmemu_json_put(json, "slow_memory", json_string(findings.slow_memory));
+	pmemu_json_put(json, "slow_memory",
+		       pmemu_json_text(findings.slow_memory.message));
 	pmemu_json_put(json, "model", json_string(findings.model));
 	pmemu_json_put(json, "coarse", json_boolean(findings.coarse));
 	pmemu_json_put(json, "signals", json_string(findings.signals.message));
@@ -223,6 +245,38 @@ void pmemu_report_put_origin(json_t **json, const struct pmemu_host *host,
 		       pmemu_json_text(host->machine.version));
 }
 
+static json_t *second_json(const struct pmemu_target_info *target)
+{
+	json_t *json;
+
+	if (!*target->tuning.device.second_tier)
+		return json_null();
+	json = json_object();
+	pmemu_report_put_device(&json, &target->tuning.second);
+	pmemu_json_put(&json, "computed_ns",
+		       pmemu_json_number(target->second_delay_ns));
+	return json;
+}
+
+void pmemu_report_put_shares(json_t **json,
+			     const struct pmemu_target_info *target)
+{
+	struct pmemu_findings findings;
+
+	pmemu_findings_derive(target, &findings);
+	pmemu_json_put(json, "slow_share_pct",
+		       findings.slow_share >= 0 ?
+			       json_real(100 * findings.slow_share) :
+			       json_null());
+	pmemu_json_put(json, "samples",
+		       target->is_sampled ? pmemu_json_number(target->samples) :
+					    json_null());
+	pmemu_json_put(json, "delay_error_pct",
+		       pmemu_device_is_sampled(&target->tuning.device) ?
+			       json_real(100 * findings.sampling_error) :
+			       json_null());
+}
+
 json_t *pmemu_report_json(const struct pmemu_host *host,
 			  const struct pmemu_target_info *target,
 			  const struct pmemu_thread_list *threads)
@@ -251,6 +305,8 @@ json_t *pmemu_report_json(const struct pmemu_host *host,
 	put_accounts(&json, &target->accounts);
 	pmemu_json_put(&json, "mean_epoch_ns",
 		       pmemu_json_number(findings.mean_epoch_ns));
+	pmemu_report_put_shares(&json, target);
+	pmemu_json_put(&json, "second", second_json(target));
 	pmemu_json_put(&json, "degraded", pmemu_json_text(target->degraded));
 	pmemu_report_put_warnings(&json, target);
 	pmemu_report_put_origin(&json, host, &target->tuning);

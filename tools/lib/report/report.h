@@ -29,6 +29,9 @@ void pmemu_report_put_figures(json_t **json, const struct pmemu_device *device);
 void pmemu_report_put_device(json_t **json, const struct pmemu_device *device);
 void pmemu_report_put_method(json_t **json,
 			     const struct pmemu_target_info *target);
+/* How much was slow, and how well that is known. */
+void pmemu_report_put_shares(json_t **json,
+			     const struct pmemu_target_info *target);
 void pmemu_report_put_warnings(json_t **json,
 			       const struct pmemu_target_info *target);
 void pmemu_report_put_origin(json_t **json, const struct pmemu_host *host,

@@ -120,8 +120,8 @@ void pmemu_report_method(FILE *out, const struct pmemu_target_info *target)
 			"  shared       one bandwidth for the targets of '%s'",
 			device->share);
 	pmemu_print_line(out, "  slow memory  %s%s, in user%s mode",
-			 findings.slow_memory,
-			 device->has_slow_node ? " only" : "",
+			 findings.slow_memory.message,
+			 pmemu_device_names_memory(device) ? " only" : "",
 			 device->kernel_time ? " and kernel" : "");
 	pmemu_print_line(out, "  method       model %s%s, back end %s%s",
 			 findings.model, findings.coarse ? " (coarse)" : "",
@@ -208,11 +208,20 @@ static void print_accounts(FILE *out, const struct pmemu_target_info *target,
 			out,
 			"  other nodes  %s of the delay, each from its own latency",
 			pmemu_format_ns(accounts->far_delay_ns).text);
-	if (accounts->slow_stall_ns < accounts->load_stall_ns)
-		pmemu_print_line(out,
-				 "  slow share   %.1f%% of the waits for loads",
-				 100.0 * accounts->slow_stall_ns /
-					 accounts->load_stall_ns);
+	if (findings->slow_share >= 0 && findings->slow_share < 1)
+		pmemu_print_line(out, "  slow share   %.1f%% of the %s",
+				 100 * findings->slow_share,
+				 accounts->load_stall_ns ? "waits for loads" :
+							   "samples");
+	if (*target->tuning.device.second_tier)
+		pmemu_print_line(out, "  second tier  %s of the delay",
+				 pmemu_format_ns(target->second_delay_ns).text);
+	if (pmemu_device_is_sampled(&target->tuning.device))
+		pmemu_print_line(
+			out,
+			"  samples      %" PRIu64
+			", whose chance error is within %.1f%% of the time, at 95%% confidence",
+			target->samples, 100 * findings->sampling_error);
 	print_traffic(out, accounts);
 	pmemu_print_line(
 		out, "  time         %s user, %s kernel (%.0f%%), %s overhead",

@@ -49,10 +49,14 @@ static u32 core_types_of(const struct pmemu_machine *machine,
 static struct pmemu_target_info stand_in_for(
 	const struct pmemu_target_info *real)
 {
-	u32 dram_ps = (real->tuning.device.read_latency_ns ?: 1) * PS_PER_NS;
+	u32 first_ns = real->tuning.device.read_latency_ns ?: 1;
+	u32 dram_ps = MIN(first_ns,
+			  real->tuning.second.read_latency_ns ?: first_ns) *
+		      PS_PER_NS;
 	struct pmemu_target_info request = {
 		.selector.pid = getpid(),
 		.tuning.device = real->tuning.device,
+		.tuning.second = real->tuning.second,
 		.tuning.calibration.dram_latency_ps = dram_ps,
 		.tuning.calibration.stall_per_miss_ps = dram_ps,
 		.tuning.calibration_source = "none",
@@ -61,6 +65,7 @@ static struct pmemu_target_info stand_in_for(
 		.model = real->model,
 		.no_inject = true,
 		.trial = true,
+		.profile = real->profile,
 		.label = "trial",
 	};
 

@@ -9,7 +9,8 @@ bool pmemu_trial_serves_both(const struct pmemu_device *a,
 			     const struct pmemu_device *b)
 {
 	return pmemu_device_settings(a) == pmemu_device_settings(b) &&
-	       a->optional == b->optional && a->slow_node == b->slow_node &&
+	       a->optional == b->optional && pmemu_device_same_memory(a, b) &&
+	       !strcmp(a->second_tier, b->second_tier) &&
 	       (a->write_latency_ns > a->read_latency_ns) ==
 		       (b->write_latency_ns > b->read_latency_ns);
 }

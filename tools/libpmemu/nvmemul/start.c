@@ -14,6 +14,7 @@
 #include "tools/lib/device/device.h"
 #include "tools/lib/report/findings.h"
 #include "tools/lib/netlink/advice.h"
+#include "tools/lib/host/slow_memory.h"
 #include "tools/lib/quartz/quartz.h"
 #include "tools/lib/device/setting.h"
 #include "tools/lib/base/text.h"
@@ -96,15 +97,15 @@ static void describe(struct pmemu_target_info *request)
 }
 
 /* Takes from pmemu.conf what pmemuctl would. */
-static int configure(struct pmemu_host *host, struct pmemu_overrides *overrides,
-		     struct pmemu_error *err)
+static int configure(struct pmemu_host *host, const struct pmemu_device *device,
+		     struct pmemu_overrides *overrides, struct pmemu_error *err)
 {
 	struct pmemu_config config;
 	int status;
 
 	if (pmemu_config_load_machine(say, &config, err))
 		return -1;
-	*overrides = pmemu_config_overrides(&config, &quartz.device);
+	*overrides = pmemu_config_overrides(&config, device);
 	status = pmemu_host_configure(host, &config, err);
 	pmemu_config_free(&config);
 	return status;
@@ -120,7 +121,8 @@ static int start(struct pmemu_host *host, struct pmemu_target_info *request,
 								       say);
 
 	if (pmemu_host_check_permission(host, err) ||
-	    configure(host, &overrides, err))
+	    pmemu_slow_memory_locate(&tuning->device, err) ||
+	    configure(host, &tuning->device, &overrides, err))
 		return -1;
 	pmemu_device_decide_kernel_time(&tuning->device,
 					pmemu_host_allows_kernel_time(host));

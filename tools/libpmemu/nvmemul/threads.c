@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "tools/lib/quartz/quartz.h"
+#include "pmemu.h"
 #include "tools/lib/base/tsc.h"
 #include "tools/libpmemu/nvmemul/start.h"
 
@@ -46,8 +47,9 @@ thread_t *thread_self(void)
 		.cpu_speed_mhz = pmemu_tsc_per_ns() * 1000,
 	};
 	nodes.dram_node = pmemu_node_of_cpu(self.cpu_id);
-	nodes.nvram_node = tuning->device.has_slow_node ?
-				   (int)tuning->device.slow_node :
+	nodes.nvram_node = tuning->device.has_slow_node ||
+					   tuning->device.slow_nodes ?
+				   pmemu_slow_node() :
 				   nodes.dram_node;
 	/* Only the slow memory's is known, and only that one is read. */
 	tls_hw_local_latency = tuning->calibration.dram_latency_ps / PS_PER_NS;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "tools/lib/host/slow_memory.h"
 #include "tools/pmemuctl/cli/output.h"
 
 struct pmemu_config *get_config(struct pmemu_error *err)
@@ -78,6 +79,8 @@ int complete_from_config(const struct command *command, struct arguments *args,
 			args->events_dir = config->events_dir;
 	}
 	if (args->device_name && take_device(args, err))
+		return -1;
+	if (pmemu_slow_memory_locate(&args->device, err))
 		return -1;
 	return command->starts_targets && !get_config(err) ? -1 : 0;
 }

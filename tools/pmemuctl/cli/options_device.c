@@ -35,7 +35,9 @@ static int apply_setting(struct arguments *args, enum pmemu_device_attr attr,
 #define AS_BANDWIDTH(member) .value = "B"
 #define AS_SIZE(member) .value = "SIZE"
 #define AS_FRACTION(member) .value = "P%"
-#define AS_NODE(member) .value = "N"
+#define AS_NODE(member) .value = "NODES"
+#define AS_NODES(member) .value = NULL
+#define AS_PATH(member) .value = "PATH"
 #define AS_STRING(member) .value = "NAME"
 #define AS_FLAG(member) OPTION_FLAG(device.member)
 #define AS_CURVES(member) .value = NULL

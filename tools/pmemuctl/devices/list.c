@@ -3,6 +3,7 @@
 
 #include "tools/lib/base/table.h"
 #include "tools/lib/base/text.h"
+#include "tools/lib/device/device.h"
 #include "tools/pmemuctl/cli/config.h"
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/devices/devices.h"
@@ -140,8 +141,8 @@ static void print_details(const struct pmemu_named_device *named,
 									 attr))
 					    .text);
 	pmemu_report_curves(stdout, device);
-	if (device->has_slow_node)
-		printf("  slow node    %u\n", device->slow_node);
+	print_prose("slow memory", pmemu_device_memory(device).message);
+	print_prose("second tier", device->second_tier);
 	print_prose("share", device->share);
 	print_prose("kernel time", device->kernel_time	  ? "charged" :
 				   device->no_kernel_time ? "not charged" :

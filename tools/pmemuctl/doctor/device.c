@@ -6,6 +6,8 @@
 #include "arch/unified.h"
 #include "arch/x86/uncore.h"
 #include "tools/lib/host/placement.h"
+#include "tools/lib/host/slow_memory.h"
+#include "tools/lib/netlink/advice.h"
 #include "tools/lib/report/findings.h"
 #include "tools/lib/trial/trial.h"
 #include "tools/pmemuctl/doctor/doctor.h"
@@ -37,6 +39,7 @@ static const struct part {
 	  { LATENCY, .has_slow_node = true },
 	  PMEMU_SIGNAL(REMOTE_LOADS),
 	  "loads from another socket" },
+	{ "slow_path", { LATENCY, .slow_path = "/dev/shm" }, 0, NULL },
 	{ "kernel_time", { LATENCY, .kernel_time = true }, 0, NULL },
 };
 
@@ -81,6 +84,7 @@ static bool is_machines_fault(const struct pmemu_error *err)
 
 /* As arch/budget.c would decide, were every counter that it wants free. */
 static int foresee(const struct doctor *doctor, const struct part *part,
+		   const struct pmemu_device *device,
 		   struct pmemu_target_info *report, struct pmemu_error *err)
 {
 	bool writes = part->device.write_latency_ns || part->device.write_kbps;
@@ -102,7 +106,10 @@ static int foresee(const struct doctor *doctor, const struct part *part,
 		return pmemu_fail(
 			err, EOPNOTSUPP,
 			"this CPU's description has no event for stalls or for L3 misses; add one to the config file");
-	if (part->signals & ~signals)
+	if (pmemu_device_is_sampled(device) &&
+	    !doctor->cpu->core[PMEMU_CORE_MAIN]->sampling)
+		return pmemu_fail_for(err, PMEMU_REASON_NO_SAMPLING);
+	if (!pmemu_device_is_sampled(device) && part->signals & ~signals)
 		return pmemu_fail(
 			err, EOPNOTSUPP,
 			"this CPU has no event for %s; leave the setting out",
@@ -130,11 +137,12 @@ static int find_out(struct doctor *doctor, const struct part *part,
 
 	if (device.has_slow_node) {
 		device.slow_node = pmemu_last_node();
-		if (pmemu_check_slow_node(device.slow_node, err))
+		if (pmemu_slow_memory_locate(&device, err) ||
+		    pmemu_slow_memory_check(&device, err))
 			return -1;
 	}
 	if (!doctor->can_try)
-		return foresee(doctor, part, report, err);
+		return foresee(doctor, part, &device, report, err);
 	if (pmemu_host_allows_kernel_time(&doctor->host))
 		device.kernel_time = true;
 	else if (device.kernel_time)

@@ -30,6 +30,7 @@ struct column {
 #define TIME_COLUMN 9
 #define LAST_COLUMN_OF_0_1_0 29
 #define FIRST_IDENTITY_COLUMN 35
+#define FIRST_SHARE_COLUMN 44
 
 /* Figures and accounts have their numbers in their rows. A new column goes last. */
 static const struct column own_columns[] = {
@@ -66,6 +67,9 @@ static const struct column own_columns[] = {
 	{ "signals", TEXT },
 	{ "constants", TEXT },
 	{ "curve_points", TEXT },
+	[FIRST_SHARE_COLUMN] = { "slow_share_pct", REAL },
+	{ "samples", COUNT },
+	{ "delay_error_pct", REAL },
 };
 
 #define MAX_COLUMNS                                                            \

@@ -20,6 +20,7 @@ static void put_method(json_t **json, const struct sweep_run *run)
 		pmemu_json_put(json, "kernel_time",
 			       json_boolean(device->kernel_time));
 		pmemu_report_put_method(json, &run->report);
+		pmemu_report_put_shares(json, &run->report);
 		pmemu_report_put_warnings(json, &run->report);
 	} else {
 		pmemu_json_put(json, "model", json_null());

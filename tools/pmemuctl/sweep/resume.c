@@ -548,11 +548,11 @@ int sweep_check_method(const struct sweep *sweep, size_t point,
 
 		if (!*model || !sweep_record_is_good(record))
 			continue;
-		if (*memory && strcmp(memory, now.slow_memory))
+		if (*memory && strcmp(memory, now.slow_memory.message))
 			return pmemu_fail(
 				err, EINVAL,
-				"--resume: the slow memory of the earlier runs was %s, not %s; give the same --slow-node or --slow-fraction",
-				memory, now.slow_memory);
+				"--resume: the slow memory of the earlier runs was %s, not %s; give the same --slow-node, --slow-path or --slow-fraction",
+				memory, now.slow_memory.message);
 		if (json_is_boolean(charged) &&
 		    json_is_true(charged) != kernel_time)
 			return pmemu_fail(

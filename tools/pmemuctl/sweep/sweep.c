@@ -219,10 +219,10 @@ static int check_axes(const struct arguments *args, struct pmemu_error *err)
 			err, EINVAL,
 			"--bandwidth sets both limits; give --read-bandwidth and --write-bandwidth to sweep them apart");
 	if (axis_of(BIT(PMEMU_DEVICE_A_SLOW_BP))->series.count &&
-	    args->device.has_slow_node)
+	    pmemu_device_names_memory(&args->device))
 		return pmemu_fail(
 			err, EINVAL,
-			"--slow-node and --slow-fraction each say which memory is slow; give only one");
+			"--slow-fraction is a share of all memory, and cannot go with a slow node or path; give only one");
 	for (size_t i = 0; i < NR_AXES; i++)
 		points *= own.axes[i].series.count ?: 1;
 	if (points > SWEEP_MAX_POINTS)

@@ -67,11 +67,17 @@ int place_command(const struct pmemu_host *host, const struct arguments *args,
 		  struct pmemu_trial *trial, struct placement *placement,
 		  struct pmemu_error *err)
 {
+	/* Samples tell every node apart. */
+	static const struct pmemu_routes none;
+	const struct pmemu_routes *routes =
+		pmemu_device_is_sampled(&request->tuning.device) ?
+			&none :
+			&trial->routes;
 	struct pmemu_topology topology;
 	struct pmemu_circumstances given = {
 		.topology = &topology,
 		.cpu_node = trial->cpu_node,
-		.routes = &trial->routes,
+		.routes = routes,
 		.calibration = request->tuning.calibration,
 		.latency_ns = latency_ns,
 		.signals = trial->signals,
@@ -79,13 +85,13 @@ int place_command(const struct pmemu_host *host, const struct arguments *args,
 	struct pmemu_confinement choice;
 
 	*placement->text = '\0';
-	if (!trial->routes.count && !*host->machine.low_power_cores)
+	if (!routes->count && !*host->machine.low_power_cores)
 		return 0;
 	pmemu_topology_read(&topology);
 	pmemu_cpu_list_parse(host->machine.low_power_cores,
 			     &given.low_power_cpus);
 	read_affinity(&given);
-	if (trial->routes.count)
+	if (routes->count)
 		read_policy(&given);
 
 	pmemu_confinement_choose(&given, &choice);

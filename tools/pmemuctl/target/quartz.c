@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "tools/lib/host/slow_memory.h"
 #include "tools/lib/quartz/quartz.h"
 #include "tools/lib/base/tsc.h"
 #include "tools/pmemuctl/cli/output.h"
@@ -43,7 +44,8 @@ int quartz_prepare(struct arguments *args, struct pmemu_target_info *request,
 	request->tuning.epoch_max_ns = quartz.epoch_max_ns;
 	strcpy(request->label, PMEMU_QUARTZ_RUN_LABEL);
 	if (pmemu_quartz_place(&quartz, err) ||
-	    pmemu_quartz_check_output(&quartz, err))
+	    pmemu_quartz_check_output(&quartz, err) ||
+	    pmemu_slow_memory_locate(&args->device, err))
 		return pmemu_error_prefix(err, "%s: ", path);
 	return 0;
 }

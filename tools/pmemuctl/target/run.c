@@ -11,6 +11,7 @@
 #include "tools/pmemuctl/target/flushes.h"
 #include "tools/pmemuctl/target/place.h"
 #include "tools/pmemuctl/target/pmdk.h"
+#include "tools/pmemuctl/target/profile.h"
 #include "tools/pmemuctl/target/quartz.h"
 #include "tools/pmemuctl/target/settle.h"
 #include "tools/pmemuctl/target/target.h"
@@ -28,15 +29,21 @@ static int print_report(FILE *out, const struct pmemu_host *host,
 			const struct placement *placement, bool as_json,
 			struct pmemu_error *err)
 {
-	json_t *json;
+	json_t *json, *profile = profile_fetch(host->client, target, err);
 
+	/* The reason for which it is degraded may have taken the profile too. */
+	if (!profile && !*target->degraded)
+		return -1;
 	if (!as_json) {
 		print_target(out, host, target, false, err);
 		print_placement(out, placement);
+		profile_print(out, profile);
+		json_decref(profile);
 		return 0;
 	}
 	json = pmemu_report_json(host, target, NULL);
 	pmemu_json_put(&json, "placement", pmemu_json_text(placement->text));
+	pmemu_json_put(&json, "profile", profile ?: json_null());
 	return print_json(out, json, err);
 }
 
@@ -85,7 +92,9 @@ static int run_into(struct outlet *outlet, struct timeline *timeline,
 		    const struct arguments *given, struct pmemu_error *err)
 {
 	struct arguments completed = *given, *args = &completed;
-	struct pmemu_target_info request = { .hold = true }, target;
+	struct pmemu_target_info request = { .hold = true,
+					     .profile = profile_is_wanted() },
+				 target;
 	struct placement placement;
 	struct pmemu_trial trial;
 	int exec_error, status;
@@ -160,6 +169,7 @@ static const struct cli_option *const options[] = {
 	&option_quartz_config,
 	&option_pmdk,
 	&option_no_settle,
+	&option_profile,
 	&option_timeline,
 	&option_timeline_interval,
 	NULL,

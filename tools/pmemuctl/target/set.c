@@ -56,10 +56,9 @@ static int edit_tuning(const struct pmemu_host *host,
 	pmemu_device_apply(device, &edit);
 	pmemu_device_decide_kernel_time(device, false);
 	tuning->best_effort = args->best_effort;
-	if (check_device(host, device, err))
+	if (complete_tiers(host, tuning, err))
 		return -1;
-	if (device->has_slow_node != before.has_slow_node ||
-	    device->slow_node != before.slow_node)
+	if (!pmemu_device_same_memory(device, &before))
 		return recalibrate(host, args, target, cpu_node, err);
 	if (pmemu_calibration_override(&args->overrides, tuning, err))
 		return -1;

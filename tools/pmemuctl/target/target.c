@@ -8,6 +8,7 @@
 #include "tools/lib/device/device.h"
 #include "tools/lib/report/findings.h"
 #include "tools/lib/host/placement.h"
+#include "tools/lib/host/slow_memory.h"
 #include "tools/lib/sys/process.h"
 #include "tools/lib/sys/systemd.h"
 #include "tools/pmemuctl/cli/config.h"
@@ -138,9 +139,12 @@ struct pmemu_calibrator make_calibrator(const struct pmemu_host *host)
 	return pmemu_calibrator_of(host, complain);
 }
 
-int check_device(const struct pmemu_host *host,
-		 const struct pmemu_device *device, struct pmemu_error *err)
+int complete_tiers(const struct pmemu_host *host, struct pmemu_tuning *tuning,
+		   struct pmemu_error *err)
 {
+	struct pmemu_device *device = &tuning->device;
+	struct pmemu_config *config;
+
 	if (!(pmemu_device_settings(device) & PMEMU_COSTS))
 		return pmemu_fail(
 			err, EINVAL,
@@ -149,9 +153,11 @@ int check_device(const struct pmemu_host *host,
 		return pmemu_fail(
 			err, EPERM,
 			"permission denied: pmemu.conf forbids kernel time to members; give --no-kernel-time, or ask an administrator");
-	return device->has_slow_node ?
-		       pmemu_check_slow_node(device->slow_node, err) :
-		       0;
+	config = get_config(err);
+	if (!config || pmemu_slow_memory_locate(device, err) ||
+	    pmemu_slow_memory_check(device, err))
+		return -1;
+	return pmemu_config_second_tier(config, tuning, err);
 }
 
 int try_request(const struct pmemu_host *host, const struct arguments *args,
@@ -180,6 +186,9 @@ int calibrate_request(const struct pmemu_host *host,
 	if (complete_overrides(&tuning->device, &overrides, err) ||
 	    pmemu_trial_calibrate(&calibrator, trial, &overrides, tuning, err))
 		return -1;
+	if (pmemu_device_check(&tuning->second,
+			       tuning->calibration.dram_latency_ps, err))
+		return pmemu_error_prefix(err, "the second tier: ");
 	return pmemu_device_check(&tuning->device,
 				  tuning->calibration.dram_latency_ps, err);
 }
@@ -195,7 +204,7 @@ int prepare_request(const struct pmemu_host *host, const struct arguments *args,
 	request->paused = args->paused;
 	tuning->device = args->device;
 	tuning->best_effort = args->best_effort;
-	if (check_device(host, &tuning->device, err) ||
+	if (complete_tiers(host, tuning, err) ||
 	    try_request(host, args, pmemu_node_of_cpu(cpu), request, trial,
 			err))
 		return -1;
@@ -218,7 +227,7 @@ int leave_slow_node(const struct pmemu_device *device, struct pmemu_error *err)
 {
 	if (!device->has_slow_node)
 		return 0;
-	return pmemu_check_slow_node(device->slow_node, err) ?:
+	return pmemu_slow_memory_check(device, err) ?:
 		       pmemu_avoid_node(device->slow_node, err);
 }
 

@@ -29,9 +29,9 @@ int choose_subject(const struct pmemu_host *host, const struct arguments *args,
 
 struct pmemu_calibrator make_calibrator(const struct pmemu_host *host);
 
-/* What can be refused without the wait for a calibration. */
-int check_device(const struct pmemu_host *host,
-		 const struct pmemu_device *device, struct pmemu_error *err);
+/* Finds the memory of tuning's device, and its second tier. It needs no calibration. */
+int complete_tiers(const struct pmemu_host *host, struct pmemu_tuning *tuning,
+		   struct pmemu_error *err);
 
 /* Tries the counters for request's device and model. It then points into trial. */
 int try_request(const struct pmemu_host *host, const struct arguments *args,

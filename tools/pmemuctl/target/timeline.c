@@ -86,6 +86,8 @@ static void put_row(FILE *out, struct timeline *timeline,
 	const struct rates rates =
 		rates_between(&timeline->last, &target->accounts, span_ns,
 			      target->tuning.calibration.stall_per_miss_ps);
+	u64 samples = target->samples - timeline->samples;
+	u64 slow_samples = target->slow_samples - timeline->slow_samples;
 
 	if (!timeline->has_heading)
 		fputs(HEADING, out);
@@ -96,11 +98,16 @@ static void put_row(FILE *out, struct timeline *timeline,
 	put_cell(out, 0, rates.read_bytes_per_s);
 	put_cell(out, 0, rates.read_is_estimate);
 	put_cell(out, 0, rates.write_bytes_per_s);
-	put_cell(out, 4, rates.slow_share);
+	put_cell(out, 4,
+		 target->accounts.load_stall_ns || !samples ?
+			 rates.slow_share :
+			 (double)slow_samples / samples);
 	fprintf(out, "%d\n", !!*target->degraded);
 	timeline->has_heading = true;
 	timeline->last_ns = now_ns;
 	timeline->last = target->accounts;
+	timeline->samples = target->samples;
+	timeline->slow_samples = target->slow_samples;
 }
 
 static void add_row(struct timeline *timeline,

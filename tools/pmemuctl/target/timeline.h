@@ -16,6 +16,7 @@ struct timeline {
 	bool has_heading;
 	double began_ns, last_ns;
 	struct pmemu_accounts_info last;
+	u64 samples, slow_samples;
 };
 
 int timeline_check(const struct arguments *args, struct pmemu_error *err);
