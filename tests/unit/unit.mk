@@ -8,7 +8,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all \
 # The parts of the commands that need no command line.
 PURE_COMMAND_SOURCES := $(wildcard $(addprefix tools/pmemuctl/,predict/perf_stat*.c \
 	cli/child.c events/entry_report.c pcl/file.c pcl/verdict.c sweep/metric.c sweep/series.c \
-	target/confinement.c))
+	target/confinement.c target/profile.c))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/sanitized/%.o, \
 		  $(wildcard tests/unit/*.c tests/unit/*/*.c) $(LIBRARY_SOURCES) $(PURE_COMMAND_SOURCES) \
 		  tools/libpmemu/backoff.c)

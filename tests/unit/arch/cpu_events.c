@@ -224,6 +224,31 @@ TEST_LOOP(events_are_as_the_vendor_lists_them,
 	json_decref(entries);
 }
 
+TEST_LOOP(sampled_events_give_addresses,
+	  vendor_rows("cpu_events", "newer", ARRAY_SIZE(sources)))
+{
+	const struct vendor_source *source = &sources[_i];
+	json_t *entries;
+
+	if (core_of(source)->sampling != PMEMU_SAMPLING_PEBS || source->kin)
+		return;
+	entries = vendor_load(source->files);
+	for (int i = 0; i < PMEMU_NR_ACCESSES; i++) {
+		const struct pmemu_event *event = &pmemu_pebs_events[i];
+		const json_t *entry = vendor_find(entries, event->name);
+
+		assert_listed(event, core_of(source), entries);
+		/* Linux's copies of the files leave out the field that is 0. */
+		ck_assert_pstr_eq(
+			json_string_value(json_object_get(entry, "Data_LA")),
+			"1");
+		ck_assert_pstr_ne(
+			json_string_value(json_object_get(entry, "TakenAlone")),
+			"1");
+	}
+	json_decref(entries);
+}
+
 /* Whether the CPU is held to @file, which is a path as Intel's mapfile has it. */
 static bool is_own_file(const struct pmemu_cpu *cpu, const char *file)
 {
