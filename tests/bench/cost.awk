@@ -104,6 +104,15 @@ function target(kind, title) {
 	     worst_slowdown(kind, 100000))
 }
 
+# A sample takes an NMI, and then an interrupt for its work.
+function sampling(mappings,    event) {
+	event = "sample." mappings
+	event_counts(event, "cycles of a sample's code, among " mappings " mappings")
+	show("samples a second", "%.0f", get(event ".per_second"))
+	judge("slowdown by those", "%.2f%%",
+	      get(event ".per_second") * (cycles(event) + 2 * INTERRUPT) / (GHZ * 1e9) * 100, 1)
+}
+
 # Of so many cycles a second in calls that skip. The back-off keeps the others to a
 # share of the time.
 function settling(skipping) {
@@ -183,6 +192,10 @@ END {
 
 	target("compute", "A compute-bound target")
 	target("no_inject", "A pointer chase with --no-inject")
+
+	heading("Samples by path, with no debt to cover them")
+	sampling(FEW)
+	sampling(MANY)
 
 	heading("A target that settles and never misses")
 	show("instructions added to a clock read", "%.1f", get("shim.clock.mean"))

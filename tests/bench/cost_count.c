@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/bench/cost_samples.h"
 #include "tests/bench/cost_shim.h"
 #include "tests/bench/cost_symbols.h"
 #include "tests/bench/cost_team.h"
@@ -353,6 +354,7 @@ int main(int argc, char **argv)
 	} subjects[] = {
 		{ "threads", 1, "on_sched_switch", count_threads },
 		{ "targets", 0, "on_sched_switch", count_targets },
+		{ "samples", 1, "on_sched_switch", count_samples },
 		{ "idle", 0, "on_sched_switch", count_idle },
 		{ "shim", 0, "on_sys_enter", count_shim },
 		{ "loop", 0, "on_sys_enter", count_bystander_loop },
@@ -370,5 +372,5 @@ int main(int argc, char **argv)
 		subjects[i].count(argv + optind + 1);
 		return EXIT_SUCCESS;
 	}
-	die("usage: cost-count [DEVICE-OPTIONS] threads N | targets | idle | shim | loop | bystander COMMAND...");
+	die("usage: cost-count [DEVICE-OPTIONS] threads N | samples N | targets | idle | shim | loop | bystander COMMAND...");
 }
