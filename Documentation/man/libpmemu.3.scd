@@ -44,13 +44,14 @@ replace *malloc*(3). It can be loaded with *dlopen*(3), as by Python's ctypes.
 ## Allocating
 
 The functions behave as their namesakes in libc do, and a size of 0 gives a block
-to free. The blocks' pages are bound to the node of *--slow-node*. With no slow
-node, they follow the caller's NUMA policy. The memory does not outlive the
+to free. The blocks' pages are bound to the first node of *--slow-node*. With no slow
+node, they follow the caller's NUMA policy. Under *--slow-pmalloc* or *--slow-path* they
+are slow wherever they are; the library then opens _/dev/zero_ whenever it needs more. The memory does not outlive the
 process. A freed block of up to 1 MiB is kept for later blocks of about its size,
 and a larger one goes back to the kernel.
 
-The node is fixed at the first call, so the target must have started by then.
-*pmemu_slow_node*() returns it, or -1.
+Both are fixed at the first call, so the target must have started by then.
+*pmemu_slow_node*() returns the node, or -1.
 
 *make bench-alloc* times the allocation, first write and release of blocks of 16
 to 256 bytes, with 1 to 100,000 live at once, and fails beyond twice the time of

@@ -65,8 +65,8 @@ are not joined, and *@include* is refused.
 	Figures to use in place of the measured ones. *dram_latency* is DRAM's
 	latency and *stall_per_miss* the part of it that the CPU counts as a stall.
 	Either may be given alone; with both, nothing is measured. *remote_latency*
-	and *remote_stall_per_miss* are the same for a slow node, as seen from the
-	other socket. *parallelism* is a number, as for *--parallelism*.
+	and *remote_stall_per_miss* are the same for one slow socket of two, as seen from
+	the other. *parallelism* is a number, as for *--parallelism*.
 
 *events_dir* = "_path_";
 	Where *pmemuctl-events*(1) and the commands like it find event files.
@@ -126,12 +126,23 @@ one out.
 *share* = "_name_";
 	Targets with this name draw on the same bandwidth.
 
-*slow_node* = _number_;
-	Slow only that NUMA node's memory. pmemud does not move threads: keep the
-	unit on the other socket, as with *AllowedCPUs=*.
+*slow_node* = _number_ | "_list_";
+	Slow only the memory of that NUMA node, or of those in a list such as "1,3".
+	pmemud does not move threads: if one socket of two is slow, keep the unit on
+	the other, as with *AllowedCPUs=*.
+
+*slow_path* = "_path_";
+	Slow only the mappings of that file, or of those below that folder. The path
+	is absolute.
+
+*slow_pmalloc* = true | false;
+	Slow only what *pmemu_malloc*() and *pmalloc*() give.
+
+*second_tier* = "_name_";
+	Another device, for the nodes or the path that it names.
 
 *slow_fraction* = "_percent_";
-	Slow that share of memory, as in "75%", in place of a node.
+	Slow that share of memory, as in "75%", in place of those.
 
 *kernel_time*, *best_effort* = true | false;
 	Charge stalls in the kernel too, by default true; leave out what cannot be

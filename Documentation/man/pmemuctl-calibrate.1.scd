@@ -38,7 +38,7 @@ noisy, or for which there is no time or memory. The result replaces the stored o
 Running targets keep the figures that they started with.
 
 It is seldom needed. A command that starts a target measures the one pair that it
-lacks: the home pair, or that of *--slow-node*. It measures again if the CPU, its
+lacks: the home pair, or that of one slow socket of two. It measures again if the CPU, its
 cache, the number of nodes, the amount of memory or the machine id has changed. A
 user who cannot store a calibration takes a stored pair that is like theirs by the
 firmware's distances, and otherwise measures for that one use.

@@ -60,7 +60,7 @@ assumes that every counter is free and sound.
 *run*
 	Only if it tries: whether the chase was slowed, and through which back end.
 
-*read_latency*, *write_latency*, *read_bandwidth*, *write_bandwidth*, *slow_node*, *kernel_time*
+*read_latency*, *write_latency*, *read_bandwidth*, *write_bandwidth*, *slow_node*, *slow_path*, *kernel_time*
 	Whether that part of a device can be emulated, with which model, and with the
 	notes that its reports would have. Each is tried with only a read latency
 	beside it; several together may need more counters than there are. They are

@@ -96,7 +96,7 @@ up to 256 points. Values are sorted, and each needs its unit.
 *--pid* _N_, *--cgroup* _PATH_, *--unit* _NAME_
 	Slow this server for the length of each run. The command is its client, and
 	is not slowed. A server of which any part is slowed already is refused, as
-	it has no baseline. With *--slow-node*, keep the server on the other socket
+	it has no baseline. If one socket of two is slow, keep the server on the other
 	yourself.
 
 *--csv* [_FILE_]
@@ -137,8 +137,8 @@ up to 256 points. Values are sorted, and each needs its unit.
 Without a file, *--csv* or *--json* has standard output, and the chart goes to
 standard error.
 
-*--device*, *--best-effort*, *--share*, *--slow-node*, *--kernel-time*,
-*--no-kernel-time*,
+*--device*, *--best-effort*, *--share*, *--slow-node*, *--slow-path*, *--slow-pmalloc*,
+*--second-tier*, *--kernel-time*, *--no-kernel-time*,
 *--dram-latency*, *--stall-per-miss*, *--parallelism*, *--model*, *--paused*,
 *--pmdk* and *--no-settle* are as in *pmemuctl*(1). The native runs preload what the
 slowed ones do.

@@ -51,8 +51,10 @@ It needs no *numactl*(8): each node's memory is charged from its own latency. On
 where the CPU cannot tell nodes apart does it place the command, and it then says so.
 machines.md in the documentation has the rules.
 
-With *--slow-node* it keeps the command on the other socket's CPUs, and leaves its
-memory policy alone.
+If one socket of two is slow, it keeps the command on the other's CPUs. It leaves the
+memory policy alone if only some nodes or files are slow.
+
+With *--profile* the report lists the mappings and functions that the delay came from.
 
 With *--timeline* _FILE_ [*--interval* _T_] it saves a row of CSV about every 100ms, or
 every _T_ (at least 10ms), and one at the end. Each is of all the target's threads, since
@@ -70,7 +72,7 @@ written, the timeline ends there and the run fails.
 |  read_bytes_per_s, read_is_estimate, write_bytes_per_s
 :  the slow memory's traffic, as in *status --watch*
 |  slow_share
-:  the slow memory's share of the stalls on loads, from 0 to 1. AMD's CPUs do not count those
+:  the slow memory's share of the stalls on loads, from 0 to 1. On AMD it is that of the samples, if there are any
 |  degraded
 :  1 once the run is
 
@@ -92,7 +94,7 @@ Other options: *--model*, *--no-inject*, *--paused*, *--json*.
 
 Change the device of a running target. What is not given stays as it is, and the
 totals carry on. The value *none* clears a setting, and *--device* replaces every
-latency and bandwidth. The calibration stays too, unless the slow node changes.
+latency and bandwidth. The calibration stays too, unless the slow memory changes.
 
 Other options: *--json*.
 
@@ -226,12 +228,25 @@ setting out.
 	One user's targets with this name draw on the same bandwidth, which must be
 	given too.
 
-*--slow-node* _N_
-	Slow only the memory of this NUMA node, for threads on the other socket.
+*--slow-node* _NODES_
+	Slow only the memory of these NUMA nodes, as in 2, 1,3 or 2-3. But for one
+	socket of two, this and the next three need sampled addresses: see tiers.md
+	in the documentation.
+
+*--slow-path* _PATH_
+	Slow only the mappings of this file, or of the files below this folder, and
+	what *pmemu_malloc*() gives. It need not exist yet.
+
+*--slow-pmalloc*
+	Slow only what *pmemu_malloc*() and *pmalloc*() give.
+
+*--second-tier* _NAME_
+	Slow other nodes or files too, as that device of *pmemu.conf*(5), which
+	names them.
 
 *--slow-fraction* _P_%
 	Slow that share of memory, as if the device's pages were interleaved with
-	DRAM's. It does not go with *--slow-node*.
+	DRAM's. It does not go with the four above.
 
 *--kernel-time*, *--no-kernel-time*
 	Charge the target's stalls in the kernel too, which is the default, or do not.
@@ -248,8 +263,8 @@ setting out.
 	The report lists them, and the run is not degraded for it.
 
 *--dram-latency* _T_
-	DRAM's latency, in place of the calibrated one, on every type of core. With
-	*--slow-node*, it is that node's as seen from the other socket.
+	DRAM's latency, in place of the calibrated one, on every type of core. For
+	one slow socket of two, it is that socket's as seen from the other.
 
 *--stall-per-miss* _T_
 	Likewise the part of that latency which the CPU counts as a stall.
@@ -312,6 +327,9 @@ An option that takes a value may be given only once.
 
 *--watch*, *--interval* _T_, *--count* _N_
 	Show a live table, every _T_, _N_ times.
+
+*--profile*
+	Say where a run's delay came from. It needs sampled addresses.
 
 *--timeline* _FILE_
 	Save a run's delay, traffic and slow share over time: see *run*.
@@ -390,6 +408,12 @@ With *--json*, a target is one object; *status* and *stop --all* print
 :  How and where the figures were made
 |  signals, constants
 :  What the model read; and *fitted*, *published* or *nominal*. calibration has their values: stream_depth, stream_depth_measured, late_gain, late_slack_ns
+|  slow_share_pct, samples, delay_error_pct
+:  The slow memory's share of the waits; the samples that it is from, and their chance error at 95%, of the time on the device
+|  second
+:  A second tier's settings, and its computed_ns; or null
+|  profile
+:  Of *run --profile*: the lists mappings and functions, whose rows have name, delay_ns, samples and share_pct; a function's has file too
 |  placement
 :  Where *run* put the command, and why; null if it did not
 |  notes, warnings, left_out
