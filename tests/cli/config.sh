@@ -37,6 +37,24 @@ test_check() {
 	check_exit "no subcommand" 2 "'check'" pmemuctl config
 }
 
+test_tiers() {
+	local printed
+
+	configure 'devices = { far = { latency = "900ns"; slow_node = "3, 1-2"; };' \
+		'near = { latency = "300ns"; slow_path = "/mnt/a \"b\""; slow_pmalloc = true; second_tier = "far"; }; };'
+	check "two tiers pass" pmemuctl config check
+	printed=$stdout
+	check_match "and are printed" "$printed" 'slow_node = "1,2,3".*slow_path = "/mnt/a ."b."".*second_tier = "far"'
+	echo "$printed" >"$tmp/printed"
+	check_eq "so that they load again" "$(pmemuctl config check "$tmp/printed")" "$printed"
+
+	configure 'devices = { near = { latency = "300ns"; slow_path = "pool"; }; };'
+	check_exit "a path is absolute" 1 ':1: .*begin it with /' pmemuctl config check
+	configure 'devices = { far = { latency = "900ns"; slow_node = 2; };' \
+		'near = { latency = "300ns"; slow_node = 1; second_tier = "fra"; }; };'
+	check_exit "a second tier must be a device" 1 ":2: .*did you mean 'far'" pmemuctl config check
+}
+
 test_other_commands() {
 	configure 'devices = { far = { latency = "300ns"; }; };'
 	check_exit "an unknown device" 125 "'fra'; did you mean 'far'" pmemuctl run --device fra -- true
@@ -73,6 +91,7 @@ test_shipped_files() {
 }
 
 test_check
+test_tiers
 test_other_commands
 test_shipped_files
 check_exit "pmemud takes no operand" 2 'Usage' pmemud now

@@ -102,6 +102,38 @@ TEST(edit_changes_only_what_it_gives)
 }
 
 static const struct {
+	const char *text;
+	u64 nodes;
+} node_lists[] = {
+	{ "1,3", 0xa },	   { "3,1", 0xa },   { " 1 , 3 ", 0xa },
+	{ "0-2,5", 0x27 }, { "1 - 2", 0x6 }, { "2,2", 0x4 },
+};
+
+TEST_ROWS(node_list_is_read, node_lists)
+{
+	struct pmemu_device device = { .has_slow_node = true };
+
+	ck_assert(!pmemu_setting_parse(&device, PMEMU_DEVICE_A_SLOW_NODE,
+				       node_lists[_i].text, &err));
+	ck_assert_uint_eq(device.slow_nodes, node_lists[_i].nodes);
+	ck_assert(!device.has_slow_node);
+}
+
+static const char *const bad_node_lists[] = { "1,",    "1,,2",	"3-1",
+					      "1-2-3", "1;2",	"1 2",
+					      "-1",    "1,999", "" };
+
+TEST_ROWS(bad_node_list_changes_nothing, bad_node_lists)
+{
+	struct pmemu_device device = { .slow_nodes = 0x6 };
+
+	ck_assert(pmemu_setting_parse(&device, PMEMU_DEVICE_A_SLOW_NODE,
+				      bad_node_lists[_i], &err));
+	assert_contains(err.message, "whole number");
+	ck_assert_uint_eq(device.slow_nodes, 0x6);
+}
+
+static const struct {
 	enum pmemu_device_attr attr;
 	const char *text;
 	size_t count;

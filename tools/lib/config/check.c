@@ -27,6 +27,19 @@ void pmemu_config_check_unique(struct pmemu_config *config,
 	}
 }
 
+void pmemu_config_check_tiers(struct pmemu_config *config)
+{
+	for (size_t i = 0; i < config->nr_devices; i++) {
+		const struct pmemu_named_device *named = &config->devices[i];
+		const char *second = named->device.second_tier;
+		struct pmemu_error err;
+
+		if (*second && !pmemu_config_device(config, second, &err))
+			pmemu_config_fault(&config->file, named->line,
+					   "second_tier: %s", err.message);
+	}
+}
+
 static void resolve_group(struct pmemu_config *config)
 {
 	const struct group *group;

@@ -264,6 +264,7 @@ int pmemu_config_read(struct pmemu_config *config, struct pmemu_error *err)
 	status = pmemu_config_parse(&config->file, &tree, err);
 	if (!status) {
 		read_root(config, config_root_setting(&tree));
+		pmemu_config_check_tiers(config);
 		status = pmemu_config_check_latencies(
 			config, config->overrides.dram_latency_ps, err);
 	}

@@ -57,6 +57,9 @@ void *pmemu_config_allocate(struct pmemu_config *config,
 /* pmemu_config_load() for a config that has been initialised. */
 int pmemu_config_read(struct pmemu_config *config, struct pmemu_error *err);
 
+/* It is a fault if a second tier is no device. */
+void pmemu_config_check_tiers(struct pmemu_config *config);
+
 /* It is a fault if an earlier rule has the same unit or cgroup. */
 void pmemu_config_check_unique(struct pmemu_config *config,
 			       const struct pmemu_rule *rule);
