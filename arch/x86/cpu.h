@@ -70,6 +70,8 @@ struct pmemu_core {
 	/* The entries of its reorder buffer. Only INSTRUCTIONS needs them. */
 	u16 window;
 	enum pmemu_sampling_facility sampling;
+	/* A sampled store does not say whether it hit L1, and so is of no use. */
+	bool lacks_store_source;
 	struct pmemu_event events[PMEMU_NR_SIGNALS];
 };
 

@@ -293,10 +293,12 @@ static const struct pmemu_core redwood_cove_server = {
 
 /*
  * Each stalled cycle counts at one level only, so the outer levels are added.
- * Panther Lake's Cougar Cove has the same encodings.
+ * Panther Lake's Cougar Cove has the same encodings. Only the events for latency
+ * give a data source: see intel_lnc_pebs_event_constraints in Linux.
  */
 static const struct pmemu_core lion_cove = {
 	SINCE_GOLDEN_COVE,
+	.lacks_store_source = true,
 	SIGNAL(L3_STALLS) = EVENT("MEMORY_STALLS.MEM", 0x46, 0x08, 0, ANY),
 	SIGNAL(L2_STALLS) = EVENT("MEMORY_STALLS.L3+MEMORY_STALLS.MEM", 0x46, 0x0c, 0, ANY),
 	SIGNAL(L1_STALLS) = EVENT("MEMORY_STALLS.L2+MEMORY_STALLS.L3+MEMORY_STALLS.MEM",

@@ -5,11 +5,24 @@
  */
 #include <linux/fs.h>
 #include <linux/mm.h>
+#include <linux/uaccess.h>
 
 #include "kmod/delay/address.h"
 #include "uapi/pmemu_flush.h"
 
 #define DELETED " (deleted)"
+
+static bool get_user_page(unsigned long address, struct page **page)
+{
+	bool found;
+
+	/* Or access_ok() warns of an interrupt, in older kernels. */
+	pagefault_disable();
+	found = current->mm &&
+		get_user_page_fast_only(address & PAGE_MASK, 0, page);
+	pagefault_enable();
+	return found;
+}
 
 struct pmemu_page pmemu_page_at(unsigned long address)
 {
@@ -22,8 +35,7 @@ struct pmemu_page pmemu_page_at(unsigned long address)
 			virt_addr_valid((void *)address) ?
 				page_to_nid(virt_to_page((void *)address)) :
 				numa_mem_id();
-	} else if (current->mm &&
-		   get_user_page_fast_only(address & PAGE_MASK, 0, &page)) {
+	} else if (get_user_page(address, &page)) {
 		found.node = page_to_nid(page);
 		found.is_anonymous = PageAnon(page);
 		put_page(page);

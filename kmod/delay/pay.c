@@ -120,7 +120,9 @@ static void on_user_return(struct user_return_notifier *notifier)
 		cpu->overhead_since_ns = pay_slice(thread,
 						   cpu->overhead_since_ns);
 		end_user_time(cpu);
-		if (pmemu_epoch_owed_ns(thread)) {
+		/* A look-up can have woken a task that waited for the mappings. */
+		if (pmemu_epoch_owed_ns(thread) ||
+		    (thread->is_sampled && need_resched())) {
 			irq_work_queue(&cpu->next_slice);
 			return;
 		}

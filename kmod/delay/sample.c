@@ -155,7 +155,7 @@ bool pmemu_sample_is_waiting(const struct pmemu_thread *thread)
 	       desk->target == thread->domain->id;
 }
 
-static void put_aside(const struct pmemu_thread *thread,
+static bool put_aside(const struct pmemu_thread *thread,
 		      const struct pmemu_sample *sample, struct pmemu_page page)
 {
 	struct desk *desk = this_cpu_ptr(desks);
@@ -166,16 +166,33 @@ static void put_aside(const struct pmemu_thread *thread,
 		desk->nr_waiting = 0;
 	}
 	if (desk->nr_waiting == WAITING_MAX)
-		return;
+		return false;
 	desk->sample[desk->nr_waiting] = *sample;
 	desk->page[desk->nr_waiting++] = page;
+	return true;
+}
+
+static bool is_kernels(const struct pmemu_sample *sample)
+{
+	return sample->address >= TASK_SIZE_MAX;
+}
+
+static void observe_by_node(struct pmemu_thread *thread,
+			    const struct pmemu_sample *sample,
+			    struct pmemu_page page)
+{
+	const char *name = is_kernels(sample) ? PMEMU_KERNEL_NAME : "";
+	const struct pmemu_site site = { .code = name, .data = name };
+
+	if (page.node != NUMA_NO_NODE)
+		observe(thread, sample, page.node,
+			tier_of(pmemu_domain_setup(thread->domain), NULL, page),
+			&site);
 }
 
 void pmemu_sample_take(struct pmemu_thread *thread,
 		       const struct pmemu_sample *sample)
 {
-	static const struct pmemu_site in_kernel = { PMEMU_KERNEL_NAME, 0,
-						     PMEMU_KERNEL_NAME };
 	const struct pmemu_setup *setup = pmemu_domain_setup(thread->domain);
 	struct pmemu_page page;
 
@@ -183,12 +200,11 @@ void pmemu_sample_take(struct pmemu_thread *thread,
 	    (!sample->in_user && !setup->device.kernel_time))
 		return;
 	page = pmemu_page_at(sample->address);
-	if (sample->address < TASK_SIZE_MAX &&
-	    (thread->domain->profile || pmemu_setup_names_mappings(setup)))
+	/* The kernel's addresses wait too, or a full desk would favour their tier. */
+	if (pmemu_setup_names_mappings(setup))
 		put_aside(thread, sample, page);
-	else if (page.node != NUMA_NO_NODE)
-		observe(thread, sample, page.node, tier_of(setup, NULL, page),
-			&in_kernel);
+	else if (!thread->domain->profile || !put_aside(thread, sample, page))
+		observe_by_node(thread, sample, page);
 }
 
 /* No address of the kernel's is shown, nor any of a process that may not be traced. */
@@ -222,6 +238,10 @@ void pmemu_sample_look_up(struct pmemu_thread *thread)
 		struct pmemu_site site = {};
 		unsigned int tier;
 
+		if (is_kernels(sample)) {
+			observe_by_node(thread, sample, page);
+			continue;
+		}
 		if (!pmemu_mapping_at(sample->address, &desk->data))
 			continue;
 		tier = tier_of(pmemu_domain_setup(domain), &desk->data, page);

@@ -15,6 +15,8 @@
 #define TURN_MIN_NS (200 * NSEC_PER_USEC)
 #define TURN_MAX_NS (4 * NSEC_PER_MSEC)
 #define TURNS_PER_LIFE 16
+/* The worker interrupts this CPU to disable one event, and to enable the next. */
+#define INTERRUPTS_PER_TURN 2
 /* A backlog below this share of the thread's time, up to a long turn, can wait. */
 #define LIFE_PER_BACKLOG 64
 
@@ -47,8 +49,7 @@ static u32 next_period(const struct pmemu_sampling *sampling,
 {
 	u64 mean = max_t(u32, sampling->period[source], 2 * PMEMU_PERIOD_MIN);
 
-	return round_up(mean / 2 + (mean * hash_64(now_ns, 16) >> 16),
-			PMEMU_PERIOD_STEP);
+	return mean / 2 + (mean * hash_64(now_ns, 16) >> 16);
 }
 
 static void adapt_period(u32 *period, u64 took_ns, u64 goal_ns)
@@ -77,7 +78,8 @@ static unsigned int neediest(const struct pmemu_sampling *sampling,
 		u64 backlog_ns = sampling->shares.of[access].backlog_ns;
 		unsigned int source = pmemu_sampler_source_for(access);
 
-		if ((source == current_one) == is_current &&
+		if (source != PMEMU_NO_SOURCE &&
+		    (source == current_one) == is_current &&
 		    backlog_ns > least_ns) {
 			least_ns = backlog_ns;
 			found = source;
@@ -101,6 +103,10 @@ static void pass_turn(struct pmemu_thread *thread, unsigned int source,
 	sampling->turn_began_ns = run_ns(thread, now_ns);
 	sampling->armed_at_ns = own_ns(thread, now_ns);
 	pmemu_sampler_pass_turn(source, next_period(sampling, source, now_ns));
+	pmemu_epoch_book_reading(
+		thread,
+		INTERRUPTS_PER_TURN *
+			pmemu_thread_calibration(thread)->interrupt_cost_ns);
 }
 
 static void arm(struct pmemu_thread *thread, unsigned int source, u64 now_ns)

@@ -235,9 +235,9 @@ struct pmemu_target *pmemu_parse_new_target(struct pmemu_request *request)
 	pmemu_attr_string(target->label, sizeof(target->label),
 			  attrs[PMEMU_TARGET_A_LABEL]);
 
-	err = read_own_epochs(request, target)	    ?:
-		      read_subject(request, target) ?:
-		      read_profile(request, &target->domain);
+	err = read_own_epochs(request, target) ?: read_subject(request, target);
+	if (!err)
+		err = read_profile(request, &target->domain);
 	if (err) {
 		pmemu_target_free(target);
 		return ERR_PTR(err);

@@ -2,7 +2,7 @@
 /*
  * Counters are scarce, so the sources are pinned events of which only one is enabled.
  * Passing the turn may sleep, and is a worker's job. An event's period never ends, and
- * arming cuts it short: so another user's task gets one NMI at most.
+ * arming cuts it short: so another user's task is sampled once at most.
  */
 #include <linux/cpuhotplug.h>
 #include <linux/irq_work.h>
@@ -118,10 +118,12 @@ static void on_deliver(struct irq_work *work)
 unsigned int pmemu_sampler_source_for(enum pmemu_access access)
 {
 	const struct sampler *cpu = this_cpu_ptr(&sampler);
+	int source;
 
-	while (access && !(cpu->source[access].accesses))
-		access--;
-	return access;
+	for (source = access; source >= 0; source--)
+		if (cpu->source[source].accesses & BIT(access))
+			return source;
+	return PMEMU_NO_SOURCE;
 }
 
 u32 pmemu_sampler_awaited(void)
@@ -139,6 +141,7 @@ void pmemu_sampler_arm(u32 period)
 
 	if (!event || __this_cpu_read(sampler.period))
 		return;
+	period = pmemu_sources_round_period(period);
 	__this_cpu_write(sampler.period, period);
 	/* Intel's driver switches PEBS back on only as it enables the whole PMU. */
 	event->pmu->pmu_disable(event->pmu);
@@ -153,7 +156,7 @@ void pmemu_sampler_pass_turn(unsigned int source, u32 period)
 	if (!cpu->is_open)
 		return;
 	WRITE_ONCE(cpu->wanted, source);
-	WRITE_ONCE(cpu->wanted_period, period);
+	WRITE_ONCE(cpu->wanted_period, pmemu_sources_round_period(period));
 	queue_work(system_dfl_wq, &cpu->turn);
 }
 

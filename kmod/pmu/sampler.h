@@ -12,8 +12,7 @@
 /* A source is named for the first kind of access that it samples. */
 #define PMEMU_NO_SOURCE PMEMU_NR_ACCESSES
 
-/* IBS counts in sixteens, and from 144. */
-#define PMEMU_PERIOD_STEP 16
+/* IBS takes no less. */
 #define PMEMU_PERIOD_MIN 144
 
 /**
@@ -54,7 +53,7 @@ void pmemu_sampler_cpu_unlock(void);
 
 /* The rest act on the calling CPU, with interrupts off. */
 
-/* The source that is best for @access. */
+/* The source that is best for @access, or PMEMU_NO_SOURCE. */
 unsigned int pmemu_sampler_source_for(enum pmemu_access access);
 
 /* The one in use, or PMEMU_NO_SOURCE while the turn passes, and on a CPU without any. */

@@ -17,9 +17,24 @@
 #define IBS_MEMORY_LEVELS \
 	(PERF_MEM_LVL_LOC_RAM | PERF_MEM_LVL_REM_RAM1 | PERF_MEM_LVL_REM_RAM2)
 
+/* IBS counts in sixteens. PEBS must not, or it could keep step with a loop. */
+#define IBS_PERIOD_STEP 16
+
+static const struct pmemu_core *core(void)
+{
+	return pmemu_pmu.cpu->core[PMEMU_CORE_MAIN];
+}
+
 static enum pmemu_sampling_facility facility(void)
 {
-	return pmemu_pmu.cpu->core[PMEMU_CORE_MAIN]->sampling;
+	return core()->sampling;
+}
+
+u32 pmemu_sources_round_period(u32 period)
+{
+	return facility() == PMEMU_SAMPLING_IBS ?
+		       round_up(period, IBS_PERIOD_STEP) :
+		       period;
 }
 
 bool pmemu_sources_exist(void)
@@ -62,8 +77,10 @@ static int open_pebs(struct pmemu_source *source,
 	int access, err = 0;
 
 	for (access = 0; access < PMEMU_NR_ACCESSES && !err; access++)
-		err = open(&source[access], BIT(access),
-			   precise(pmemu_pebs_events[access].config), handler);
+		if (access != PMEMU_ACCESS_STORE || !core()->lacks_store_source)
+			err = open(&source[access], BIT(access),
+				   precise(pmemu_pebs_events[access].config),
+				   handler);
 	return err;
 }
 
@@ -95,9 +112,9 @@ static int open_ibs(struct pmemu_source *source,
 	if (err == -EINVAL)
 		return open(&source[PMEMU_ACCESS_MISS], MISS | LOAD | STORE,
 			    all, handler);
-	return err   ?:
-		       open(&source[PMEMU_ACCESS_LOAD], LOAD | STORE, all,
-			    handler);
+	if (err)
+		return err;
+	return open(&source[PMEMU_ACCESS_LOAD], LOAD | STORE, all, handler);
 }
 
 int pmemu_sources_open(struct pmemu_source source[PMEMU_NR_ACCESSES],
@@ -143,7 +160,7 @@ u32 pmemu_source_classify(const struct pmemu_source *source,
 			       0;
 	/* Only the event for stores counts hits too. */
 	if (source->accesses == STORE &&
-	    is_hit_in(data->data_src, PERF_MEM_LVL_L1))
+	    !(data->data_src.mem_lvl & PERF_MEM_LVL_MISS))
 		return 0;
 	return source->accesses;
 }

@@ -20,6 +20,9 @@ struct pmemu_source {
 /* Whether this machine's table and kernel have any. */
 bool pmemu_sources_exist(void);
 
+/* Up to the next that the hardware can count. */
+u32 pmemu_sources_round_period(u32 period);
+
 /*
  * Opens the calling CPU's, disabled, each at the first kind of access that it is best
  * for. An event's context for @handler is its source. After a failure some may be open.

@@ -242,8 +242,10 @@ static int apply_setup(struct pmemu_target *target, struct pmemu_setup *setup,
 	struct pmemu_needs taken = needs_of_targets(target, &uses_uncore);
 	int err;
 
-	err = start_sampling(target, setup, why)		     ?:
-		      pmemu_supply_budget(target, setup, taken, why) ?:
+	err = start_sampling(target, setup, why);
+	if (err)
+		goto err_free;
+	err = pmemu_supply_budget(target, setup, taken, why) ?:
 		      pmemu_share_link(target, setup, why);
 	if (err)
 		goto err_free;

@@ -63,12 +63,14 @@ static int sample_node(struct pmemu_device *device, struct pmemu_error *err)
 {
 	if (!device->has_slow_node)
 		return 0;
-	if (device->slow_node >= PMEMU_ROUTE_NODES)
-		return pmemu_slow_memory_check(device, err) ?:
-							      pmemu_fail(
-								      err, ERANGE,
-								      "only nodes below %d can be slow here; choose another",
-								      PMEMU_ROUTE_NODES);
+	if (device->slow_node >= PMEMU_ROUTE_NODES) {
+		if (pmemu_slow_memory_check(device, err))
+			return -1;
+		return pmemu_fail(
+			err, ERANGE,
+			"only nodes below %d can be slow here; choose another",
+			PMEMU_ROUTE_NODES);
+	}
 	device->slow_nodes = BIT(device->slow_node);
 	device->has_slow_node = false;
 	device->slow_node = 0;

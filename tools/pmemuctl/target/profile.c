@@ -119,11 +119,13 @@ json_t *profile_of_sites(struct pmemu_site_list *sites, u64 computed_ns)
 					    NULL;
 		}
 		add_site(&mappings, site->data, NULL, site);
-		add_site(&functions,
-			 is_file ? pmemu_symbols_find(symbols, site->offset) ?:
-				   "" :
-				   site->code,
-			 is_file ? site->code : "", site);
+		if (is_file)
+			add_site(&functions,
+				 pmemu_symbols_find(symbols, site->offset) ?:
+									     "",
+				 site->code, site);
+		else
+			add_site(&functions, site->code, "", site);
 		rest.delay_ns = pmemu_excess(rest.delay_ns, site->delay_ns);
 	}
 	pmemu_symbols_close(symbols);
