@@ -7,7 +7,7 @@
 #include "kmod/delay/debt.h"
 #include "kmod/delay/stakes.h"
 #include "kmod/delay/watch.h"
-#include "kmod/delay/writeback.h"
+#include "kmod/memory/writeback.h"
 
 static u64 stall_ns(const struct pmemu_counts *counts, u64 cycles)
 {

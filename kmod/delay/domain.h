@@ -6,7 +6,7 @@
 #include <linux/kernel.h>
 
 #include "kmod/delay/accounts.h"
-#include "kmod/delay/setup.h"
+#include "kmod/memory/setup.h"
 
 /* Errors of a millisecond then take centuries to overflow their sum. */
 #define PMEMU_CHANCE_UNIT_NS 1024

@@ -9,7 +9,7 @@
 #include "kmod/delay/pace.h"
 #include "kmod/delay/stakes.h"
 #include "kmod/delay/trace.h"
-#include "kmod/delay/writeback.h"
+#include "kmod/memory/writeback.h"
 #include "kmod/pmu/clock.h"
 #include "kmod/pmu/x86/pmu.h"
 

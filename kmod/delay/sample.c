@@ -7,10 +7,10 @@
 #include <linux/percpu.h>
 #include <linux/sched/coredump.h>
 
-#include "kmod/delay/address.h"
-#include "kmod/delay/profile.h"
 #include "kmod/delay/sample.h"
 #include "kmod/delay/trace.h"
+#include "kmod/memory/address.h"
+#include "kmod/memory/profile.h"
 
 /* A long system call's later ones are lost. */
 #define WAITING_MAX 8

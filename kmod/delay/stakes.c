@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "kmod/delay/profile.h"
 #include "kmod/delay/stakes.h"
+#include "kmod/memory/profile.h"
 #include "kmod/pmu/sampler.h"
 
 /* A share is out of date once it has priced this much, over several rounds of turns. */

@@ -4,7 +4,7 @@
 #include "arch/slice.h"
 #include "arch/traffic.h"
 #include "kmod/delay/watch.h"
-#include "kmod/delay/writeback.h"
+#include "kmod/memory/writeback.h"
 
 /* A CXL card's latency is up by 9% at a tenth of its peak. */
 #define CLIMBING_PEAK_PER_UNFELT 10

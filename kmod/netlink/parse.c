@@ -4,7 +4,7 @@
 #include <linux/string.h>
 
 #include "arch/check.h"
-#include "kmod/delay/profile.h"
+#include "kmod/memory/profile.h"
 #include "kmod/netlink/attr.h"
 #include "kmod/netlink/description.h"
 #include "kmod/netlink/parse.h"

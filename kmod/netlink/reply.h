@@ -8,7 +8,7 @@
 
 #include <linux/skbuff.h>
 
-#include "kmod/delay/profile.h"
+#include "kmod/memory/profile.h"
 #include "kmod/target/target.h"
 
 int pmemu_reply_machine(struct sk_buff *skb, const struct pmemu_caller *caller);

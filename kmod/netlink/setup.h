@@ -3,7 +3,7 @@
 #ifndef PMEMU_NETLINK_SETUP_H
 #define PMEMU_NETLINK_SETUP_H
 
-#include "kmod/delay/setup.h"
+#include "kmod/memory/setup.h"
 #include "kmod/netlink/request.h"
 
 extern const struct nla_policy pmemu_device_policy[PMEMU_DEVICE_A_MAX + 1];

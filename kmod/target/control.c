@@ -9,7 +9,7 @@
 #include <linux/workqueue.h>
 
 #include "kmod/delay/meter.h"
-#include "kmod/delay/writeback.h"
+#include "kmod/memory/writeback.h"
 #include "kmod/pmu/engine.h"
 #include "kmod/target/control.h"
 #include "kmod/target/hooks.h"

@@ -7,7 +7,7 @@
 #include <linux/pid.h>
 
 #include "arch/refusal.h"
-#include "kmod/delay/nodes.h"
+#include "kmod/memory/nodes.h"
 
 static inline bool pmemu_locality_matters(void)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "kmod/delay/writeback.h"
+#include "kmod/memory/writeback.h"
 #include "kmod/pmu/engine.h"
 #include "kmod/pmu/uncore_writes.h"
 #include "kmod/target/locality.h"

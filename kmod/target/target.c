@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
-#include "kmod/delay/profile.h"
+#include "kmod/memory/profile.h"
 #include "kmod/target/target.h"
 
 DEFINE_XARRAY(pmemu_targets);

@@ -7,7 +7,7 @@
 #include <linux/ktime.h>
 
 #include "arch/curves.h"
-#include "kmod/delay/link.h"
+#include "kmod/memory/link.h"
 
 /* Several epochs of a busy thread. A change in load is known after two windows. */
 #define WINDOW_MIN_NS (300 * NSEC_PER_USEC)

@@ -4,8 +4,8 @@
 #define PMEMU_SETUP_H
 
 #include "arch/budget.h"
-#include "kmod/delay/link.h"
-#include "kmod/delay/nodes.h"
+#include "kmod/memory/link.h"
+#include "kmod/memory/nodes.h"
 
 /**
  * struct pmemu_setup - constant while a thread can see it, and replaced whole

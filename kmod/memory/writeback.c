@@ -14,7 +14,7 @@
 #include <linux/workqueue.h>
 
 #include "arch/arith.h"
-#include "kmod/delay/writeback.h"
+#include "kmod/memory/writeback.h"
 #include "kmod/pmu/counters.h"
 #include "kmod/pmu/lock.h"
 #include "kmod/pmu/uncore_writes.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Where a target's delay came from: by instruction, and by the mapping that it accessed. */
-#ifndef PMEMU_DELAY_PROFILE_H
-#define PMEMU_DELAY_PROFILE_H
+#ifndef PMEMU_MEMORY_PROFILE_H
+#define PMEMU_MEMORY_PROFILE_H
 
 #include "arch/shares.h"
 

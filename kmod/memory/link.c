@@ -9,7 +9,7 @@
 
 #include "arch/arith.h"
 #include "arch/device.h"
-#include "kmod/delay/link.h"
+#include "kmod/memory/link.h"
 
 /* Covers the time between a thread's wait and its next access. */
 #define BURST_NS (50 * NSEC_PER_USEC)

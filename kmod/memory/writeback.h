@@ -3,7 +3,7 @@
 #ifndef PMEMU_WRITEBACK_H
 #define PMEMU_WRITEBACK_H
 
-#include "kmod/delay/setup.h"
+#include "kmod/memory/setup.h"
 
 /* These need pmemu_mutex. Starting returns whether the uncore is counting. */
 bool pmemu_writeback_start(void);

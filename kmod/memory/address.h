@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What is at an address of the current task. Nothing here sleeps or waits for a lock. */
-#ifndef PMEMU_DELAY_ADDRESS_H
-#define PMEMU_DELAY_ADDRESS_H
+#ifndef PMEMU_MEMORY_ADDRESS_H
+#define PMEMU_MEMORY_ADDRESS_H
 
 #include <linux/limits.h>
 #include <linux/types.h>

@@ -8,7 +8,7 @@
 #include <linux/kref.h>
 #include <linux/rcupdate.h>
 
-#include "kmod/delay/load.h"
+#include "kmod/memory/load.h"
 
 struct pmemu_thread;
 

@@ -7,7 +7,7 @@
 #include <linux/mm.h>
 #include <linux/uaccess.h>
 
-#include "kmod/delay/address.h"
+#include "kmod/memory/address.h"
 #include "uapi/pmemu_flush.h"
 
 #define DELETED " (deleted)"

@@ -4,7 +4,7 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
-#include "kmod/delay/profile.h"
+#include "kmod/memory/profile.h"
 
 #define NR_NAMES 4096
 #define TEXT_BYTES (256 * 1024)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What an epoch needs to know of memory nodes. */
-#ifndef PMEMU_DELAY_NODES_H
-#define PMEMU_DELAY_NODES_H
+#ifndef PMEMU_MEMORY_NODES_H
+#define PMEMU_MEMORY_NODES_H
 
 #include <linux/nodemask.h>
 #include <linux/topology.h>
