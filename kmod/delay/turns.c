@@ -5,7 +5,7 @@
 #include "kmod/delay/turns.h"
 
 /* Samples cost up to 1% of a thread's own time. Debt covers the cost of more. */
-#define INTERVAL_NS (400 * NSEC_PER_USEC)
+#define INTERVAL_NS NSEC_PER_MSEC
 #define DEBT_PER_SAMPLE_NS (100 * NSEC_PER_USEC)
 /* An interval this many times too long or short means a new phase. */
 #define FAR_OFF 8
