@@ -13,12 +13,15 @@
 
 /* A turn costs a few samples. They are short at first, while little is known. */
 #define TURN_MIN_NS (200 * NSEC_PER_USEC)
-#define TURN_MAX_NS (4 * NSEC_PER_MSEC)
+#define TURN_MAX_NS (8 * NSEC_PER_MSEC)
 #define TURNS_PER_LIFE 16
 /* The worker interrupts this CPU to disable one event, and to enable the next. */
 #define INTERRUPTS_PER_TURN 2
-/* A backlog below this share of the thread's time, up to a long turn, can wait. */
+/* A turn that has had no sample by then is of no use. */
+#define INTERVALS_TO_FIRST 2
+/* A backlog below this share of the thread's time can wait, up to a limit. */
 #define LIFE_PER_BACKLOG 64
+#define BACKLOG_MAX_NS (4 * NSEC_PER_MSEC)
 
 static u64 run_ns(const struct pmemu_thread *thread, u64 now_ns)
 {
@@ -131,30 +134,42 @@ void pmemu_turns_sampled(struct pmemu_thread *thread,
 		arm(thread, sample->source, now_ns);
 }
 
+/* Whether the source's events have become rare, or it has lost its counter. */
+static bool is_overdue(struct pmemu_thread *thread, u64 now_ns)
+{
+	const struct pmemu_sampling *sampling = pmemu_thread_sampling(thread);
+	u32 awaited = pmemu_sampler_awaited();
+	u64 own = own_ns(thread, now_ns);
+	u32 intervals = awaited & sampling->seen_in_turn ? FAR_OFF :
+							   INTERVALS_TO_FIRST;
+
+	return !awaited || own > sampling->armed_at_ns +
+					   intervals * interval_ns(thread, own);
+}
+
 void pmemu_turns_tick(struct pmemu_thread *thread, u64 now_ns)
 {
 	struct pmemu_sampling *sampling = pmemu_thread_sampling(thread);
-	u64 life_ns = run_ns(thread, now_ns), own = own_ns(thread, now_ns);
-	u64 least_ns = min_t(u64, life_ns / LIFE_PER_BACKLOG, TURN_MAX_NS);
-	u64 waited_ns = pmemu_excess(own, sampling->armed_at_ns);
+	u64 life_ns = run_ns(thread, now_ns);
+	u64 least_ns = min_t(u64, life_ns / LIFE_PER_BACKLOG, BACKLOG_MAX_NS);
+	u64 turn_ns = pmemu_excess(life_ns, sampling->turn_began_ns);
 	unsigned int source = pmemu_sampler_source(), next;
 
 	if (source == PMEMU_NO_SOURCE)
 		return;
 	if (!pmemu_sampler_awaited())
 		arm(thread, source, now_ns);
-	if (life_ns <
-	    sampling->turn_began_ns + clamp_t(u64, life_ns / TURNS_PER_LIFE,
-					      TURN_MIN_NS, TURN_MAX_NS))
+	if (turn_ns < TURN_MIN_NS)
 		return;
 
 	next = neediest(sampling, source, false, least_ns);
-	/* Its events have become rare, or it has lost its counter. */
-	if (waited_ns > FAR_OFF * interval_ns(thread, own) ||
-	    !pmemu_sampler_awaited()) {
+	if (is_overdue(thread, now_ns)) {
 		sampling->period[source] /= FAR_OFF;
 		if (next == PMEMU_NO_SOURCE)
 			next = neediest(sampling, source, true, least_ns);
+	} else if (turn_ns <
+		   min_t(u64, life_ns / TURNS_PER_LIFE, TURN_MAX_NS)) {
+		return;
 	}
 	if (next != PMEMU_NO_SOURCE)
 		pass_turn(thread, next, now_ns);

@@ -156,7 +156,7 @@ void pmemu_sampler_pass_turn(unsigned int source, u32 period)
 	if (!cpu->is_open)
 		return;
 	WRITE_ONCE(cpu->wanted, source);
-	WRITE_ONCE(cpu->wanted_period, pmemu_sources_round_period(period));
+	WRITE_ONCE(cpu->wanted_period, period);
 	queue_work(system_dfl_wq, &cpu->turn);
 }
 
@@ -171,7 +171,10 @@ static void pass_turn(struct work_struct *work)
 	WRITE_ONCE(cpu->usable, PMEMU_NO_SOURCE);
 	perf_event_disable(cpu->source[cpu->enabled].event);
 	cpu->period = READ_ONCE(cpu->wanted_period);
-	local64_set(&event->hw.period_left, cpu->period);
+	/* The turn will end within a period, and lose half of one in the mean. */
+	local64_set(&event->hw.period_left,
+		    pmemu_sources_round_period(
+			    max_t(u32, cpu->period / 2, PMEMU_PERIOD_MIN)));
 	WRITE_ONCE(cpu->enabled, wanted);
 	/* First, as the sample may come at once. Pairs with pmemu_sampler_source(). */
 	smp_store_release(&cpu->usable, wanted);
