@@ -28,7 +28,7 @@ trial() { check "$1" "$2" "$seed" "$backend" "${@:3}" && note "$stdout"; }
 each_storm() {
 	local names name
 
-	mapfile -t names < <(storm list)
+	mapfile -t names < <(storm list "$backend")
 	for name in "${names[@]}"; do
 		trial "the storm $name" storm $(($1 / ${#names[@]})) 1 "$name"
 	done
@@ -40,11 +40,11 @@ all_storms() { trial "all storms at once" storm "$1" "$2" all; }
 # cycles COUNT
 cycles() { trial "$1 cycles of unloading and loading" storm 0 "$1" unload; }
 
-# each_fault STRIDE
+# each_fault STRIDE [SCENE]
 each_fault() {
-	trial "register accesses fail in turn" fail-each "$1" register
+	trial "register accesses fail in turn" fail-each "$1" register "${@:2}"
 	[[ $PMEMU_LAB_KERNEL != debug ]] ||
-		trial "allocations fail in turn" fail-each 1 allocation
+		trial "allocations fail in turn" fail-each 1 allocation "${@:2}"
 }
 
 sabotages() {

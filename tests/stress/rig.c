@@ -85,7 +85,8 @@ void seed_choices(unsigned int seed, unsigned int stream, unsigned int round)
 /* SplitMix64, for which neighbouring seeds are as good as any. */
 unsigned int below(unsigned int limit)
 {
-	u64 bits = random_state += 0x9e3779b97f4a7c15;
+	u64 bits = __atomic_add_fetch(&random_state, 0x9e3779b97f4a7c15,
+				      __ATOMIC_RELAXED);
 
 	bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
 	bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
@@ -124,6 +125,13 @@ char *read_file(const char *path)
 int nr_cpus(void)
 {
 	return sysconf(_SC_NPROCESSORS_CONF);
+}
+
+unsigned int nr_nodes(void)
+{
+	const struct lab_topology topology = lab_panel()->topology;
+
+	return lab_nr_nodes(&topology);
 }
 
 int pin(pid_t tid, int cpu)
@@ -305,6 +313,18 @@ struct pmemu_target_info target_for(pid_t pid, u32 latency_ns)
 			.stall_per_miss_ps = L3_STALL_NS * 1000,
 		},
 	};
+}
+
+void take_nodes_as_alike(struct pmemu_tuning *tuning)
+{
+	static struct pmemu_route routes[LAB_MAX_NODES * LAB_MAX_NODES];
+	unsigned int nr = nr_nodes();
+
+	tuning->routes = routes;
+	tuning->nr_routes = nr * nr;
+	for (size_t i = 0; i < tuning->nr_routes; i++)
+		routes[i] = (struct pmemu_route){ .cpu_node = i / nr,
+						  .memory_node = i % nr };
 }
 
 /* A fixed counter, which leaves the general ones to the targets. */

@@ -44,6 +44,7 @@ int write_file(const char *path, const char *format, ...) PMEMU_PRINTF(2, 3);
 char *read_file(const char *path);
 
 int nr_cpus(void);
+unsigned int nr_nodes(void);
 int pin(pid_t tid, int cpu);
 /* Makes the cgroup if need be. */
 void move_to_cgroup(pid_t pid, const char *path);
@@ -79,6 +80,8 @@ void wait_for_miss(void);
 
 /* A request with the lab's true calibration. */
 struct pmemu_target_info target_for(pid_t pid, u32 latency_ns);
+/* Without far fills the pages would decide, and another node's would degrade it. */
+void take_nodes_as_alike(struct pmemu_tuning *tuning);
 int open_session(struct pmemu_transport *session, pid_t pid, bool uncore);
 void expect_identity(const struct pmemu_accounts_info *accounts);
 /* Stops every target, and requires that nothing stays hooked. */

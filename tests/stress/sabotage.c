@@ -209,20 +209,6 @@ static const struct sabotage *find(const char *name)
 	die("there is no sabotage '%s'", name);
 }
 
-/* Without far fills the pages would decide, and another node's would degrade it. */
-static void take_nodes_as_alike(struct pmemu_tuning *tuning)
-{
-	static struct pmemu_route routes[LAB_MAX_NODES * LAB_MAX_NODES];
-	const struct lab_topology topology = lab_panel()->topology;
-	unsigned int nr_nodes = lab_nr_nodes(&topology);
-
-	tuning->routes = routes;
-	tuning->nr_routes = nr_nodes * nr_nodes;
-	for (size_t i = 0; i < tuning->nr_routes; i++)
-		routes[i] = (struct pmemu_route){ .cpu_node = i / nr_nodes,
-						  .memory_node = i % nr_nodes };
-}
-
 /* In a child, whose end closes what the sabotage has opened. */
 static _Noreturn void play(const struct sabotage *sabotage)
 {

@@ -4,7 +4,7 @@
  *
  * Runs the named storms at once, or "all", beside an audit of every report. It
  * ends when the time is up and each has had its rounds, and prints how many.
- * `storm list` prints the names.
+ * `storm list BACKEND` prints the names of those that can run on it.
  */
 #include <signal.h>
 #include <stdio.h>
@@ -16,6 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "tests/stress/churn.h"
 #include "tests/stress/storm.h"
 #include "tools/lab/labctl/map.h"
 
@@ -25,23 +26,27 @@
 static const struct storm {
 	const char *name;
 	void (*round)(void);
+	bool needs_perf;
 } storms[] = {
-	{ "audit", storm_audit },
-	{ "lineage", storm_lineage },
-	{ "stress-ng", storm_stress_ng },
-	{ "pids", storm_pids },
-	{ "cgroups", storm_cgroups },
-	{ "migration", storm_migration },
-	{ "signals", storm_signals },
-	{ "freezer", storm_freezer },
-	{ "debugger", storm_debugger },
-	{ "realtime", storm_realtime },
-	{ "settlements", storm_settlements },
-	{ "hotplug", storm_hotplug },
-	{ "sessions", storm_sessions },
-	{ "clients", storm_clients },
-	{ "daemon", storm_daemon },
-	{ "unload", storm_unload },
+	{ "audit", .round = storm_audit },
+	{ "lineage", .round = storm_lineage },
+	{ "stress-ng", .round = storm_stress_ng },
+	{ "pids", .round = storm_pids },
+	{ "cgroups", .round = storm_cgroups },
+	{ "migration", .round = storm_migration },
+	{ "signals", .round = storm_signals },
+	{ "freezer", .round = storm_freezer },
+	{ "debugger", .round = storm_debugger },
+	{ "realtime", .round = storm_realtime },
+	{ "settlements", .round = storm_settlements },
+	{ "paths", .round = storm_paths, .needs_perf = true },
+	{ "nodes", .round = storm_nodes, .needs_perf = true },
+	{ "tiers", .round = storm_tiers, .needs_perf = true },
+	{ "hotplug", .round = storm_hotplug },
+	{ "sessions", .round = storm_sessions },
+	{ "clients", .round = storm_clients },
+	{ "daemon", .round = storm_daemon },
+	{ "unload", .round = storm_unload },
 };
 
 #define NR_STORMS ARRAY_SIZE(storms)
@@ -204,15 +209,22 @@ static bool supervise(unsigned int seconds, unsigned int rounds)
 	return well;
 }
 
+static bool can_run(size_t storm)
+{
+	return !storms[storm].needs_perf || backend == PMEMU_BACKEND_PERF;
+}
+
 static void choose(const char *name)
 {
 	bool known = false;
 
 	for (size_t i = 0; i < NR_STORMS; i++)
-		if (!strcmp(name, "all") || !strcmp(name, storms[i].name))
+		if (can_run(i) &&
+		    (!strcmp(name, "all") || !strcmp(name, storms[i].name)))
 			known = chosen[i] = true;
 	if (!known)
-		die("there is no storm '%s'; `storm list` names them", name);
+		die("this back end has no storm '%s'; `storm list BACKEND` names them",
+		    name);
 }
 
 /* Leaves the machine fit for the next run, even after a failure. */
@@ -232,9 +244,13 @@ int main(int argc, char **argv)
 
 	if (argc == 2 && !strcmp(argv[1], "witness"))
 		witness();
-	if (argc == 2 && !strcmp(argv[1], "list")) {
+	if (argc == 3 && !strcmp(argv[1], "churn"))
+		resume_churn(parse_number(argv[2]));
+	if (argc == 3 && !strcmp(argv[1], "list")) {
+		parse_backend(argv[2]);
 		for (size_t i = 1; i < NR_STORMS; i++)
-			puts(storms[i].name);
+			if (can_run(i))
+				puts(storms[i].name);
 		return 0;
 	}
 	if (argc < 6)

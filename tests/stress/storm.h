@@ -27,6 +27,11 @@ void storm_realtime(void);
 /* storm_settle.c */
 void storm_settlements(void);
 
+/* storm_samples.c */
+void storm_paths(void);
+void storm_nodes(void);
+void storm_tiers(void);
+
 /* storm_machine.c */
 void storm_audit(void);
 void storm_hotplug(void);

@@ -36,6 +36,19 @@ static void audit_threads(u32 id)
 	free(threads.items);
 }
 
+static void audit_profile(u32 id)
+{
+	struct pmemu_site_list sites;
+
+	if (pmemu_client_list_sites(client, id, &sites, &error) &&
+	    error.code != ENOENT)
+		die("cannot read a profile: %s", error.message);
+	for (size_t i = 0; i < sites.count; i++)
+		if (!sites.items[i].nr_samples)
+			die("target %u has a site with no sample", id);
+	pmemu_site_list_free(&sites);
+}
+
 void storm_audit(void)
 {
 	struct pmemu_target_list list;
@@ -44,6 +57,8 @@ void storm_audit(void)
 	for (size_t i = 0; i < list.count; i++) {
 		expect_sound(&list.items[i]);
 		audit_threads(list.items[i].selector.id);
+		if (list.items[i].profile)
+			audit_profile(list.items[i].selector.id);
 	}
 	free(list.items);
 	usleep(50000);

@@ -7,7 +7,7 @@ STRESS_PROGRAMS := $(addprefix $(BUILD)/lab/bin/,storm fail-each sabotage bad-re
 $(call stress_objects,*.c): ALL_CFLAGS += $(TOOL_CFLAGS) -pthread
 $(call stress_objects,*.c): | tool-libraries
 
-$(BUILD)/lab/bin/storm: $(call stress_objects,storm*.c victim.c)
+$(BUILD)/lab/bin/storm: $(call stress_objects,storm*.c victim.c churn.c)
 $(BUILD)/lab/bin/fail-each: $(call stress_objects,fail_each.c scenes.c)
 $(BUILD)/lab/bin/sabotage: $(call stress_objects,sabotage.c scenes.c)
 $(BUILD)/lab/bin/bad-requests: $(call stress_objects,request*.c)

@@ -60,7 +60,8 @@ pid_t start_victim(unsigned int nr_threads)
 
 /*
  * Storms kill debtors, leave cgroups empty, and spread a victim over nodes whose routes
- * are unmeasured, or measured by the tools amid the storm. Nothing else may degrade.
+ * are unmeasured, or measured by the tools amid the storm. Their threads also end
+ * before they have had many samples. Nothing else may degrade.
  */
 void expect_sound(const struct pmemu_target_info *target)
 {
@@ -70,6 +71,9 @@ void expect_sound(const struct pmemu_target_info *target)
 	if (target->accounts.owed_ns > target->threads_seen * OWED_MAX_NS)
 		die("target %u owes more than its threads can",
 		    target->selector.id);
+	if (target->is_sampled && (strstr(reason, "too few addresses") ||
+				   strstr(reason, "the samples cannot tell")))
+		return;
 	if (*reason && !strstr(reason, "delay was dropped") &&
 	    !strstr(reason, "another node") &&
 	    !strstr(reason, "spread over nodes") &&
@@ -85,7 +89,9 @@ static void accept_report(struct pmemu_target_info *target,
 	expect_sound(report);
 	if (report->accounts.computed_ns < before->computed_ns ||
 	    report->accounts.paid_ns < before->paid_ns ||
-	    report->accounts.dropped_ns < before->dropped_ns)
+	    report->accounts.dropped_ns < before->dropped_ns ||
+	    report->samples < target->samples ||
+	    report->slow_samples < target->slow_samples)
 		die("the totals of target %u fell", report->selector.id);
 	*target = *report;
 }

@@ -10,7 +10,7 @@
 seed=1 backend=direct
 
 # The tools' trial of the counters takes minutes amid all the others: see stress-tools.sh.
-mapfile -t others < <(storm list | grep -vxE 'clients|daemon')
+mapfile -t others < <(storm list $backend | grep -vxE 'clients|daemon')
 trial "all storms but the tools'" storm 0 1 "${others[@]}"
 each_fault 40
 sabotages
