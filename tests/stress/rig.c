@@ -204,6 +204,8 @@ void keep_to_uncore(char *text)
 
 	if (uncore)
 		memmove(text, uncore, strlen(uncore) + 1);
+	else
+		*text = '\0';
 }
 
 char *registers(void)
@@ -220,7 +222,7 @@ void expect_registers(const char *found)
 	char *now = registers();
 	size_t line = 0;
 
-	if (!strncmp(found, UNCORE_LINE, strlen(UNCORE_LINE)))
+	if (!*found || !strncmp(found, UNCORE_LINE, strlen(UNCORE_LINE)))
 		keep_to_uncore(now);
 	for (size_t i = 0; found[i] || now[i]; i++) {
 		if (found[i] != now[i])
