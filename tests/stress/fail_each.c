@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * fail-each SEED BACKEND STRIDE register|allocation
+ * fail-each SEED BACKEND STRIDE register|allocation [SCENE]
  *
- * Plays each scene again and again, and makes its first access or allocation fail,
- * then its second, and so on until one is not reached. With a STRIDE above 1 it
- * skips ahead by up to twice that.
+ * Plays each scene, or the one, again and again, and makes its first access or
+ * allocation fail, then its second, and so on until one is not reached. With a STRIDE
+ * above 1 it skips ahead by up to twice that.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -124,7 +124,8 @@ static const struct scene {
 } scenes[] = {
 	{ "process", scene_process },	{ "cgroup", scene_cgroup },
 	{ "change", scene_change },	{ "session", scene_session },
-	{ "takeover", scene_takeover }, { "reload", scene_reload },
+	{ "takeover", scene_takeover }, { "samples", scene_samples },
+	{ "reload", scene_reload },
 };
 
 static void sweep(const struct scene *scene, const struct injector *injector,
@@ -164,9 +165,10 @@ static void sweep(const struct scene *scene, const struct injector *injector,
 int main(int argc, char **argv)
 {
 	struct injector injector = { arm_register, disarm_register };
+	bool played = false;
 
-	if (argc != 5 || !parse_number(argv[3]))
-		die("usage: fail-each SEED BACKEND STRIDE register|allocation");
+	if (argc < 5 || argc > 6 || !parse_number(argv[3]))
+		die("usage: fail-each SEED BACKEND STRIDE register|allocation [SCENE]");
 	seed_choices(parse_number(argv[1]), 0, 0);
 	parse_backend(argv[2]);
 	lab_panel();
@@ -180,7 +182,15 @@ int main(int argc, char **argv)
 		die("it is each register or allocation that fails, not '%s'",
 		    argv[4]);
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(scenes); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(scenes); i++) {
+		if ((argv[5] && strcmp(argv[5], scenes[i].name)) ||
+		    (scenes[i].play == scene_samples &&
+		     backend != PMEMU_BACKEND_PERF))
+			continue;
 		sweep(&scenes[i], &injector, parse_number(argv[3]));
+		played = true;
+	}
+	if (!played)
+		die("this back end has no scene '%s'", argv[5]);
 	return 0;
 }

@@ -109,6 +109,36 @@ enum outcome scene_change(void)
 	return play_target(target, &change);
 }
 
+/* Feigned misses give no sample, so the tiers give way to all memory before the work. */
+enum outcome scene_samples(void)
+{
+	struct pmemu_target_info target = target_for(getpid(), LATENCY_NS);
+	const struct pmemu_tuning all_memory = target.tuning;
+	struct pmemu_tuning *tuning = &target.tuning;
+	struct pmemu_site_list sites;
+
+	target.profile = true;
+	tuning->device.read_kbps = PMEMU_BANDWIDTH_MAX_KBPS;
+	tuning->second = tuning->device;
+	tuning->second.slow_nodes = 1;
+	strcpy(tuning->device.slow_path, "/dev/shm/faults");
+	strcpy(tuning->device.second_tier, "far");
+	if (pmemu_client_start(client, &target, &target, &error))
+		return refusal();
+	if (!target.is_sampled || !target.profile || !tuning->second.slow_nodes)
+		die("a target has started without its samples, profile or second tier");
+	if (pmemu_client_set(client, &target.selector, &all_memory, &target,
+			     &error))
+		return refusal();
+	work();
+	if (pmemu_client_list_sites(client, target.selector.id, &sites, &error))
+		return refusal();
+	pmemu_site_list_free(&sites);
+	if (pmemu_client_stop(client, &target.selector, &target, &error))
+		return refusal();
+	return judge(&target);
+}
+
 static enum outcome judge_reading(const struct pmemu_count_reading *reading)
 {
 	u32 faults = reading->faults;

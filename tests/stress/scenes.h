@@ -28,6 +28,8 @@ enum outcome scene_process(void);
 enum outcome scene_cgroup(void);
 enum outcome scene_takeover(void);
 enum outcome scene_change(void);
+/* On the perf back end only. */
+enum outcome scene_samples(void);
 enum outcome scene_session(void);
 enum outcome scene_reload(void);
 
