@@ -50,6 +50,10 @@ struct field {
 	WORDS(PMEMU_CGROUP_PATH_MAX, "/a", "/a/b", "/c", "a", "/a/", "//", \
 	      "/a/../b", "/.", "")
 
+#define SLOW_PATHS                                                             \
+	WORDS(PMEMU_SLOW_PATH_MAX, "/dev/shm/a", "/dev/shm/a/b", "/dev/shm/b", \
+	      "/tmp", "/", "/\n\xff%s", "a", "/a/", "/a/../b", "")
+
 static const struct field device[] = {
 	{ PMEMU_DEVICE_A_READ_LATENCY_NS, U32, 90, RANGE(100, 2000) },
 	{ PMEMU_DEVICE_A_WRITE_LATENCY_NS, U32, 15, RANGE(100, 4000) },
@@ -60,10 +64,35 @@ static const struct field device[] = {
 	{ PMEMU_DEVICE_A_BLOCK_BYTES, U32, 20, RANGE(256, 256) },
 	{ PMEMU_DEVICE_A_SLOW_BP, U32, 25, RANGE(0, PMEMU_WHOLE_BP) },
 	{ PMEMU_DEVICE_A_SLOW_NODE, U32, 10, RANGE(0, 2) },
+	{ PMEMU_DEVICE_A_SLOW_NODES, U64, 8, RANGE(0, 4) },
+	{ PMEMU_DEVICE_A_SLOW_PATH, STRING, 8, SLOW_PATHS },
+	{ PMEMU_DEVICE_A_SLOW_PMALLOC, FLAG, .percent = 5 },
+	{ PMEMU_DEVICE_A_SECOND_TIER, STRING, 3, TEXTS(PMEMU_NAME_MAX) },
 	{ PMEMU_DEVICE_A_KERNEL_TIME, FLAG, .percent = 10 },
 	{ PMEMU_DEVICE_A_SHARE, STRING, 10, TEXTS(PMEMU_NAME_MAX) },
 	{ PMEMU_DEVICE_A_CURVES, CURVES, 40, RANGE(1, 500000) },
 	{ PMEMU_DEVICE_A_NAME, STRING, 20, TEXTS(PMEMU_NAME_MAX) },
+	{}
+};
+
+/* Two devices like the above would hardly ever make a pair. */
+static const struct field first_tier[] = {
+	{ PMEMU_DEVICE_A_READ_LATENCY_NS, U32, 98, RANGE(100, 2000) },
+	{ PMEMU_DEVICE_A_SLOW_NODES, U64, 20, RANGE(1, 2) },
+	{ PMEMU_DEVICE_A_SLOW_PATH, STRING, 90,
+	  WORDS(PMEMU_SLOW_PATH_MAX, "/dev/shm/a", "/") },
+	{ PMEMU_DEVICE_A_SLOW_PMALLOC, FLAG, .percent = 20 },
+	{ PMEMU_DEVICE_A_SECOND_TIER, STRING, 30, TEXTS(PMEMU_NAME_MAX) },
+	{}
+};
+
+static const struct field second_tier[] = {
+	{ PMEMU_DEVICE_A_READ_LATENCY_NS, U32, 98, RANGE(100, 2000) },
+	{ PMEMU_DEVICE_A_READ_KBPS, U32, 20, RANGE(1000, 9000000) },
+	{ PMEMU_DEVICE_A_SLOW_NODES, U64, 90, RANGE(1, 2) },
+	{ PMEMU_DEVICE_A_SLOW_PATH, STRING, 30, SLOW_PATHS },
+	{ PMEMU_DEVICE_A_SLOW_PMALLOC, FLAG, .percent = 20 },
+	{ PMEMU_DEVICE_A_SECOND_TIER, STRING, 5, TEXTS(PMEMU_NAME_MAX) },
 	{}
 };
 
@@ -76,6 +105,12 @@ static const struct field calibration[] = {
 	{ PMEMU_CALIBRATION_A_STREAM_DEPTH_PCT, U32, 20, RANGE(0, 25600) },
 	{ PMEMU_CALIBRATION_A_LATE_GAIN_PCT, U32, 20, RANGE(0, 3200) },
 	{ PMEMU_CALIBRATION_A_LATE_SLACK_NS, U32, 20, RANGE(0, 1000) },
+	{}
+};
+
+static const struct field sound_calibration[] = {
+	{ PMEMU_CALIBRATION_A_DRAM_LATENCY_PS, U32, 100, RANGE(70000, 100000) },
+	{ PMEMU_CALIBRATION_A_STALL_PER_MISS_PS, U32, 100, RANGE(1000, 70000) },
 	{}
 };
 
@@ -92,6 +127,7 @@ static const struct field selector[] = {
 
 static const struct field tuning[] = {
 	{ PMEMU_TARGET_A_DEVICE, NEST, 95, .nest = device },
+	{ PMEMU_TARGET_A_SECOND_DEVICE, NEST, 4, .nest = device },
 	{ PMEMU_TARGET_A_CALIBRATION, NEST, 90, .nest = calibration },
 	{ PMEMU_TARGET_A_E_CORE_CALIBRATION, NEST, 10, .nest = calibration },
 	{ PMEMU_TARGET_A_EPOCH_MAX_NS, U32, 20, RANGE(0, 2000000) },
@@ -116,7 +152,24 @@ static const struct field start[] = {
 	{ PMEMU_TARGET_A_HOLD, FLAG, .percent = 20 },
 	{ PMEMU_TARGET_A_PAUSED, FLAG, .percent = 20 },
 	{ PMEMU_TARGET_A_TRIAL, FLAG, .percent = 10 },
+	{ PMEMU_TARGET_A_PROFILE, FLAG, .percent = 10 },
 	{ PMEMU_TARGET_A_LABEL, STRING, 30, TEXTS(PMEMU_LABEL_MAX) },
+	{}
+};
+
+static const struct field set_tiers[] = {
+	{ PMEMU_TARGET_A_ID, ID, .percent = 95 },
+	{ PMEMU_TARGET_A_DEVICE, NEST, 80, .nest = first_tier },
+	{ PMEMU_TARGET_A_SECOND_DEVICE, NEST, 80, .nest = second_tier },
+	{}
+};
+
+static const struct field start_tiers[] = {
+	{ PMEMU_TARGET_A_PID, PID, .percent = 98 },
+	{ PMEMU_TARGET_A_DEVICE, NEST, 98, .nest = first_tier },
+	{ PMEMU_TARGET_A_SECOND_DEVICE, NEST, 80, .nest = second_tier },
+	{ PMEMU_TARGET_A_CALIBRATION, NEST, 98, .nest = sound_calibration },
+	{ PMEMU_TARGET_A_PROFILE, FLAG, .percent = 50 },
 	{}
 };
 
@@ -187,10 +240,14 @@ static const struct netlink_command {
 	{ FAMILY_TARGETS, PMEMU_CMD_START, 0, start },
 	{ FAMILY_TARGETS, PMEMU_CMD_SET, 0, set },
 	{ FAMILY_TARGETS, PMEMU_CMD_SET, 0, set },
+	{ FAMILY_TARGETS, PMEMU_CMD_START, 0, start_tiers },
+	{ FAMILY_TARGETS, PMEMU_CMD_START, 0, start_tiers },
+	{ FAMILY_TARGETS, PMEMU_CMD_SET, 0, set_tiers },
 	{ FAMILY_TARGETS, PMEMU_CMD_STOP, 0, selector },
 	{ FAMILY_TARGETS, PMEMU_CMD_GET_TARGET, 0, selector },
 	{ FAMILY_TARGETS, PMEMU_CMD_GET_TARGET, NLM_F_DUMP, nothing },
 	{ FAMILY_TARGETS, PMEMU_CMD_GET_THREAD, NLM_F_DUMP, by_id },
+	{ FAMILY_TARGETS, PMEMU_CMD_GET_PROFILE, NLM_F_DUMP, by_id },
 	{ FAMILY_TARGETS, PMEMU_CMD_PAUSE, 0, selector },
 	{ FAMILY_TARGETS, PMEMU_CMD_RESUME, 0, selector },
 	{ FAMILY_TARGETS, PMEMU_CMD_GET_SELF, 0, nothing },

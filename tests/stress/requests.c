@@ -17,6 +17,7 @@
 #include "tests/stress/requests.h"
 #include "tools/lib/netlink/message.h"
 
+#define OTHER_MEMBER_UID 60002
 #define OUTSIDER_ID 60003
 /* So many requests meet one state of the machine, and what they make of it. */
 #define BATCH 100
@@ -31,6 +32,9 @@ static struct subjects subjects;
 static char *found_registers;
 /* Root's requests can choose perf, which restores no register of a core. */
 static bool backend_changed;
+/* The targets that the requests have given two tiers, and the last of them. */
+static unsigned int nr_tiered;
+static u32 last_tiered_id;
 
 /* The saved id stays root's, to come back by. */
 static void act_as(uid_t uid, gid_t gid)
@@ -40,24 +44,62 @@ static void act_as(uid_t uid, gid_t gid)
 	MUST_SYS(setresuid(uid, uid, 0));
 }
 
-static void describe_target(FILE *out, const struct pmemu_target_info *target)
+static void describe_tier(FILE *out, const struct pmemu_device *device)
 {
-	const struct pmemu_calibration *figures = &target->tuning.calibration;
-	const struct pmemu_device *device = &target->tuning.device;
-
-	expect_identity(&target->accounts);
 	if (device->read_latency_ns > PMEMU_LATENCY_MAX_NS ||
 	    device->write_latency_ns > PMEMU_LATENCY_MAX_NS ||
 	    device->read_kbps > PMEMU_BANDWIDTH_MAX_KBPS ||
 	    device->write_kbps > PMEMU_BANDWIDTH_MAX_KBPS ||
-	    !figures->stall_per_miss_ps || !figures->dram_latency_ps ||
+	    device->slow_nodes >> nr_nodes())
+		die("a device has a figure or a node out of range");
+	if (*device->slow_path &&
+	    (*device->slow_path != '/' || strstr(device->slow_path, "/../")))
+		die("the slow path '%s' was accepted", device->slow_path);
+	fprintf(out, " [%u %u %u %u %#llx '%s' %d '%s']",
+		device->read_latency_ns, device->write_latency_ns,
+		device->read_kbps, device->write_kbps,
+		(unsigned long long)device->slow_nodes, device->slow_path,
+		device->slow_pmalloc, device->second_tier);
+}
+
+static void check_tiers(const struct pmemu_target_info *target)
+{
+	const struct pmemu_device *first = &target->tuning.device;
+	const struct pmemu_device *second = &target->tuning.second;
+
+	if ((pmemu_device_is_sampled(first) || target->profile) &&
+	    !target->is_sampled)
+		die("target %u needs samples and takes none",
+		    target->selector.id);
+	if (!*first->second_tier)
+		return;
+	if (!pmemu_device_is_sampled(first) ||
+	    !pmemu_device_is_sampled(second) ||
+	    first->slow_nodes & second->slow_nodes || *second->second_tier)
+		die("target %u has tiers that make no pair",
+		    target->selector.id);
+	if (target->selector.id > last_tiered_id) {
+		last_tiered_id = target->selector.id;
+		nr_tiered++;
+	}
+}
+
+static void describe_target(FILE *out, const struct pmemu_target_info *target)
+{
+	const struct pmemu_calibration *figures = &target->tuning.calibration;
+
+	expect_identity(&target->accounts);
+	check_tiers(target);
+	if (!figures->stall_per_miss_ps || !figures->dram_latency_ps ||
 	    target->model >= PMEMU_NR_MODELS)
 		die("target %u has a figure out of range", target->selector.id);
-	fprintf(out, "%u: %d %d %u %u %u %u %u %u %u\n", target->selector.id,
-		target->state, target->paused, device->read_latency_ns,
-		device->write_latency_ns, device->read_kbps, device->write_kbps,
+	fprintf(out, "%u: %d %d %d %u %u %u", target->selector.id,
+		target->state, target->paused, target->profile,
 		figures->dram_latency_ps, figures->stall_per_miss_ps,
 		target->tuning.epoch_max_ns);
+	describe_tier(out, &target->tuning.device);
+	describe_tier(out, &target->tuning.second);
+	fputc('\n', out);
 }
 
 /* All that a request could change, and the part that only root may. */
@@ -212,12 +254,57 @@ static void begin_batch(void)
 
 	reset_machine();
 	own.no_inject = true;
+	own.profile = backend == PMEMU_BACKEND_PERF && below(2);
 	if (below(2))
 		MUST(pmemu_client_start(client, &own, &own, &error));
 	act_as(sender.uid, sender.gid);
 	open_socket(FAMILY_TARGETS);
 	open_socket(FAMILY_COUNT);
 	act_as(0, 0);
+}
+
+static u32 start_profile(uid_t uid, gid_t gid, pid_t pid)
+{
+	struct pmemu_target_info target = target_for(pid, 300);
+
+	target.profile = true;
+	target.tuning.device.kernel_time = false;
+	act_as(uid, gid);
+	connect_client();
+	MUST(pmemu_client_start(client, &target, &target, &error));
+	return target.selector.id;
+}
+
+/* Another's target must look like one that is not there. */
+static void expect_profile(u32 id, uid_t uid, gid_t gid, bool is_readable)
+{
+	struct pmemu_site_list sites;
+
+	act_as(uid, gid);
+	connect_client();
+	if (!pmemu_client_list_sites(client, id, &sites, &error)) {
+		if (!is_readable)
+			die("user %u has read the profile of target %u", uid,
+			    id);
+	} else if (is_readable || error.code != ENOENT) {
+		die("user %u, profile of target %u: %s", uid, id,
+		    error.message);
+	}
+	pmemu_site_list_free(&sites);
+}
+
+static void check_profiles_are_private(void)
+{
+	u32 roots = start_profile(0, 0, subjects.pids[0]);
+	u32 members = start_profile(MEMBER_UID, MEMBERS_GID, subjects.pids[1]);
+
+	expect_profile(roots, MEMBER_UID, MEMBERS_GID, false);
+	expect_profile(roots, OUTSIDER_ID, OUTSIDER_ID, false);
+	expect_profile(members, OTHER_MEMBER_UID, MEMBERS_GID, false);
+	expect_profile(members, OUTSIDER_ID, OUTSIDER_ID, false);
+	expect_profile(members, MEMBER_UID, MEMBERS_GID, true);
+	expect_profile(members, 0, 0, true);
+	expect_profile(roots, 0, 0, true);
 }
 
 static void parse_sender(const char *name)
@@ -263,6 +350,8 @@ int main(int argc, char **argv)
 	start_subjects();
 	configure();
 	found_registers = registers();
+	if (backend == PMEMU_BACKEND_PERF && sender.uid == MEMBER_UID)
+		check_profiles_are_private();
 
 	for (unsigned int i = 0; i < count; i++) {
 		set_context("request %u", i);
@@ -275,7 +364,8 @@ int main(int argc, char **argv)
 		accepted += try_request(&state);
 	}
 	reset_machine();
-	printf("%u accepted, %u refused\n", accepted, count - accepted);
+	printf("%u accepted, %u refused, %u targets of two tiers\n", accepted,
+	       count - accepted, nr_tiered);
 	free_state(state);
 	free(found_registers);
 	return 0;
