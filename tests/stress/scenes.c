@@ -118,6 +118,7 @@ enum outcome scene_samples(void)
 	struct pmemu_site_list sites;
 
 	target.profile = true;
+	take_nodes_as_alike(tuning);
 	tuning->device.read_kbps = PMEMU_BANDWIDTH_MAX_KBPS;
 	tuning->second = tuning->device;
 	tuning->second.slow_nodes = 1;
