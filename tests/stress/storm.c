@@ -214,13 +214,14 @@ static bool can_run(size_t storm)
 	return !storms[storm].needs_perf || backend == PMEMU_BACKEND_PERF;
 }
 
+/* "all" leaves the sampled storms out, as the others leave no counter for samples. */
 static void choose(const char *name)
 {
 	bool known = false;
 
 	for (size_t i = 0; i < NR_STORMS; i++)
-		if (can_run(i) &&
-		    (!strcmp(name, "all") || !strcmp(name, storms[i].name)))
+		if ((!strcmp(name, "all") && !storms[i].needs_perf) ||
+		    (!strcmp(name, storms[i].name) && can_run(i)))
 			known = chosen[i] = true;
 	if (!known)
 		die("this back end has no storm '%s'; `storm list BACKEND` names them",
