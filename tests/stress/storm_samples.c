@@ -30,10 +30,10 @@ static void name_folder(struct pmemu_device *device, const char *folder)
 		 victim->home, folder);
 }
 
+/* No bandwidth, whose counters might not fit beside those of the other storms. */
 static void choose_figures(struct pmemu_device *device)
 {
 	device->read_latency_ns = 300 + below(700);
-	device->read_kbps = below(2) ? 0 : 1000000 + below(1000000);
 }
 
 static struct pmemu_target_info any_target(void)
@@ -46,7 +46,6 @@ static struct pmemu_target_info any_target(void)
 	/* Without a profile or a path, a sample is dealt with in its interrupt. */
 	request.profile = memory != BY_NODE;
 	request.hold = true;
-	tuning->best_effort = true;
 	take_nodes_as_alike(tuning);
 	choose_figures(&tuning->device);
 	if (memory == BY_NODE)
