@@ -5,7 +5,7 @@
 
 # settle_shape fills in those that are empty. --nodes counts sockets.
 machine='' cpu='' smp='' nodes='' quirks='' threads=1 clusters=1 expanders=0 memoryless=0
-fake_nodes=0 kernel=6.1 memory_mb=1024 init=plain
+fake_nodes=0 lower_tier='' kernel=6.1 memory_mb=1024 init=plain
 load=1 spin=1 suspend=0 count_kernel=0 cache_kernel=0 overlap='' watchdog=0 backend=auto
 speed='' timeout=''
 compare_options=()
@@ -28,6 +28,7 @@ compare times COMMAND there on fast, on really slow and on emulated memory.
   --smt              two of them share a core
   --nodes N          1 or 2 sockets, each with its own memory (1)
   --fake-nodes N     Linux splits the one node into N, by numa=fake
+  --lower-tier SIZE  that much of the one node is a second, in a lower tier
   --memoryless       node 0 has CPUs but no memory
   --memory SIZE      such as 512M or 4G (${memory_mb}M)
   --watchdog         hold the cycle counters, as the NMI watchdog does
@@ -96,6 +97,7 @@ set_option() {
 	--smp) check_number "$@" 1 16 && smp=$2 ;;
 	--nodes) check_number "$@" 1 2 && nodes=$2 ;;
 	--fake-nodes) check_number "$@" 2 8 && fake_nodes=$2 ;;
+	--lower-tier) lower_tier=$2 ;;
 	--speed) check_number "$@" 1 160 && speed=$2 ;;
 	--timeout) check_number "$@" 1 1000000 && timeout=$2 ;;
 	--memory) set_memory "$2" ;;
@@ -171,7 +173,7 @@ parse_command_line() {
 			--memory | --backend | --runs | --model | --latency | --read-latency | \
 			--write-latency | --bandwidth | --read-bandwidth | --write-bandwidth | \
 			--flush-latency | --sequential-latency | --block-size | \
-			--fake-nodes | --slow-path | --second-tier | --prepare | \
+			--fake-nodes | --lower-tier | --slow-path | --second-tier | --prepare | \
 			--share | --slow-node | --slow-fraction | --device | --machine | --quirk)
 			(($# > 1)) || die "$1 needs a value; see --help"
 			set_option "$1" "$2"

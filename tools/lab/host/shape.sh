@@ -78,6 +78,10 @@ settle_shape() {
 		die "--memoryless needs another node to have the memory; add --nodes 2"
 	((!fake_nodes || nodes * (clusters + expanders) == 1)) ||
 		die "--fake-nodes splits a machine that has one node; drop --nodes or --machine"
+	[[ -z $lower_tier ]] || ((!fake_nodes && nodes * (clusters + expanders) == 1)) ||
+		die "--lower-tier splits a machine that has one node; drop --nodes, --fake-nodes or --machine"
+	[[ -z $lower_tier || $kernel != debug ]] ||
+		die "the debug kernel takes no ACPI tables from its initrd; drop --lower-tier, or use --kernel 6.12"
 	((fake_nodes * 128 <= memory_mb)) ||
 		die "each fake node needs 128M; give --memory $((fake_nodes * 128))M or more"
 	check_quirks
