@@ -37,8 +37,8 @@ follow() {
 slow_share() { sed -n 's/^ *slow share *\([0-9]*\).*/\1/p' "$tmp/home/slow-$1.txt"; }
 
 if [[ -e /run/lab/trim ]]; then
-	follow '^## Two placements' 'keys=16384 requests=400000'
-	note "$stdout"
+	follow '^## Two placements' 'keys=16384 requests=1200000'
+	note "$(grep -hE '^  (slow share|samples)' "$tmp"/home/slow-*.txt)"
 	check_match "the profile puts the index before the records" "$stderr" \
 		'MAPPING[^/]*/dev/shm/index[^/]*/dev/shm/records'
 	check_range "a slow index has four fifths of the waits" "$(slow_share index)" 68 92
