@@ -37,6 +37,7 @@ $(BUILD)/obj/%.o: %.S
 -include kmod/kmod.mk
 -include tools/tools.mk
 -include tools/libpmemu/libpmemu.mk
+-include tools/slurm/slurm.mk
 -include tools/lab/lab.mk
 -include tests/unit/unit.mk
 -include tests/fuzz/fuzz.mk
@@ -58,7 +59,8 @@ help:
 	@echo 'make man          the man pages'
 	@echo 'make install      the programs, service and man pages; PREFIX=, DESTDIR=; or uninstall'
 	@echo 'make dkms-install the module, through DKMS; or dkms-uninstall'
-	@echo 'make deb          the packages pmemu and pmemu-dkms, in $(BUILD)/'
+	@echo 'make slurm-plugin the plugin for Slurm; or slurm-install, slurm-uninstall'
+	@echo 'make deb          the packages pmemu, pmemu-dkms and pmemu-slurm, in $(BUILD)/'
 	@echo 'make demo         slow two programs in the lab, and compare with the truth'
 	@echo 'make check        linters, type checks, unit tests and lab tests'
 	@echo 'make check-full   the lab tests on a debug kernel, and the long tests'

@@ -44,7 +44,7 @@ LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base binary sys netlink d
 		    formula events calibration curves fit trial report config quartz)
 PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config devices sweep doctor \
 		    selftest predict events pcl stat) tools/pmemuctl daemon
-SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul tools/libpmemu/pmdk
+SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul tools/libpmemu/pmdk tools/slurm
 
 sources_of = $(wildcard $(addsuffix /*.c,$1))
 objects_of = $(call objects,$(call sources_of,$1))

@@ -194,3 +194,39 @@ as_user() {
 	setpriv --reuid="$1" --regid="$1" --init-groups \
 		env -C "$tmp/$1" HOME="$tmp/$1" USER="$1" "${@:2}"
 }
+
+# plug_in, between prepare_slurm and start_slurm. The test needs the goal slurm-plugin.
+plug_in() {
+	must mkdir -p "$tmp/lib/pmemu"
+	must cp -rL "$BUILD/settle" "$BUILD/spank_pmemu.so" "$tmp/lib/pmemu"
+	must cp "$BUILD/devices.conf" "$(command -v workload)" "$tmp/bin"
+	echo "required $tmp/lib/pmemu/spank_pmemu.so prefix=$tmp" >/etc/slurm/plugstack.conf
+}
+
+# submit USER SBATCH_ARGUMENT... sets job.
+submit() { job=$(as_user "$1" sbatch --parsable "${@:2}") || bail "sbatch refused: $*"; }
+
+# check_end NAME STATE:STATUS waits for the end of $job.
+check_end() {
+	await_slurm job_is "$job" 'COMPLETED|FAILED|CANCELLED|TIMEOUT'
+	check_eq "$1" "$(job_state "$job"):$(scontrol --oneliner show job "$job" |
+		grep -oP ' ExitCode=\K\d+' | sort -u)" "$2"
+}
+
+# check_tidy NAME, once the queue is empty.
+check_tidy() {
+	must await_slurm queue_is_empty
+	check_eq "$1: no target is left, and no node is drained" \
+		"$(pmemuctl status --json | jq -c .targets) $(sinfo --noheader --format %T)" '[] idle'
+}
+
+# list_reports FOLDER prints their names, without what all have in common.
+list_reports() {
+	find "$1" -maxdepth 1 -name 'pmemu-*' -printf '%f\n' | sed 's/^pmemu-//; s/.json$//' | sort | xargs
+}
+
+# check_reports NAME FOLDER JQ_FILTER, on a list of them all. Then it removes them.
+check_reports() {
+	check_json "$1" "$(jq -cs . "$2"/pmemu-*)" "length > 0 and ($3)"
+	rm -f "$2"/pmemu-*
+}
