@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 #
 # Runs in which only part of memory is slow. Each makes $steps misses that matter, and
 # a slow one owes 400 ns.
