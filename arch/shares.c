@@ -227,13 +227,17 @@ static u64 transfer_ps(u64 lines, u32 kbps)
 		      0;
 }
 
+static u64 stream_depth_pct(const struct pmemu_traffic *traffic)
+{
+	return pmemu_unified_constants(traffic->calibration.constants)
+		.stream_depth_pct;
+}
+
 /* The least time that the lines with no wait of their own, and the writes, would take. */
 static u64 flow_ps(const struct pmemu_traffic *traffic,
 		   const struct pmemu_device *device)
 {
-	const struct pmemu_calibration *calibration = &traffic->calibration;
-	u64 depth_pct = pmemu_unified_constants(calibration->constants)
-				.stream_depth_pct;
+	u64 depth_pct = stream_depth_pct(traffic);
 	u64 lines = streamed_lines(traffic);
 	u64 written = traffic->counts->written_lines +
 		      traffic->counts->signal[PMEMU_SIGNAL_NT_LINES];
@@ -336,7 +340,10 @@ static u32 share_of_writes(const struct pmemu_shares *shares,
 		       ratio_of(stored, traffic->counts->written_lines));
 }
 
-/* Its waits, and of the rest of the time as much as it has of the lines. */
+/*
+ * Its waits, and of the rest of the time as much as it has of the lines. A stream also
+ * goes on under the waits for other memory, except while it waits itself.
+ */
 static u32 share_of_time(const struct pmemu_traffic *traffic,
 			 const struct pmemu_cut *cut)
 {
@@ -346,10 +353,15 @@ static u32 share_of_time(const struct pmemu_traffic *traffic,
 						  dram_ps);
 	u64 waits_ps = pmemu_add_saturating(loads_ps, stores_ps);
 	u64 whole_ps = pmemu_larger(traffic->counts->busy_ps, waits_ps);
+	u64 own_ps = part_of(loads_ps, cut->load_stalls) +
+		     part_of(stores_ps, cut->stores);
+	u64 stream_ps = pmemu_scale(part_of(traffic->lines, cut->lines),
+				    100 * dram_ps, stream_depth_pct(traffic));
 
-	return ratio_of(part_of(loads_ps, cut->load_stalls) +
-				part_of(stores_ps, cut->stores) +
-				part_of(whole_ps - waits_ps, cut->lines),
+	return ratio_of(own_ps + part_of(whole_ps - waits_ps, cut->lines) +
+				pmemu_scale(waits_ps - own_ps,
+					    pmemu_excess(stream_ps, own_ps),
+					    stream_ps),
 			whole_ps);
 }
 

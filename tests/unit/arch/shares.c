@@ -123,6 +123,15 @@ static struct pmemu_stakes stream_beside_chase(
 	return stakes;
 }
 
+TEST(a_stream_has_the_time_of_a_chase_that_it_runs_under)
+{
+	const struct pmemu_counts both = epoch_of(500, 5000);
+	struct pmemu_shares shares = {};
+
+	stream_beside_chase(&shares, &both, 0);
+	ck_assert_double_gt(pct(cut_of(&shares, &both).time), 95);
+}
+
 TEST(a_streams_lines_do_not_go_where_a_chases_misses_do)
 {
 	const struct pmemu_counts both = epoch_of(500, 5000);
