@@ -12,6 +12,8 @@
 #define PMEMU_MAX_TIERS 2
 /* In place of a tier: memory that is left as it is. */
 #define PMEMU_FAST PMEMU_MAX_TIERS
+/* With fewer, the samples' own scatter says little of their error. */
+#define PMEMU_FEW_SAMPLES 16
 
 /**
  * struct pmemu_estimate - where one kind of access goes

@@ -5,8 +5,6 @@
 
 /* A share is out of date once it has priced this much, over several rounds of turns. */
 #define UNSAMPLED_MAX_NS (40 * NSEC_PER_MSEC)
-/* With fewer, the samples' own scatter says little of their error. */
-#define FEW_SAMPLES 16
 
 static void charge_profile(struct pmemu_site_profile *profile,
 			   const struct pmemu_stakes *stakes,
@@ -93,7 +91,7 @@ void pmemu_stakes_finish(struct pmemu_thread *thread)
 		if (!nr_samples)
 			pmemu_domain_doubt(thread->domain,
 					   PMEMU_FAULT_FEW_SAMPLES, stake_ns);
-		else if (nr_samples < FEW_SAMPLES)
+		else if (nr_samples < PMEMU_FEW_SAMPLES)
 			pmemu_domain_add_chance(thread->domain,
 						stake_ns / (nr_samples + 1));
 	}

@@ -85,6 +85,7 @@ static_assert(PMEMU_NR_CORE_TYPES <= 2, "@core_type has one bit");
  * @unsampled_ns: the part of its time that hung on each, since that one's last sample
  * @period: the mean for each source, or less than the least
  * @seen_in_turn: a mask of the kinds that have had a sample since @turn_began_ns
+ * @nr_hasty: the samples that it has asked for in haste
  * @armed_at_ns: its own time when it last asked for a sample
  * @turn_began_ns: its run time when it last passed the turn
  */
@@ -94,6 +95,7 @@ struct pmemu_sampling {
 	u64 unsampled_ns[PMEMU_NR_ACCESSES];
 	u32 period[PMEMU_NR_ACCESSES];
 	u32 seen_in_turn;
+	u32 nr_hasty;
 	u64 armed_at_ns;
 	u64 turn_began_ns;
 };

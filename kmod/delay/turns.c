@@ -10,6 +10,10 @@
 /* An interval this many times too long or short means a new phase. */
 #define FAR_OFF 8
 #define PERIOD_MAX (1U << 24)
+/* A kind with few samples and such a stake is sampled this much more often, for a while. */
+#define URGENT_STAKE_NS NSEC_PER_MSEC
+#define HASTE 8
+#define HASTY_MAX 256
 
 /* A turn costs a few samples. They are short at first, while little is known. */
 #define TURN_MIN_NS (200 * NSEC_PER_USEC)
@@ -36,12 +40,34 @@ static u64 own_ns(const struct pmemu_thread *thread, u64 now_ns)
 				    thread->accounts.overhead_ns);
 }
 
-/* By its whole life: a rate that followed the last samples would bias the next. */
-static u64 interval_ns(const struct pmemu_thread *thread, u64 own_ns)
+/* Most sampled stores are hits, so a program's first writes could pass with none seen. */
+static bool is_urgent(const struct pmemu_sampling *sampling,
+		      unsigned int source)
 {
+	unsigned int access;
+
+	if (sampling->nr_hasty >= HASTY_MAX)
+		return false;
+	for (access = 0; access < PMEMU_NR_ACCESSES; access++)
+		if (pmemu_sampler_source_for(access) == source &&
+		    sampling->shares.of[access].nr_samples <
+			    PMEMU_FEW_SAMPLES &&
+		    sampling->stake_ns[access] > URGENT_STAKE_NS)
+			return true;
+	return false;
+}
+
+/* By its whole life: a rate that followed the last samples would bias the next. */
+static u64 interval_ns(struct pmemu_thread *thread, unsigned int source,
+		       u64 own_ns)
+{
+	u64 most_ns = is_urgent(pmemu_thread_sampling(thread), source) ?
+			      INTERVAL_NS / HASTE :
+			      INTERVAL_NS;
+
 	if (thread->domain->no_inject)
-		return INTERVAL_NS;
-	return min_t(u64, INTERVAL_NS,
+		return most_ns;
+	return min_t(u64, most_ns,
 		     pmemu_scale(DEBT_PER_SAMPLE_NS, own_ns + INTERVAL_NS,
 				 thread->accounts.computed_ns + 1));
 }
@@ -127,9 +153,10 @@ void pmemu_turns_sampled(struct pmemu_thread *thread,
 	u64 own = own_ns(thread, now_ns);
 
 	sampling->seen_in_turn |= sample->accesses;
+	sampling->nr_hasty += is_urgent(sampling, sample->source);
 	adapt_period(&sampling->period[sample->source],
 		     pmemu_excess(own, sampling->armed_at_ns),
-		     interval_ns(thread, own));
+		     interval_ns(thread, sample->source, own));
 	if (sample->source == pmemu_sampler_source())
 		arm(thread, sample->source, now_ns);
 }
@@ -143,8 +170,11 @@ static bool is_overdue(struct pmemu_thread *thread, u64 now_ns)
 	u32 intervals = awaited & sampling->seen_in_turn ? FAR_OFF :
 							   INTERVALS_TO_FIRST;
 
-	return !awaited || own > sampling->armed_at_ns +
-					   intervals * interval_ns(thread, own);
+	return !awaited ||
+	       own > sampling->armed_at_ns +
+			       intervals * interval_ns(thread,
+						       pmemu_sampler_source(),
+						       own);
 }
 
 void pmemu_turns_tick(struct pmemu_thread *thread, u64 now_ns)
