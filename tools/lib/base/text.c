@@ -8,6 +8,9 @@
 
 #include "types.h"
 
+#define PLAIN \
+	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%"
+
 /* Well-formed UTF-8 less the controls, by the ranges of its first two bytes. */
 static const struct {
 	u8 first_min, first_max, second_min, second_max, length;
@@ -107,4 +110,52 @@ void pmemu_print_line(FILE *out, const char *format, ...)
 	va_end(args);
 	fprintf(out, "%s\n", text ? text : "(out of memory)");
 	free(text);
+}
+
+bool pmemu_is_plain_word(const char *word)
+{
+	return *word && !word[strspn(word, PLAIN)];
+}
+
+void pmemu_print_quoted(FILE *out, const char *word)
+{
+	const char *quote = pmemu_is_plain_word(word) ? "" : "'";
+
+	fputs(quote, out);
+	for (; *word; word++)
+		if (*word == '\'')
+			fputs("'\\''", out);
+		else
+			fputc(*word, out);
+	fputs(quote, out);
+}
+
+void pmemu_print_word(FILE *out, const char *word)
+{
+	fputs(ftello(out) ? " " : "", out);
+	pmemu_print_quoted(out, word);
+}
+
+char *pmemu_bytes_of(void (*put)(FILE *, const void *), const void *context)
+{
+	char *bytes = NULL;
+	size_t size;
+	FILE *out = open_memstream(&bytes, &size);
+
+	if (!out)
+		return NULL;
+	put(out, context);
+	if (!fclose(out))
+		return bytes;
+	free(bytes);
+	return NULL;
+}
+
+char *pmemu_text_of(void (*put)(FILE *, const void *), const void *context)
+{
+	char *bytes = pmemu_bytes_of(put, context);
+	char *text = bytes ? pmemu_text_escape(bytes) : NULL;
+
+	free(bytes);
+	return text;
 }
