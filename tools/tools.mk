@@ -28,9 +28,9 @@ endef
 
 TOOL_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(TOOL_LIBRARIES)))
 TOOL_LIBS := -pthread -Wl,--as-needed,--gc-sections \
-	     $(call pkg_config,--libs,$(TOOL_LIBRARIES)) -lZydis
+	     $(call pkg_config,--libs,$(TOOL_LIBRARIES)) -lZydis -lcsv -lm
 
-# Zydis has no file for pkg-config. The function came with version 4.
+# Zydis and libcsv have no file for pkg-config. The function came with Zydis 4.
 .PHONY: tool-libraries
 tool-libraries:
 	$(call require_libraries,$(TOOL_LIBRARIES))
@@ -38,11 +38,14 @@ tool-libraries:
 		grep -q ZydisDecoderDecodeInstruction || { \
 	echo "The library Zydis 4 is missing: apt install libzydis-dev, or dnf install zydis-devel" >&2; \
 	exit 1; }
+	@$(CC) $(CPPFLAGS) -E -include csv.h -x c /dev/null >/dev/null 2>&1 || { \
+	echo "The library libcsv is missing: apt install libcsv-dev, or dnf install libcsv-devel" >&2; \
+	exit 1; }
 
 # From the bottom up.
 LIBRARY_LAYERS := arch arch/x86 $(addprefix tools/lib/,base binary sys netlink device host \
-		    formula events calibration curves fit trial report config quartz)
-PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config devices sweep doctor \
+		    formula events calibration curves fit trial report results config quartz)
+PROGRAM_LAYERS := $(addprefix tools/pmemuctl/,cli target calibrate config devices plot sweep doctor \
 		    selftest predict events pcl stat) tools/pmemuctl daemon
 SHARED_LAYERS := tools/libpmemu tools/libpmemu/nvmemul tools/libpmemu/pmdk tools/slurm
 

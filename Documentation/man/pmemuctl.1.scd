@@ -178,7 +178,7 @@ Measure the memory of NUMA node _N_ under load, and print a device as *import* d
 It keeps one socket's CPUs busy for some seconds, within the affinity that it was given,
 and needs neither the module nor root. devices.md has the method.
 
-## sweep, predict, doctor, calibrate, selftest, stat, events, pcl
+## sweep, plot, predict, doctor, calibrate, selftest, stat, events, pcl
 
 Each has its own page, as *pmemuctl-sweep*(1). A command that needs a calibration
 makes one, so *calibrate* is seldom needed.
@@ -479,7 +479,7 @@ pmemuctl stop --unit redis-server
 
 # SEE ALSO
 
-*pmemuctl-sweep*(1), *pmemuctl-predict*(1), *pmemuctl-doctor*(1),
+*pmemuctl-sweep*(1), *pmemuctl-plot*(1), *pmemuctl-predict*(1), *pmemuctl-doctor*(1),
 *pmemuctl-calibrate*(1), *pmemuctl-selftest*(1), *pmemuctl-stat*(1),
 *pmemuctl-events*(1), *pmemuctl-pcl*(1), *libpmemu*(3), *pmemu.conf*(5),
 *pmemud*(8), *perf-stat*(1)

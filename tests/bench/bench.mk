@@ -45,9 +45,14 @@ bench-accuracy: bench-programs libraries
 	$(Q)BUILD='$(BUILD)' tools/lab/pmemu-lab run --speed $(SPEED) --timeout 3600 -- \
 		env SPEED=$(SPEED) $(ACCURACY)/rows.sh $(ROWS)
 
+.PHONY: bench-sweep
+bench-sweep: libraries
+	$(Q)BUILD='$(BUILD)' tools/lab/pmemu-lab run --no-spin --speed 1 --timeout 3600 -- tests/bench/sweep
+
 BENCHMARKS := bench-model bench-accuracy \
 	      bench-cpus bench-machines bench-device \
-	      bench-patterns bench-fraction bench-tiers bench-cost bench-alloc bench-inline
+	      bench-patterns bench-fraction bench-tiers bench-cost bench-alloc bench-inline \
+	      bench-sweep
 
 # One after another even under -j: nothing may run beside a timed guest.
 bench:

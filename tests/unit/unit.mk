@@ -7,7 +7,8 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all \
 	      -fno-omit-frame-pointer
 # The parts of the commands that need no command line.
 PURE_COMMAND_SOURCES := $(wildcard $(addprefix tools/pmemuctl/,predict/perf_stat*.c \
-	cli/child.c events/entry_report.c pcl/file.c pcl/verdict.c sweep/metric.c sweep/series.c \
+	cli/child.c events/entry_report.c pcl/file.c pcl/verdict.c sweep/metric.c sweep/parameter.c \
+	sweep/series.c \
 	target/confinement.c target/profile.c))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/sanitized/%.o, \
 		  $(wildcard tests/unit/*.c tests/unit/*/*.c) $(LIBRARY_SOURCES) $(PURE_COMMAND_SOURCES) \

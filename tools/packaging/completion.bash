@@ -26,7 +26,7 @@ _pmemuctl_value() {
 
 	case $2 in
 	-o | --output | --quartz-config | --pcl | --plot | --csv | --json) _filedir ;;
-	--events-dir) _filedir -d ;;
+	--events-dir | --keep-output) _filedir -d ;;
 	--device)
 		_pmemuctl_offer "$("$1" devices --json 2>/dev/null |
 			sed -n 's/^ *"name": "\([[:alnum:]_-]*\)".*/\1/p')"
@@ -91,7 +91,7 @@ _pmemuctl() {
 		_pmemuctl_offer check
 	elif [[ $cur != -* && $command == devices && $prev == show ]]; then
 		_pmemuctl_value "$program" --device
-	elif [[ $cur != -* && $command =~ ^(config|devices|predict|pcl)$ ]]; then
+	elif [[ $cur != -* && $command =~ ^(config|devices|plot|predict|pcl)$ ]]; then
 		_filedir
 	else
 		_pmemuctl_offer "$(grep -o '^--[a-z-]*' <<<"$options")"

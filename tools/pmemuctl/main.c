@@ -13,12 +13,25 @@
 
 static const struct command *const commands[] = {
 	/* In the order of the help. */
-	&run_command,	    &start_command,    &set_command,
-	&pause_command,	    &resume_command,   &stop_command,
-	&status_command,    &sweep_command,    &devices_command,
-	&calibrate_command, &selftest_command, &doctor_command,
-	&predict_command,   &stat_command,     &events_command,
-	&pcl_command,	    &config_command,   NULL,
+	&run_command,
+	&start_command,
+	&set_command,
+	&pause_command,
+	&resume_command,
+	&stop_command,
+	&status_command,
+	&sweep_command,
+	&plot_command,
+	&devices_command,
+	&calibrate_command,
+	&selftest_command,
+	&doctor_command,
+	&predict_command,
+	&stat_command,
+	&events_command,
+	&pcl_command,
+	&config_command,
+	NULL,
 };
 
 static void print_help(void)
@@ -109,7 +122,7 @@ static int execute(const struct command *command, struct arguments *args,
 
 	if (complete_from_config(command, args, err))
 		return -1;
-	if (command->run_offline)
+	if (command->is_offline ? command->is_offline() : !command->run)
 		return command->run_offline(args, err);
 	if (pmemu_host_open(&host, err))
 		return -1;

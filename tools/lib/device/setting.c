@@ -7,7 +7,6 @@
 
 #include "tools/lib/base/text.h"
 
-#define MODIFIED " (modified)"
 #define ROW(number, attr, member, kind, column, name, key, ...) \
 	[number] = { name, key },
 
@@ -202,10 +201,10 @@ u32 pmemu_device_settings(const struct pmemu_device *device)
 
 static void mark_modified(char *name)
 {
-	size_t length = strnlen(name, PMEMU_NAME_MAX - strlen(MODIFIED));
+	size_t length = strnlen(name, PMEMU_NAME_MAX - strlen(PMEMU_MODIFIED));
 
-	if (length && !strstr(name, MODIFIED))
-		strcpy(name + length, MODIFIED);
+	if (length && !strstr(name, PMEMU_MODIFIED))
+		strcpy(name + length, PMEMU_MODIFIED);
 }
 
 #define COPY_FLAG(member) device->member = values->member

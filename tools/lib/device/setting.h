@@ -63,7 +63,9 @@ int pmemu_setting_parse(struct pmemu_device *device,
 /* The settings that are not 0. */
 u32 pmemu_device_settings(const struct pmemu_device *device);
 
-/* A named device whose figures this changes gets "(modified)" after its name. */
+#define PMEMU_MODIFIED " (modified)"
+
+/* A named device whose figures this changes gets that after its name. */
 void pmemu_device_apply(struct pmemu_device *device,
 			const struct pmemu_device_edit *edit);
 

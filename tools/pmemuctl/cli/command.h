@@ -36,20 +36,21 @@ struct command {
 	/* Refuses options that are missing or do not go together. May be NULL. */
 	int (*check)(const struct arguments *args, struct pmemu_error *err);
 	/*
-	 * One of these two is set; the first gets a connection to the module.
-	 * They return the exit status, or -1 for main() to print err.
+	 * The first gets a connection to the module. Where both are set, is_offline()
+	 * chooses. They return the exit status, or -1 for main() to print err.
 	 */
 	int (*run)(const struct pmemu_host *host, const struct arguments *args,
 		   struct pmemu_error *err);
 	int (*run_offline)(const struct arguments *args,
 			   struct pmemu_error *err);
+	bool (*is_offline)(void);
 };
 
 extern const struct command start_command, run_command, set_command,
 	stop_command, status_command, calibrate_command, selftest_command,
 	predict_command, config_command, pause_command, resume_command,
 	devices_command, sweep_command, doctor_command, stat_command,
-	events_command, pcl_command;
+	events_command, pcl_command, plot_command;
 
 /* argv[0] is the command's name. */
 int parse_arguments(const struct command *command, int argc, char **argv,

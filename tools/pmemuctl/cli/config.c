@@ -34,6 +34,13 @@ static int take_device(struct arguments *args, struct pmemu_error *err)
 	return require_device(args, err);
 }
 
+int complete_device(struct arguments *args, struct pmemu_error *err)
+{
+	if (args->device_name && take_device(args, err))
+		return -1;
+	return pmemu_slow_memory_locate(&args->device, err);
+}
+
 int complete_overrides(const struct pmemu_device *device,
 		       struct pmemu_overrides *given, struct pmemu_error *err)
 {
@@ -78,9 +85,7 @@ int complete_from_config(const struct command *command, struct arguments *args,
 		if (*config->events_dir)
 			args->events_dir = config->events_dir;
 	}
-	if (args->device_name && take_device(args, err))
-		return -1;
-	if (pmemu_slow_memory_locate(&args->device, err))
+	if (complete_device(args, err))
 		return -1;
 	return command->starts_targets && !get_config(err) ? -1 : 0;
 }

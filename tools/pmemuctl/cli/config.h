@@ -19,4 +19,7 @@ int complete_overrides(const struct pmemu_device *device,
 /* pmemu_host_configure() with that file. */
 int configure_machine(struct pmemu_host *host, struct pmemu_error *err);
 
+/* The part of that which lays the options over the device that is named, if any. */
+int complete_device(struct arguments *args, struct pmemu_error *err);
+
 #endif

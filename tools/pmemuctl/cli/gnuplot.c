@@ -13,10 +13,8 @@
 
 #include "tools/lib/base/text.h"
 #include "tools/pmemuctl/cli/child.h"
+#include "tools/pmemuctl/cli/output.h"
 #include "types.h"
-
-/* A column of a paper, in inches. */
-#define WIDTH 3.5
 
 struct gnuplot_format {
 	const char *suffix;
@@ -37,6 +35,11 @@ static const struct gnuplot_format formats[] = {
 static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73",
 				       "#cc79a7", "#e69f00", "#56b4e9" };
 static const int markers[] = { 7, 5, 9, 13, 11, 6, 4 };
+/* The number before a filled one is the same, hollow. */
+#define NR_FILLED_MARKERS 5
+/* So that bars and bare lines differ in grey too. */
+static const int patterns[] = { 3, 4, 1, 5, 2, 6, 7 };
+#define NR_DASH_TYPES 5
 
 static const struct gnuplot_format *find_format(const char *path)
 {
@@ -48,6 +51,11 @@ static const struct gnuplot_format *find_format(const char *path)
 	return NULL;
 }
 
+bool gnuplot_knows(const char *path)
+{
+	return find_format(path);
+}
+
 int gnuplot_check_name(const char *path, struct pmemu_error *err)
 {
 	return find_format(path) ?
@@ -57,7 +65,8 @@ int gnuplot_check_name(const char *path, struct pmemu_error *err)
 				  path);
 }
 
-void gnuplot_put_text(FILE *script, const char *before, const char *bytes)
+static void put_quoted(FILE *script, const char *before, const char *bytes,
+		       bool is_format)
 {
 	char *text = pmemu_text_escape(bytes);
 
@@ -66,10 +75,44 @@ void gnuplot_put_text(FILE *script, const char *before, const char *bytes)
 	for (const char *c = text ?: ""; *c; c++)
 		if (*c == '\'')
 			fputs("\u2019", script);
+		else if (*c == '%' && is_format)
+			fputs("%%", script);
 		else
 			fputc(*c, script);
 	fputc('\'', script);
 	free(text);
+}
+
+void gnuplot_put_text(FILE *script, const char *before, const char *bytes)
+{
+	put_quoted(script, before, bytes, false);
+}
+
+void gnuplot_put_tic(FILE *script, const char *before, const char *bytes)
+{
+	put_quoted(script, before, bytes, true);
+}
+
+void gnuplot_put_hollow_marker(const struct gnuplot *figure, size_t curve)
+{
+	fprintf(figure->script, " pointtype %d pointsize %g",
+		markers[curve % NR_FILLED_MARKERS] - 1,
+		figure->format->point_scale);
+}
+
+void gnuplot_put_fill(const struct gnuplot *figure, size_t curve)
+{
+	fprintf(figure->script,
+		" linewidth 0.7 linecolor '%s' fillstyle pattern %d",
+		colours[curve % ARRAY_SIZE(colours)],
+		patterns[curve % ARRAY_SIZE(patterns)]);
+}
+
+void gnuplot_put_dashes(const struct gnuplot *figure, size_t curve)
+{
+	fprintf(figure->script, " linewidth 1.1 linecolor '%s' dashtype %zu",
+		colours[curve % ARRAY_SIZE(colours)],
+		1 + curve % NR_DASH_TYPES);
 }
 
 void gnuplot_put_style(const struct gnuplot *figure, size_t curve)
@@ -87,7 +130,7 @@ void gnuplot_put_frame(const struct gnuplot *figure, double height)
 
 	fprintf(figure->script,
 		"set encoding utf8\nset terminal %s noenhanced size %g,%g font 'Helvetica,9' fontscale %g linewidth %g\n",
-		format->terminal, WIDTH * format->units_per_inch,
+		format->terminal, figure->width * format->units_per_inch,
 		height * format->units_per_inch,
 		format->scale * (format->units_per_inch == 1 ? 0.7 : 1),
 		format->scale);
@@ -96,24 +139,11 @@ void gnuplot_put_frame(const struct gnuplot *figure, double height)
 	      figure->script);
 }
 
-/* Not on a disk: gnuplot does not notice a full one. */
-static FILE *open_scratch(struct pmemu_error *err)
-{
-	int fd = memfd_create("plot", MFD_CLOEXEC);
-	FILE *file = fd < 0 ? NULL : fdopen(fd, "w+");
-
-	if (file)
-		return file;
-	pmemu_fail_errno(err, "--plot: cannot make a file in memory");
-	if (fd >= 0)
-		close(fd);
-	return NULL;
-}
-
 int gnuplot_open(struct gnuplot *figure, const char *path,
 		 struct pmemu_error *err)
 {
 	figure->format = find_format(path);
+	figure->width = GNUPLOT_WIDTH;
 	figure->script = open_scratch(err);
 	return figure->script ? 0 : -1;
 }
@@ -143,8 +173,7 @@ static int run_gnuplot(FILE *script, int picture, struct pmemu_error *err)
 	struct child child;
 
 	if (fflush(script) || fseek(script, 0, SEEK_SET))
-		return pmemu_fail_errno(
-			err, "--plot: cannot write gnuplot's script");
+		return pmemu_fail_errno(err, "cannot write gnuplot's script");
 	if (!fork_gnuplot(&child, streams, err)) {
 		exec_error = child_release(&child);
 		status = child_wait(&child);
@@ -153,16 +182,32 @@ static int run_gnuplot(FILE *script, int picture, struct pmemu_error *err)
 	if (exec_error)
 		return pmemu_fail(
 			err, exec_error,
-			"--plot: cannot run gnuplot: %s; apt install gnuplot-nox, or dnf install gnuplot",
+			"cannot run gnuplot: %s; apt install gnuplot-nox, or dnf install gnuplot",
 			strerror(exec_error));
 	if (status > EXIT_SIGNAL_BASE)
-		return pmemu_fail(err, EINTR, "--plot: gnuplot was killed: %s",
+		return pmemu_fail(err, EINTR, "gnuplot was killed: %s",
 				  strsignal(status - EXIT_SIGNAL_BASE));
 	if (status > 0)
 		return pmemu_fail(
 			err, EIO,
-			"--plot: gnuplot ended with status %d; .png and .pdf need one that was built with cairo",
+			"gnuplot ended with status %d; .png and .pdf need one that was built with cairo",
 			status);
+	return status;
+}
+
+static int pass_on(FILE *file, gnuplot_sink *take, void *context,
+		   struct pmemu_error *err)
+{
+	off_t size = fflush(file) ? -1 : lseek(fileno(file), 0, SEEK_END);
+	void *bytes = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE,
+				      fileno(file), 0) :
+				 MAP_FAILED;
+	int status;
+
+	if (bytes == MAP_FAILED)
+		return pmemu_fail(err, EIO, "gnuplot drew nothing");
+	status = take(context, bytes, size, err);
+	munmap(bytes, size);
 	return status;
 }
 
@@ -170,21 +215,37 @@ int gnuplot_draw(struct gnuplot *figure, gnuplot_sink *take, void *context,
 		 struct pmemu_error *err)
 {
 	FILE *picture = open_scratch(err);
-	char bytes[BUFSIZ];
-	size_t size;
-	int status;
+	int status = picture ?
+			     run_gnuplot(figure->script, fileno(picture), err) :
+			     -1;
 
-	status = picture ? run_gnuplot(figure->script, fileno(picture), err) :
-			   -1;
 	fclose(figure->script);
-	if (!picture)
-		return status;
-	rewind(picture);
-	while (!status && take &&
-	       (size = fread(bytes, 1, sizeof(bytes), picture)))
-		status = take(context, bytes, size, err);
-	fclose(picture);
+	if (!status && take)
+		status = pass_on(picture, take, context, err);
+	if (picture)
+		fclose(picture);
 	return status;
+}
+
+int gnuplot_hand_over(struct gnuplot *figure, gnuplot_sink *take, void *context,
+		      struct pmemu_error *err)
+{
+	int status = pass_on(figure->script, take, context, err);
+
+	fclose(figure->script);
+	return status;
+}
+
+int gnuplot_save(void *path, const void *bytes, size_t size,
+		 struct pmemu_error *err)
+{
+	FILE *file = fopen(path, "we");
+	bool written = file && fwrite(bytes, 1, size, file) == size;
+
+	if (file && !fclose(file) && written)
+		return 0;
+	return pmemu_fail_errno(err, "cannot write to '%s'",
+				(const char *)path);
 }
 
 int gnuplot_check(const char *path, struct pmemu_error *err)

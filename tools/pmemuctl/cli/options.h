@@ -34,8 +34,8 @@ struct arguments {
 	const char *output;
 	bool json;
 	bool help;
-	/* Ends with NULL. */
-	char **operands;
+	/* Both end with NULL. The words begin with the command's name. */
+	char **words, **operands;
 };
 
 struct cli_option {
@@ -63,9 +63,11 @@ struct cli_option {
 	bool repeatable;
 	/*
 	 * apply may get NULL. The value follows "=", or is the next word if that
-	 * is no option and a "--" is still to come.
+	 * is no option and cannot be an operand.
 	 */
 	bool optional;
+	/* Where it is given, the command has no operands. */
+	bool replaces_operands;
 };
 
 #define OPTION_FLAG(member) .flag = offsetof(struct arguments, member)
@@ -89,9 +91,9 @@ extern const struct cli_option option_output, option_json, option_help;
 			PMEMU_DEVICE_REFINEMENTS(FIELD_OPTION)          \
 				PMEMU_DEVICE_FRACTIONS(FIELD_OPTION)
 /* clang-format off */
-#define SCOPE_OPTIONS \
-	&option_device, &option_best_effort PMEMU_DEVICE_SCOPE(FIELD_OPTION), \
-		&option_no_kernel_time
+#define SCOPE_OPTIONS_BUT_DEVICE \
+	&option_best_effort PMEMU_DEVICE_SCOPE(FIELD_OPTION), &option_no_kernel_time
+#define SCOPE_OPTIONS &option_device, SCOPE_OPTIONS_BUT_DEVICE
 /* clang-format on */
 #define CALIBRATION_OPTIONS \
 	&option_dram_latency, &option_stall_per_miss, &option_parallelism

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "tools/lib/base/json.h"
@@ -26,6 +27,16 @@ void complain(const char *format, ...)
 	/* Keeps the order where both streams go to one file. */
 	fflush(stdout);
 	pmemu_print_line(stderr, "pmemuctl: %s", message);
+}
+
+void *must_allocate(size_t count, size_t size)
+{
+	void *memory = calloc(count ?: 1, size);
+
+	if (memory)
+		return memory;
+	complain("out of memory");
+	exit(EXIT_FAILURE);
 }
 
 int print_json(FILE *out, json_t *json, struct pmemu_error *err)
@@ -140,6 +151,19 @@ int finish_output(FILE *out, const char *name, struct pmemu_error *err)
 	if (fflush(out) || ferror(out))
 		return pmemu_fail_errno(err, "cannot write to %s", name);
 	return 0;
+}
+
+FILE *open_scratch(struct pmemu_error *err)
+{
+	int fd = memfd_create("scratch", MFD_CLOEXEC);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "w+");
+
+	if (file)
+		return file;
+	pmemu_fail_errno(err, "cannot make a file in memory");
+	if (fd >= 0)
+		close(fd);
+	return NULL;
 }
 
 bool is_same_file(const struct stat *a, const struct stat *b)

@@ -10,6 +10,9 @@
 /* One line on stderr, after the program's name. */
 void complain(const char *format, ...) PMEMU_PRINTF(1, 2);
 
+/* Zeroed. Without memory the program ends, so this is not for one that has work to save. */
+void *must_allocate(size_t count, size_t size);
+
 /* Takes over json, which is NULL if memory ran out. */
 int print_json(FILE *out, json_t *json, struct pmemu_error *err);
 
@@ -29,6 +32,9 @@ void print_csv_text(FILE *out, const char *bytes);
 
 /* Flushes out, and fails if any write to it has. */
 int finish_output(FILE *out, const char *name, struct pmemu_error *err);
+
+/* A file in memory, which no full disk can cut short. */
+FILE *open_scratch(struct pmemu_error *err);
 
 bool is_same_file(const struct stat *a, const struct stat *b);
 

@@ -7,7 +7,7 @@
 #include "tools/lib/base/suggest.h"
 #include "tools/pmemuctl/cli/command.h"
 
-#define MAX_OPTIONS (40 + PMEMU_DEVICE_A_MAX)
+#define MAX_OPTIONS (48 + PMEMU_DEVICE_A_MAX)
 /* getopt's code for a long option is this plus its index. */
 #define LONG_CODE 256
 
@@ -136,12 +136,27 @@ static int apply(struct parser *parser, int index, struct arguments *args,
 	return 0;
 }
 
-static void take_optional_value(char **argv)
+static bool replaces_operands(const struct parser *parser, const char *word)
+{
+	for (size_t i = 0; !strncmp(word, "--", 2) && i < parser->count; i++) {
+		const struct cli_option *option = parser->options[i];
+		size_t length = strlen(option->name);
+
+		if (option->replaces_operands &&
+		    !strncmp(word + 2, option->name, length) &&
+		    strchr("=", word[2 + length]))
+			return true;
+	}
+	return false;
+}
+
+static void take_optional_value(const struct parser *parser, char **argv)
 {
 	if (optarg || !argv[optind] || *argv[optind] == '-')
 		return;
-	for (int i = optind + 1; argv[i] && !optarg; i++)
-		if (!strcmp(argv[i], "--"))
+	for (int i = 1; argv[i] && !optarg; i++)
+		if ((i > optind && !strcmp(argv[i], "--")) ||
+		    replaces_operands(parser, argv[i]))
 			optarg = argv[optind++];
 }
 
@@ -152,7 +167,7 @@ int parse_arguments(const struct command *command, int argc, char **argv,
 	int code;
 
 	init_parser(&parser, command);
-	*args = (struct arguments){};
+	*args = (struct arguments){ .words = argv };
 	while ((code = getopt_long(argc, argv, parser.letters,
 				   parser.long_options, NULL)) != -1) {
 		int index = index_of(&parser, code);
@@ -160,7 +175,7 @@ int parse_arguments(const struct command *command, int argc, char **argv,
 		if (index < 0)
 			return refuse(&parser, argv[optind - 1], err);
 		if (parser.options[index]->optional)
-			take_optional_value(argv);
+			take_optional_value(&parser, argv);
 		if (apply(&parser, index, args, err))
 			return -1;
 		if (args->help)

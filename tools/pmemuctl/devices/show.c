@@ -125,23 +125,9 @@ static void put_curves(const struct gnuplot *figure,
 	fputc('\n', script);
 }
 
-/* The file is opened only now, so that a failure of gnuplot's leaves it. */
-static int save(void *stream, const void *bytes, size_t size,
-		struct pmemu_error *err)
-{
-	FILE **file = stream;
-
-	*file = *file ?: fopen(plot_path, "we");
-	if (*file && fwrite(bytes, 1, size, *file) == size && !fflush(*file))
-		return 0;
-	return pmemu_fail_errno(err, "cannot write to '%s'", plot_path);
-}
-
 static int plot(const struct pmemu_device *device, struct pmemu_error *err)
 {
 	struct gnuplot figure;
-	FILE *file = NULL;
-	int status;
 
 	if (!device->read_latency_ns ||
 	    !(pmemu_device_settings(device) & PMEMU_BANDWIDTHS))
@@ -152,10 +138,7 @@ static int plot(const struct pmemu_device *device, struct pmemu_error *err)
 	if (gnuplot_open(&figure, plot_path, err))
 		return -1;
 	put_curves(&figure, device);
-	status = gnuplot_draw(&figure, save, &file, err);
-	if (file)
-		fclose(file);
-	return status;
+	return gnuplot_draw(&figure, gnuplot_save, (void *)plot_path, err);
 }
 
 static int show(const struct arguments *args, struct pmemu_error *err)

@@ -4,17 +4,22 @@
  * "> /dev/stdout" and would keep a failed write from us. It is searched only
  * afterwards, so that the command does not wait for that.
  */
+#include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "tools/lib/base/samples.h"
-#include "tools/pmemuctl/sweep/sweep.h"
+#include "tools/pmemuctl/sweep/capture.h"
+#include "types.h"
 
 #define PIPE_BYTES (1 << 20)
 #define CHUNK_BYTES (64 << 10)
@@ -32,11 +37,11 @@ static void close_once(int *fd)
 }
 
 /* tmpfile() ignores TMPDIR. */
-static int open_stream(struct sweep_stream *stream, struct pmemu_error *err)
+static int open_scratch_store(struct sweep_stream *stream,
+			      struct pmemu_error *err)
 {
 	const char *directory = getenv("TMPDIR");
 	char path[PATH_MAX];
-	int ends[2];
 
 	if (!directory || !*directory)
 		directory = P_tmpdir;
@@ -48,6 +53,41 @@ static int open_stream(struct sweep_stream *stream, struct pmemu_error *err)
 			"cannot make a file in %s for the command's output",
 			directory);
 	unlink(path);
+	return 0;
+}
+
+static int create(const char *stem, const char *suffix, int flags)
+{
+	char path[PATH_MAX + sizeof(".out")];
+
+	snprintf(path, sizeof(path), "%s%s", stem, suffix);
+	return open(path, O_RDWR | O_CREAT | O_CLOEXEC | flags, 0666);
+}
+
+static int open_kept_stores(struct sweep_stream streams[2], char stem[PATH_MAX],
+			    struct pmemu_error *err)
+{
+	size_t length = strlen(stem);
+
+	for (int try = 2;
+	     (streams[OUT].store = create(stem, ".out", O_EXCL)) < 0 &&
+	     errno == EEXIST && length < PATH_MAX - 16;
+	     try++)
+		snprintf(stem + length, PATH_MAX - length, "-%d", try);
+	if (streams[OUT].store >= 0)
+		streams[ERR].store = create(stem, ".err", O_TRUNC);
+	return streams[ERR].store < 0 ?
+		       pmemu_fail_errno(
+			       err, "--keep-output: cannot make %s.out", stem) :
+		       0;
+}
+
+static int open_stream(struct sweep_stream *stream, struct pmemu_error *err)
+{
+	int ends[2];
+
+	if (stream->store < 0 && open_scratch_store(stream, err))
+		return -1;
 	if (pipe2(ends, O_CLOEXEC))
 		return pmemu_fail_errno(err, "cannot make a pipe");
 	stream->read_end = ends[0];
@@ -60,7 +100,7 @@ static int open_stream(struct sweep_stream *stream, struct pmemu_error *err)
 }
 
 int sweep_capture_open(struct sweep_capture *capture, bool with_stdout,
-		       int fds[3], struct pmemu_error *err)
+		       char stem[PATH_MAX], int fds[3], struct pmemu_error *err)
 {
 	*capture = (struct sweep_capture){
 		.streams = { { -1, -1, -1, 0 }, { -1, -1, -1, 0 } },
@@ -68,7 +108,8 @@ int sweep_capture_open(struct sweep_capture *capture, bool with_stdout,
 	};
 	if (capture->null < 0)
 		return pmemu_fail_errno(err, "cannot open /dev/null");
-	if (open_stream(&capture->streams[OUT], err) ||
+	if ((stem && open_kept_stores(capture->streams, stem, err)) ||
+	    open_stream(&capture->streams[OUT], err) ||
 	    open_stream(&capture->streams[ERR], err))
 		return -1;
 	fds[STDIN_FILENO] = capture->null;

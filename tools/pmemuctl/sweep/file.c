@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -152,6 +153,22 @@ bool sweep_file_is_same(const struct sweep_file *a, const struct sweep_file *b)
 	       !strcmp(lock_path(a).text, lock_path(b).text);
 }
 
+/* Each command's fork would take longer than the last, were the bytes on the heap. */
+static int grow(struct sweep_file *file, size_t capacity)
+{
+	char *larger = file->bytes ?
+			       mremap(file->bytes, file->capacity, capacity,
+				      MREMAP_MAYMOVE) :
+			       mmap(NULL, capacity, PROT_READ | PROT_WRITE,
+				    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (larger == MAP_FAILED)
+		return -1;
+	file->bytes = larger;
+	file->capacity = capacity;
+	return madvise(larger, capacity, MADV_DONTFORK);
+}
+
 int sweep_file_add(struct sweep_file *file, const char *bytes, size_t size,
 		   const char *ending, struct pmemu_error *err)
 {
@@ -161,14 +178,8 @@ int sweep_file_add(struct sweep_file *file, const char *bytes, size_t size,
 	if (file->stream)
 		ending = "";
 	needed = file->body_size + size + strlen(ending);
-	if (needed >= file->capacity) {
-		char *larger = realloc(file->bytes, 2 * needed + 1);
-
-		if (!larger)
-			return pmemu_fail(err, ENOMEM, "out of memory");
-		file->bytes = larger;
-		file->capacity = 2 * needed + 1;
-	}
+	if (needed >= file->capacity && grow(file, 2 * needed + 1))
+		return pmemu_fail(err, ENOMEM, "out of memory");
 	end = mempcpy(file->bytes + file->body_size, bytes, size);
 	end = mempcpy(end, ending, strlen(ending));
 	file->body_size += size;
@@ -362,5 +373,6 @@ void sweep_file_close(struct sweep_file *file)
 	} else if (file->stream != stdout) {
 		fclose(file->stream);
 	}
-	free(file->bytes);
+	if (file->bytes)
+		munmap(file->bytes, file->capacity);
 }

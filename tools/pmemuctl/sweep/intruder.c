@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What others can do to a run: slow it with a target of their own, or stop it. */
+#include "tools/pmemuctl/sweep/intruder.h"
+
 #include <glob.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -8,7 +10,6 @@
 #include <unistd.h>
 
 #include "tools/lib/base/text_file.h"
-#include "tools/pmemuctl/sweep/sweep.h"
 
 /* Against a cycle, which pids that are used again could make. */
 #define MAX_GENERATIONS 64
@@ -39,31 +40,56 @@ static char read_stat(u32 pid, u32 *parent)
 	return state;
 }
 
-/* Each thread lists only the children that it forked itself. */
-static bool has_stopped(u32 pid, int generation)
+typedef bool visitor(u32 pid, int generation);
+
+/* Until visit() is true. Each thread lists only the children that it forked itself. */
+static bool any_child(u32 pid, int generation, visitor *visit)
 {
-	char pattern[64], *next;
-	struct proc_text children;
+	char pattern[64];
 	glob_t lists = {};
-	u32 other;
-	bool found = read_stat(pid, &other) == 'T';
+	bool found = false;
 
 	snprintf(pattern, sizeof(pattern), "/proc/%u/task/*/children", pid);
 	if (generation < MAX_GENERATIONS)
 		glob(pattern, GLOB_NOSORT, NULL, &lists);
 	for (size_t i = 0; !found && i < lists.gl_pathc; i++) {
-		next = children.text;
-		pmemu_file_start(lists.gl_pathv[i], next, sizeof(children));
-		while (!found && (other = strtoul(next, &next, 10)))
-			found = has_stopped(other, generation + 1);
+		FILE *list = fopen(lists.gl_pathv[i], "re");
+		u32 child;
+
+		while (list && !found && fscanf(list, "%u", &child) == 1)
+			found = visit(child, generation + 1);
+		if (list)
+			fclose(list);
 	}
 	globfree(&lists);
 	return found;
 }
 
+static bool has_stopped(u32 pid, int generation)
+{
+	u32 parent;
+
+	return read_stat(pid, &parent) == 'T' ||
+	       any_child(pid, generation, has_stopped);
+}
+
 bool sweep_has_stopped(u32 pid)
 {
 	return has_stopped(pid, 0);
+}
+
+/* Stopped first, it forks no more, and its dead children keep their pids. */
+static bool kill_family(u32 pid, int generation)
+{
+	kill(pid, SIGSTOP);
+	any_child(pid, generation, kill_family);
+	kill(pid, SIGKILL);
+	return false;
+}
+
+void sweep_kill_family(u32 pid)
+{
+	kill_family(pid, 0);
 }
 
 /*

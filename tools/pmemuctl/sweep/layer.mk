@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmemuctl sweep: many runs, their journal and their plot.
-uses := tools/pmemuctl/target
+uses := tools/pmemuctl/target tools/pmemuctl/plot

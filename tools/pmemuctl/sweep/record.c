@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "tools/lib/report/report.h"
-#include "tools/pmemuctl/sweep/sweep.h"
+#include "tools/pmemuctl/sweep/spool.h"
 #include "version.h"
 
 #define MAX_NAMED_POINTS 6
@@ -48,6 +48,8 @@ static void put_origin(json_t **json, const struct sweep *sweep)
 	pmemu_json_put(json, "host", pmemu_json_text(identity->host));
 	pmemu_json_put(json, "cpu",
 		       pmemu_json_text(identity->hardware.cpu_key));
+	pmemu_json_put(json, "cpu_brand",
+		       pmemu_json_text(identity->hardware.brand));
 	pmemu_json_put(json, "kernel", pmemu_json_text(identity->kernel));
 	pmemu_json_put(json, "version", json_string(PMEMU_VERSION));
 	pmemu_json_put(json, "started", json_string(sweep->started));
@@ -63,14 +65,14 @@ static void put_origin(json_t **json, const struct sweep *sweep)
 json_t *sweep_record(const struct sweep *sweep, const struct sweep_run *run)
 {
 	const struct pmemu_accounts_info *accounts = &run->report.accounts;
-	const struct sweep_point *point = &sweep->points[run->point];
+	const struct sweep_memory *memory = sweep_memory_of(sweep, run->point);
 	json_t *json = json_object(), *metrics = json_object();
-	char *curves = sweep_curves_text(&point->device);
+	char *curves = sweep_curves_text(&memory->device);
 
-	pmemu_json_put(&json, "point", pmemu_json_text(point->label));
+	sweep_put_point(&json, sweep, run->point);
 	pmemu_json_put(&json, "round", pmemu_json_number(run->round));
 	pmemu_json_put(&json, "status",
-		       json_string(sweep_outcome_name(run->outcome)));
+		       json_string(pmemu_outcome_name(run->outcome)));
 	pmemu_json_put(&json, "time_s", real_or_null(run->values[SWEEP_TIME]));
 	for (size_t i = 1; i <= sweep->options->nr_metrics; i++)
 		pmemu_json_put(&metrics, sweep_quantity_name(sweep->options, i),
@@ -81,33 +83,15 @@ json_t *sweep_record(const struct sweep *sweep, const struct sweep_run *run)
 					 accounts->flush_delay_ns));
 	pmemu_json_put(&json, "exit_status", json_integer(run->exit_status));
 	pmemu_json_put(&json, "reason", pmemu_json_text(run->reason));
-	pmemu_report_put_figures(&json, &point->device);
+	pmemu_report_put_figures(&json, &memory->device);
 	pmemu_json_put(&json, "curve_points", json_string(curves));
 	free(curves);
 	PMEMU_ACCOUNTS(PUT_IF_COLUMN)
 	put_method(&json, run);
 	put_origin(&json, sweep);
+	pmemu_json_put(&json, "output_files", pmemu_json_text(run->output));
+	pmemu_json_put(&json, "slurm_job", pmemu_json_text(sweep_job_name()));
 	return json;
-}
-
-const char *sweep_record_text(const json_t *record, const char *key)
-{
-	return pmemu_json_text_at(record, key) ?: "";
-}
-
-bool sweep_record_is_good(const json_t *record)
-{
-	return !strcmp(sweep_record_text(record, "status"),
-		       sweep_outcome_name(SWEEP_OK));
-}
-
-json_t *sweep_record_value(const struct sweep_options *options,
-			   const json_t *record, size_t quantity)
-{
-	return json_object_get(quantity == SWEEP_TIME ?
-				       record :
-				       json_object_get(record, "metrics"),
-			       sweep_quantity_name(options, quantity));
 }
 
 /* Remarks that differ only in their figures are one, in the words of the last. */
@@ -150,17 +134,39 @@ static void count_remarks(struct sweep *sweep, const json_t *record)
 				   text)
 			count_remark(sweep, lists[i].kind,
 				     json_string_value(text) ?: "",
-				     sweep_record_text(record, "point"));
+				     pmemu_result_text(record, "point"));
 }
 
-void sweep_count_record(struct sweep *sweep, size_t point, const json_t *record)
+u16 sweep_host_number(const struct sweep *sweep, const char *host)
 {
-	u32 round = json_number_value(json_object_get(record, "round"));
-	struct sweep_slot *slot = &sweep->points[point].slots[round - 1];
-	const char *signals = sweep_record_text(record, "signals");
-	const char *model = sweep_record_text(record, "model");
+	if (!json_object_get(sweep->hosts, host))
+		json_object_set_new(
+			sweep->hosts, host,
+			json_integer(json_object_size(sweep->hosts)));
+	return json_integer_value(json_object_get(sweep->hosts, host));
+}
 
-	sweep->nr_runs++;
+void sweep_fill_slot(struct sweep *sweep, size_t point, u32 round,
+		     const char *host)
+{
+	struct sweep_slot *slot = sweep_slot(sweep, point, round);
+	size_t which = sweep_case_of(sweep, point);
+
+	if (sweep->options->precision)
+		sweep_extend_case(sweep, which, round);
+	if (round <= sweep->rounds[which]) {
+		sweep->nr_good += !slot->good;
+		sweep->nr_done += !slot->done;
+	}
+	*slot = (struct sweep_slot){ true, true,
+				     sweep_host_number(sweep, host) };
+}
+
+static void count_method(struct sweep *sweep, const json_t *record)
+{
+	const char *signals = pmemu_result_text(record, "signals");
+	const char *model = pmemu_result_text(record, "model");
+
 	sweep->nr_slowed_runs += !!*model;
 	for (int id = 0; id < PMEMU_NR_MODELS; id++)
 		if (*model && !strcmp(model, pmemu_model_name(id) ?: ""))
@@ -169,20 +175,50 @@ void sweep_count_record(struct sweep *sweep, size_t point, const json_t *record)
 		pmemu_fail(&sweep->signals, 0, "%s", signals);
 	sweep->mixes_signals |= *signals &&
 				strcmp(signals, sweep->signals.message);
+	json_object_set_new(sweep->cpus, pmemu_result_text(record, "cpu"),
+			    json_true());
+}
+
+int sweep_count_record(struct sweep *sweep, size_t point, json_t *record,
+		       struct pmemu_error *err)
+{
+	const char *host = pmemu_result_text(record, "host");
+
+	sweep->nr_runs++;
+	count_method(sweep, record);
 	count_remarks(sweep, record);
-	if (!sweep_record_is_good(record)) {
+	if (!pmemu_result_is_good(record)) {
 		sweep->points[point].nr_bad++;
-		return;
+		return 0;
 	}
-	slot->good = slot->done = true;
+	sweep_fill_slot(sweep, point, pmemu_result_number(record, "round"),
+			host);
 	for (size_t i = 0; i <= sweep->options->nr_metrics; i++)
-		slot->values[i] = json_number_value(
-			sweep_record_value(sweep->options, record, i));
-	sweep->nr_good += round <= sweep->options->runs;
-	sweep->nr_done += round <= sweep->options->runs;
-	sweep->last_round = MAX(sweep->last_round, round);
+		if (pmemu_tally_add(
+			    sweep_tally(sweep, point, i),
+			    json_number_value(pmemu_result_quantity(
+				    record,
+				    sweep_quantity_name(sweep->options, i))),
+			    sweep_host_number(sweep, host)))
+			return pmemu_fail(err, ENOMEM, "out of memory");
 	sweep->has_good_run = true;
-	sweep->has_good_slowed_run |= !sweep_is_native(&sweep->points[point]);
+	if (!sweep_is_native(sweep_memory_of(sweep, point))) {
+		json_decref(sweep->last_slowed);
+		sweep->last_slowed = json_incref(record);
+	}
+	return 0;
+}
+
+struct pmemu_description sweep_models(const struct sweep *sweep)
+{
+	struct pmemu_description out = {};
+	int used = 0;
+
+	for (u32 models = sweep->models; models; models &= models - 1)
+		used += snprintf(out.text + used, sizeof(out.text) - used,
+				 "%s%s", used ? ", " : "",
+				 pmemu_model_name(__builtin_ctz(models)));
+	return out;
 }
 
 /* Empty if it is a remark of just the slowed runs, or of all. */
@@ -197,7 +233,7 @@ static struct pmemu_error describe_runs(const struct sweep *sweep,
 
 	if (count == sweep->nr_runs ||
 	    (count == sweep->nr_slowed_runs &&
-	     !json_object_get(points, sweep->points->label)))
+	     !json_object_get(points, PMEMU_NATIVE_POINT)))
 		return out;
 	pmemu_error_append(&out, "in %zu run%s, at", count,
 			   count > 1 ? "s" : "");
@@ -219,8 +255,8 @@ void sweep_for_each_remark(const struct sweep *sweep,
 	json_t *remark;
 
 	json_object_foreach(sweep->remarks, key, remark)
-		print(context, sweep_record_text(remark, "kind"),
-		      sweep_record_text(remark, "text"),
+		print(context, pmemu_result_text(remark, "kind"),
+		      pmemu_result_text(remark, "text"),
 		      describe_runs(sweep, remark).message);
 }
 
@@ -230,7 +266,7 @@ json_t *sweep_remarks_of_kind(const struct sweep *sweep, const char *kind)
 	const char *key;
 
 	json_object_foreach(sweep->remarks, key, remark)
-		if (!strcmp(sweep_record_text(remark, "kind"), kind))
+		if (!strcmp(pmemu_result_text(remark, "kind"), kind))
 			json_array_append(list,
 					  json_object_get(remark, "text"));
 	return list;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One run of a sweep: the preparation, the target, the command and its output. */
+#include <ctype.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/param.h>
@@ -8,9 +9,11 @@
 
 #include "tools/lib/base/samples.h"
 #include "tools/pmemuctl/cli/child.h"
+#include "tools/pmemuctl/cli/output.h"
+#include "tools/pmemuctl/sweep/capture.h"
+#include "tools/pmemuctl/sweep/intruder.h"
 #include "tools/pmemuctl/target/flushes.h"
 #include "tools/pmemuctl/target/pmdk.h"
-#include "tools/pmemuctl/sweep/sweep.h"
 #include "tools/pmemuctl/target/target.h"
 
 #define TAIL_BYTES 120
@@ -20,8 +23,10 @@
 #define LOOKS_PER_RUN 50
 #define LOOK_MIN_MS 20
 #define LOOK_MAX_MS 1000
+/* Of the label in the name of a file. */
+#define STEM_LABEL_BYTES 120
 
-/* One command of a run: --prepare's, or the one that is measured. */
+/* One command of a run: --prepare's, --cleanup's, or the one that is measured. */
 struct step {
 	struct sweep *sweep;
 	struct sweep_run *run;
@@ -31,6 +36,7 @@ struct step {
 	struct sweep_capture capture;
 	/* Another target that slowed what we measure. */
 	u32 overlap;
+	bool timed_out;
 };
 
 static volatile sig_atomic_t interruption;
@@ -83,7 +89,9 @@ static int start_target(struct sweep *sweep, size_t point, pid_t command,
 	const struct pmemu_selector server = request->selector;
 	int status;
 
-	request->tuning.device = sweep->points[point].device;
+	request->tuning.device = sweep_memory_of(sweep, point)->device;
+	request->tuning.best_effort =
+		sweep_memory_of(sweep, point)->best_effort;
 	if (!has_server(sweep))
 		request->selector.pid = command;
 	status = start_request(sweep->host, sweep->args, &sweep->trial, request,
@@ -101,7 +109,8 @@ static int start_target(struct sweep *sweep, size_t point, pid_t command,
 		"this command is itself part of the server's target, so the client would be slowed too; run it from outside");
 }
 
-static void finish_target(struct sweep *sweep, struct pmemu_target_info *target)
+static void finish_target(struct sweep *sweep, char *const *argv,
+			  struct pmemu_target_info *target)
 {
 	bool server = has_server(sweep);
 	struct pmemu_error err;
@@ -110,7 +119,7 @@ static void finish_target(struct sweep *sweep, struct pmemu_target_info *target)
 	if (server)
 		flushes_list_threads(sweep->host->client, target);
 	else
-		flushes_list_command(sweep->args->operands);
+		flushes_list_command(argv);
 	read_target(sweep->host->client, target);
 	clear_target(sweep->host->client, target);
 	/* 'run' only notes this, but here the run stands for its point. */
@@ -131,7 +140,8 @@ static void finish_target(struct sweep *sweep, struct pmemu_target_info *target)
 int sweep_rehearse(struct sweep *sweep, size_t point, struct pmemu_error *err)
 {
 	struct child child;
-	int status = child_fork(&child, sweep->args->operands, NULL, err);
+	/* It is never released. */
+	int status = child_fork(&child, NULL, NULL, err);
 
 	if (!status) {
 		status = start_target(sweep, point, child.pid, &sweep->method,
@@ -144,10 +154,10 @@ int sweep_rehearse(struct sweep *sweep, size_t point, struct pmemu_error *err)
 	return status;
 }
 
-static void mark(struct sweep_run *run, enum sweep_outcome outcome,
+static void mark(struct sweep_run *run, enum pmemu_outcome outcome,
 		 const char *reason)
 {
-	if (run->outcome != SWEEP_OK)
+	if (run->outcome != PMEMU_OUTCOME_OK)
 		return;
 	run->outcome = outcome;
 	snprintf(run->reason, sizeof(run->reason), "%.*s",
@@ -162,7 +172,7 @@ static void mark_failure(struct step *step, const char *who)
 	sweep_capture_last_line(&step->capture, line, sizeof(line));
 	snprintf(reason, sizeof(reason), "%s ended with status %d%s%s", who,
 		 step->run->exit_status, *line ? ": " : "", line);
-	mark(step->run, SWEEP_FAILED, reason);
+	mark(step->run, PMEMU_OUTCOME_FAILED, reason);
 }
 
 /* A baseline has no target, so the module cannot tell us of these. */
@@ -199,7 +209,8 @@ static int open_epoll(const struct step *step, int *signals)
 static void attend(struct step *step, int epoll, double start_ns)
 {
 	const struct timespec now = {};
-	double look_ms = 0;
+	u64 timeout_ns = step->measured ? step->sweep->options->timeout_ns : 0;
+	double look_ms = 0, end_ms = timeout_ns ? timeout_ns / 1e6 : INFINITY;
 
 	while (!child_wait_for(&step->child, &now, &step->run->exit_status)) {
 		double elapsed_ms = (pmemu_now_ns() - start_ns) / 1e6;
@@ -213,8 +224,14 @@ static void attend(struct step *step, int epoll, double start_ns)
 					  LOOK_MIN_MS),
 				      LOOK_MAX_MS);
 		}
+		if (elapsed_ms >= end_ms) {
+			sweep_kill_family(step->child.pid);
+			step->timed_out = true;
+			end_ms = INFINITY;
+		}
 		sweep_capture_read(&step->capture);
-		epoll_wait(epoll, &event, 1, look_ms - elapsed_ms + 1);
+		epoll_wait(epoll, &event, 1,
+			   MIN(look_ms, end_ms) - elapsed_ms + 1);
 	}
 }
 
@@ -225,7 +242,7 @@ static int time_command(struct step *step, const int fds[3],
 	struct sweep *sweep = step->sweep;
 	struct sweep_run *run = step->run;
 	bool slowed = step->measured &&
-		      !sweep_is_native(&sweep->points[run->point]);
+		      !sweep_is_native(sweep_memory_of(sweep, run->point));
 	struct sweep_freeze_watch watch;
 	int epoll, signals, status = 0;
 	double start_ns;
@@ -258,7 +275,7 @@ static int time_command(struct step *step, const int fds[3],
 	}
 	look_around(step);
 	if (slowed) {
-		finish_target(sweep, &run->report);
+		finish_target(sweep, step->argv, &run->report);
 		sweep->method = run->report;
 	}
 	if (status)
@@ -278,7 +295,8 @@ static int execute(struct step *step, const int fds[3], struct pmemu_error *err)
 
 	child_return_signals();
 	if (interruption)
-		mark(step->run, SWEEP_INTERRUPTED, strsignal(interruption));
+		mark(step->run, PMEMU_OUTCOME_INTERRUPTED,
+		     strsignal(interruption));
 	return status;
 }
 
@@ -296,11 +314,11 @@ static void find_metrics(struct step *step)
 	bool ambiguous = false;
 
 	if (step->capture.error) {
-		snprintf(
-			reason, sizeof(reason),
-			"its output could not be stored: %s; make room, or set TMPDIR",
-			strerror(step->capture.error));
-		mark(run, SWEEP_FAILED, reason);
+		snprintf(reason, sizeof(reason),
+			 "its output could not be stored: %s; make room%s",
+			 strerror(step->capture.error),
+			 options->keep_output ? "" : ", or set TMPDIR");
+		mark(run, PMEMU_OUTCOME_FAILED, reason);
 		return;
 	}
 	for (size_t i = 0; i < options->nr_metrics; i++) {
@@ -310,7 +328,7 @@ static void find_metrics(struct step *step)
 		if (sweep_capture_find(&step->capture, &options->metrics[i],
 				       value, &other, &err)) {
 			*value = NAN;
-			mark(run, SWEEP_FAILED, err.message);
+			mark(run, PMEMU_OUTCOME_FAILED, err.message);
 		}
 		ambiguous |= !isnan(other) && other != *value;
 	}
@@ -322,11 +340,21 @@ static void find_metrics(struct step *step)
 
 static void judge(struct step *step)
 {
-	bool has_metrics = step->sweep->options->nr_metrics;
+	bool reads_output = step->sweep->options->nr_metrics ||
+			    *step->run->output;
 	struct sweep_run *run = step->run;
 	char reason[sizeof(run->reason)];
 
-	if (has_metrics && !interruption &&
+	if (step->timed_out) {
+		snprintf(
+			reason, sizeof(reason),
+			"it was killed at its --timeout of %s",
+			pmemu_format_ns(step->sweep->options->timeout_ns).text);
+		mark(run, PMEMU_OUTCOME_FAILED, reason);
+		run->suspended = false;
+		return;
+	}
+	if (reads_output && !interruption &&
 	    sweep_capture_finish(&step->capture, LINGER_MS))
 		add_warning(
 			run,
@@ -337,54 +365,95 @@ static void judge(struct step *step)
 			run,
 			"--pmdk saw no persist; libpmemu(3) says which calls it sees");
 	if (run->suspended)
-		mark(run, SWEEP_DEGRADED,
+		mark(run, PMEMU_OUTCOME_DEGRADED,
 		     "it was stopped for a while, as by Ctrl-Z, and that is in its time");
 	if (run->exit_status)
 		mark_failure(step, "the command");
 	if (*run->report.degraded)
-		mark(run, SWEEP_DEGRADED, run->report.degraded);
+		mark(run, PMEMU_OUTCOME_DEGRADED, run->report.degraded);
 	if (step->overlap) {
 		snprintf(reason, sizeof(reason),
 			 "another target, %u, slowed %s during the run",
 			 step->overlap,
 			 has_server(step->sweep) ? "the server or its client" :
 						   "the command");
-		mark(run, SWEEP_DEGRADED, reason);
+		mark(run, PMEMU_OUTCOME_DEGRADED, reason);
 	}
-	if (has_metrics)
+	if (reads_output)
 		find_metrics(step);
 }
 
-static int take_step(struct sweep *sweep, struct sweep_run *run,
-		     char *const *argv, bool measured, struct pmemu_error *err)
+/* As "DIR/3-redis,threads=4,cxl-a.2", for round 2. The number keeps long names apart. */
+static void name_output(const struct sweep *sweep, struct sweep_run *run)
 {
-	struct step step = { sweep, run, argv, .measured = measured };
+	char name[STEM_LABEL_BYTES + 1], *end = name;
+	const struct sweep_label label = sweep_label(sweep, run->point);
+
+	for (const char *c = label.text; *c && end < name + STEM_LABEL_BYTES;
+	     c++)
+		if (*c != ' ' || c == label.text || c[-1] != ',')
+			*end++ = isalnum((u8)*c) || strchr(",=.-", *c) ? *c :
+									 '_';
+	*end = '\0';
+	snprintf(run->output, sizeof(run->output), "%s/%zu-%s.%u",
+		 sweep->options->keep_output, run->point + 1, name, run->round);
+}
+
+/* @who is the option whose @script it is. Without them it is the measured command. */
+static int take_step(struct sweep *sweep, struct sweep_run *run,
+		     const char *who, const char *script,
+		     struct pmemu_error *err)
+{
+	char **argv = sweep_words(sweep, run->point, script);
+	struct step step = { sweep, run, argv, .measured = !script };
+	bool keeps = step.measured && run->round && sweep->options->keep_output;
 	int fds[3], status;
 
-	status =
-		sweep_capture_open(&step.capture, !measured || sweep->options->nr_metrics, fds, err) ?:
-			execute(&step, fds, err);
+	if (!argv)
+		return pmemu_fail(err, ENOMEM, "out of memory");
+	if (keeps)
+		name_output(sweep, run);
+	status = sweep_capture_open(
+		&step.capture, script || keeps || sweep->options->nr_metrics,
+		keeps ? run->output : NULL, fds, err);
+	if (!status)
+		status = execute(&step, fds, err);
 	sweep_capture_finish(&step.capture, 0);
-	if (!status && measured)
+	if (!status && step.measured)
 		judge(&step);
 	else if (!status && run->exit_status)
-		mark_failure(&step, "--prepare");
+		mark_failure(&step, who);
 	sweep_capture_close(&step.capture);
+	sweep_free_words(argv);
 	return status;
 }
 
 int sweep_run(struct sweep *sweep, struct sweep_run *run,
 	      struct pmemu_error *err)
 {
-	char *const prepare[] = { "/bin/sh", "-c",
-				  (char *)sweep->options->prepare, NULL };
-
 	for (size_t i = 0; i < SWEEP_MAX_QUANTITIES; i++)
 		run->values[i] = NAN;
 	if (sweep->options->prepare &&
-	    take_step(sweep, run, prepare, false, err))
+	    take_step(sweep, run, "--prepare", sweep->options->prepare, err))
 		return -1;
-	if (run->outcome != SWEEP_OK)
+	return run->outcome == PMEMU_OUTCOME_OK ?
+		       take_step(sweep, run, NULL, NULL, err) :
+		       0;
+}
+
+/* The run before it has been saved, and is as good as it was. */
+int sweep_clean_up(struct sweep *sweep, size_t point, struct pmemu_error *err)
+{
+	struct sweep_run run = { .point = point };
+
+	if (!sweep->options->cleanup)
 		return 0;
-	return take_step(sweep, run, sweep->args->operands, true, err);
+	if (take_step(sweep, &run, "--cleanup", sweep->options->cleanup, err))
+		return -1;
+	if (run.outcome == PMEMU_OUTCOME_FAILED) {
+		complain("after %s: %s", sweep_label(sweep, point).text,
+			 run.reason);
+		sweep->has_failed_cleanup = true;
+	}
+	return 0;
 }

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The command line of sweep. */
-#include "tools/pmemuctl/sweep/sweep.h"
-
+#include <stdlib.h>
 #include <string.h>
+#include <wordexp.h>
 
-#include "tools/pmemuctl/cli/gnuplot.h"
+#include "tools/lib/base/text.h"
+#include "tools/lib/base/text_file.h"
+#include "tools/pmemuctl/sweep/options.h"
 #include "tools/pmemuctl/target/pmdk.h"
 #include "tools/pmemuctl/target/settle.h"
-#include "tools/pmemuctl/target/target.h"
 
-#define DEFAULT_RUNS 5
+#define LEAST_TIMEOUT_NS 1000000
 #define UNUSED __attribute__((unused))
 
 #define AXIS(number, id, member, kind, column, words, ...) \
@@ -25,18 +26,8 @@ static struct sweep_options own = {
 		PMEMU_DEVICE_REFINEMENTS(AXIS)
 		PMEMU_DEVICE_FRACTIONS(AXIS)
 	},
-	.runs = DEFAULT_RUNS,
 };
 /* clang-format on */
-
-static struct sweep_axis *axis_of(u32 figures)
-{
-	struct sweep_axis *axis = own.axes;
-
-	while (axis->figures != figures)
-		axis++;
-	return axis;
-}
 
 static int read_axis(struct sweep_axis *axis, const char *value,
 		     struct pmemu_error *err)
@@ -52,7 +43,7 @@ static int apply_list(struct arguments *args UNUSED,
 		      enum pmemu_device_attr attr, const char *value,
 		      struct pmemu_error *err)
 {
-	return read_axis(axis_of(BIT(attr)), value, err);
+	return read_axis(sweep_axis_of(&own, BIT(attr)), value, err);
 }
 
 #define OPTION(number, id, member, kind, column, words, key, option, example, \
@@ -76,7 +67,8 @@ static const struct cli_option option_latencies = {
 static int apply_bandwidths(struct arguments *args UNUSED, const char *value,
 			    struct pmemu_error *err)
 {
-	return read_axis(axis_of(PMEMU_READ_AND_WRITE_KBPS), value, err);
+	return read_axis(sweep_axis_of(&own, PMEMU_READ_AND_WRITE_KBPS), value,
+			 err);
 }
 
 static const struct cli_option option_bandwidths = {
@@ -94,30 +86,186 @@ static const struct cli_option option_runs = {
 	.most = SWEEP_MAX_RUNS,
 };
 
-static bool names_a_quantity(const char *name)
+static int apply_precision(struct arguments *args UNUSED, const char *value,
+			   struct pmemu_error *err)
 {
-	for (size_t i = 0; i <= own.nr_metrics; i++)
-		if (!strcmp(name, sweep_quantity_name(&own, i)))
-			return true;
-	return false;
+	double pct;
+
+	if (pmemu_parse_percentage(value, &pct, err))
+		return -1;
+	if (!pct || !strchr(value, '%'))
+		return pmemu_fail(
+			err, EINVAL,
+			"'%s' is not a percentage above 0; write it as in 2%%",
+			value);
+	own.precision = pct / 100;
+	return 0;
 }
+
+static const struct cli_option option_precision = {
+	.name = "precision",
+	.value = "P%",
+	.help = "repeat until each mean's 95% interval is this near it",
+	.apply = apply_precision,
+};
+
+static const struct cli_option option_max_runs = {
+	.name = "max-runs",
+	.value = "N",
+	.help = "the limit for --precision; by default 100",
+	.own_count = &own.max_runs,
+	.least = 2,
+	.most = SWEEP_MAX_RUNS,
+};
+
+static int apply_warmup(struct arguments *args UNUSED, const char *value,
+			struct pmemu_error *err)
+{
+	u64 count;
+
+	if (pmemu_parse_count(value, 0, SWEEP_MAX_RUNS, &count, err))
+		return -1;
+	own.warmup = count;
+	return 0;
+}
+
+static const struct cli_option option_warmup = {
+	.name = "warmup",
+	.value = "N",
+	.help = "runs of each point that come first and do not count",
+	.apply = apply_warmup,
+};
+
+static int apply_timeout(struct arguments *args UNUSED, const char *value,
+			 struct pmemu_error *err)
+{
+	return parse_interval(value, LEAST_TIMEOUT_NS, &own.timeout_ns, err);
+}
+
+static const struct cli_option option_timeout = {
+	.name = "timeout",
+	.value = "T",
+	.help = "kill a run that takes longer, such as 600s",
+	.apply = apply_timeout,
+};
+
+static int apply_devices(struct arguments *args UNUSED, const char *value,
+			 struct pmemu_error *err)
+{
+	/* The names point into it. */
+	static char *names;
+	char *rest = names = strdup(value);
+
+	while (rest) {
+		const char *name = pmemu_trim(strsep(&rest, ","));
+
+		if (!*name)
+			return pmemu_fail(err, EINVAL,
+					  "a device's name is empty");
+		if (own.nr_devices == SWEEP_MAX_DEVICES)
+			return pmemu_fail(err, E2BIG, "give at most %d devices",
+					  SWEEP_MAX_DEVICES);
+		for (size_t i = 0; i < own.nr_devices; i++)
+			if (!strcasecmp(name, own.devices[i]))
+				return pmemu_fail(
+					err, EINVAL,
+					"'%s' is in the list twice; give it once",
+					name);
+		own.devices[own.nr_devices++] = name;
+	}
+	return names ? 0 : pmemu_fail(err, ENOMEM, "out of memory");
+}
+
+static const struct cli_option option_devices = {
+	.name = "device",
+	.value = "LIST",
+	.help = "of those that 'devices' lists: cxl-a,cxl-d",
+	.apply = apply_devices,
+};
+
+static int check_new_column(const char *name, struct pmemu_error *err)
+{
+	if (!sweep_has_column(&own, name))
+		return 0;
+	return pmemu_fail(
+		err, EEXIST,
+		"the results have a column '%s' already; choose another name",
+		name);
+}
+
+static int apply_parameter(struct arguments *args UNUSED, const char *value,
+			   struct pmemu_error *err)
+{
+	struct sweep_parameter *parameter = &own.parameters[own.nr_parameters];
+
+	if (own.nr_parameters == PMEMU_MAX_PARAMETERS)
+		return pmemu_fail(err, E2BIG, "give at most %d parameters",
+				  PMEMU_MAX_PARAMETERS);
+	if (sweep_parameter_parse(value, parameter, err) ||
+	    check_new_column(parameter->name, err))
+		return -1;
+	own.nr_parameters++;
+	return 0;
+}
+
+static const struct cli_option option_parameter = {
+	.name = "parameter",
+	.value = "NAME=LIST",
+	.help = "values for {NAME}: threads=1,2,4 or 1..8; repeatable",
+	.apply = apply_parameter,
+	.repeatable = true,
+};
+
+static int apply_command(struct arguments *args UNUSED, const char *value,
+			 struct pmemu_error *err)
+{
+	struct sweep_command *command = &own.commands[own.nr_commands];
+	const char *equals = strchr(value, '='), *name;
+
+	if (own.nr_commands == SWEEP_MAX_COMMANDS)
+		return pmemu_fail(err, E2BIG, "give at most %d commands",
+				  SWEEP_MAX_COMMANDS);
+	if (!equals || !equals[1])
+		return pmemu_fail(
+			err, EINVAL,
+			"'%s' is not NAME=COMMAND; write it as in sort='sort big.txt'",
+			value);
+	name = strndupa(value, equals - value);
+	if (pmemu_text_check_name(name, PMEMU_NAME_MAX, err))
+		return pmemu_error_prefix(err, "its name: ");
+	for (size_t i = 0; i < own.nr_commands; i++)
+		if (!strcmp(name, own.commands[i].name))
+			return pmemu_fail(
+				err, EEXIST,
+				"two commands are named '%s'; rename one",
+				name);
+	strcpy(command->name, name);
+	command->script = equals + 1;
+	own.nr_commands++;
+	return 0;
+}
+
+static const struct cli_option option_command = {
+	.name = "command",
+	.replaces_operands = true,
+	.value = "NAME=CMD",
+	.help = "one of several shell commands to compare; repeatable",
+	.apply = apply_command,
+	.repeatable = true,
+};
 
 static int apply_metric(struct arguments *args UNUSED, const char *value,
 			struct pmemu_error *err)
 {
 	struct pmemu_metric *metric = &own.metrics[own.nr_metrics];
 
-	if (own.nr_metrics == SWEEP_MAX_METRICS)
+	if (own.nr_metrics == PMEMU_MAX_METRICS)
 		return pmemu_fail(err, E2BIG, "give at most %d metrics",
-				  SWEEP_MAX_METRICS);
+				  PMEMU_MAX_METRICS);
 	if (pmemu_metric_parse(value, metric, err))
 		return -1;
-	if (names_a_quantity(metric->name) ||
-	    sweep_csv_has_column(metric->name))
-		return pmemu_fail(
-			err, EEXIST,
-			"the results have a column '%s' already; choose another name",
-			metric->name);
+	if (check_new_column(metric->name, err))
+		return -1;
 	own.nr_metrics++;
 	return 0;
 }
@@ -135,6 +283,20 @@ static const struct cli_option option_prepare = {
 	.value = "CMD",
 	.help = "a shell command to run, unslowed, before each run",
 	.own_text = &own.prepare,
+};
+
+static const struct cli_option option_cleanup = {
+	.name = "cleanup",
+	.value = "CMD",
+	.help = "the same, after each run",
+	.own_text = &own.cleanup,
+};
+
+static const struct cli_option option_keep_output = {
+	.name = "keep-output",
+	.value = "DIR",
+	.help = "save what each run prints in this folder",
+	.own_text = &own.keep_output,
 };
 
 static int want(struct sweep_output *output, const char *path,
@@ -195,75 +357,53 @@ static const struct cli_option option_resume = {
 	.own_flag = &own.resume,
 };
 
-static bool lists_a_cost(void)
-{
-	for (size_t i = 0; i < NR_AXES; i++)
-		if (own.axes[i].series.count &&
-		    own.axes[i].figures & PMEMU_COSTS)
-			return true;
-	return false;
-}
+static const struct cli_option option_dry_run = {
+	.name = "dry-run",
+	.help = "list the runs, and make none",
+	.own_flag = &own.dry_run,
+};
 
-static int check_axes(const struct arguments *args, struct pmemu_error *err)
-{
-	size_t points = 1;
+static const struct cli_option option_slurm = {
+	.name = "slurm",
+	.help = "make the runs in a job array, and wait for it",
+	.own_flag = &own.slurm,
+};
 
-	if (!lists_a_cost() && !args->device_name)
+static int apply_sbatch(struct arguments *args UNUSED, const char *value,
+			struct pmemu_error *err)
+{
+	static wordexp_t words;
+
+	if (wordexp(value, &words, WRDE_NOCMD | (own.sbatch ? WRDE_APPEND : 0)))
 		return pmemu_fail(
 			err, EINVAL,
-			"there is nothing to sweep; give a list of latencies or bandwidths, as in --latency 150ns,300ns,1us, or a --device");
-	if (axis_of(PMEMU_READ_AND_WRITE_KBPS)->series.count &&
-	    axis_of(BIT(PMEMU_DEVICE_A_READ_KBPS))->series.count +
-		    axis_of(BIT(PMEMU_DEVICE_A_WRITE_KBPS))->series.count)
-		return pmemu_fail(
-			err, EINVAL,
-			"--bandwidth sets both limits; give --read-bandwidth and --write-bandwidth to sweep them apart");
-	if (axis_of(BIT(PMEMU_DEVICE_A_SLOW_BP))->series.count &&
-	    pmemu_device_names_memory(&args->device))
-		return pmemu_fail(
-			err, EINVAL,
-			"--slow-fraction is a share of all memory, and cannot go with a slow node or path; give only one");
-	for (size_t i = 0; i < NR_AXES; i++)
-		points *= own.axes[i].series.count ?: 1;
-	if (points > SWEEP_MAX_POINTS)
-		return pmemu_fail(
-			err, E2BIG,
-			"the lists make %zu combinations, and the limit is %d; shorten them",
-			points, SWEEP_MAX_POINTS);
+			"'%s' is not a list of options as a shell takes them; quote what has a ( | or & in it",
+			value);
+	own.sbatch = words.we_wordv;
 	return 0;
 }
 
-static int check_outputs(struct pmemu_error *err)
-{
-	if (own.csv.wanted && own.json.wanted && !own.csv.path &&
-	    !own.json.path)
-		return pmemu_fail(
-			err, EINVAL,
-			"--csv and --json cannot both have standard output; give one of them a file");
-	if (own.resume && !own.csv.path && !own.json.path)
-		return pmemu_fail(err, EINVAL,
-				  "--resume needs --csv FILE or --json FILE");
-	if (own.plot_only && !own.plot)
-		return pmemu_fail(err, EINVAL, "--plot-only needs --plot FILE");
-	if (own.plot_only && !names_a_quantity(own.plot_only))
-		return pmemu_fail(
-			err, EINVAL,
-			"--plot-only: '%s' is neither time_s nor the name of a --metric",
-			own.plot_only);
-	return own.plot ? gnuplot_check_name(own.plot, err) : 0;
-}
+static const struct cli_option option_sbatch = {
+	.name = "sbatch",
+	.value = "OPTIONS",
+	.help = "your own, for that: '-p batch -t 30'; repeatable",
+	.apply = apply_sbatch,
+	.repeatable = true,
+};
 
 static int check_sweep(const struct arguments *args, struct pmemu_error *err)
 {
-	own.kernel_time_given = args->device.kernel_time ||
-				args->device.no_kernel_time;
-	if (check_axes(args, err) || check_kernel_time(args, err) ||
-	    check_outputs(err))
-		return -1;
-	if (args->nr_selectors &&
-	    require_one_selector(args, "--pid, --cgroup and --unit", err))
-		return -1;
-	return require_command(args, err);
+	return sweep_check_options(&own, args, err);
+}
+
+static bool is_offline(void)
+{
+	return own.dry_run || (own.slurm && !sweep_is_task());
+}
+
+static int run_offline(const struct arguments *args, struct pmemu_error *err)
+{
+	return sweep_main(NULL, args, &own, err);
 }
 
 static int run(const struct pmemu_host *host, const struct arguments *args,
@@ -280,10 +420,19 @@ static int run(const struct pmemu_host *host, const struct arguments *args,
 				PMEMU_DEVICE_FRACTIONS(LIST_OPTION)
 
 static const struct cli_option *const options[] = {
+	&option_devices,
 	LIST_OPTIONS,
+	&option_parameter,
+	&option_command,
 	&option_runs,
+	&option_precision,
+	&option_max_runs,
+	&option_warmup,
+	&option_timeout,
 	&option_metric,
 	&option_prepare,
+	&option_cleanup,
+	&option_keep_output,
 	&option_pid,
 	&option_cgroup,
 	&option_unit,
@@ -292,7 +441,10 @@ static const struct cli_option *const options[] = {
 	&option_resume,
 	&option_plot,
 	&option_plot_only,
-	SCOPE_OPTIONS,
+	&option_dry_run,
+	&option_slurm,
+	&option_sbatch,
+	SCOPE_OPTIONS_BUT_DEVICE,
 	CALIBRATION_OPTIONS,
 	&option_model,
 	&option_paused,
@@ -303,8 +455,9 @@ static const struct cli_option *const options[] = {
 
 const struct command sweep_command = {
 	.name = "sweep",
-	.summary = "Time a command at each of several latencies, and plot that",
-	.usage = "[--latency LIST] [OPTION...] -- COMMAND [ARGUMENT...]",
+	.summary = "Time commands on several devices, and plot that",
+	.usage =
+		"[--device LIST] [--latency LIST] [OPTION...] -- COMMAND [ARGUMENT...]",
 	.details =
 		"Every combination of the lists is run in turn with a native baseline. With\n"
 		"--pid, --cgroup or --unit that server is slowed, and COMMAND is its unslowed\n"
@@ -315,4 +468,6 @@ const struct command sweep_command = {
 	.starts_targets = true,
 	.check = check_sweep,
 	.run = run,
+	.run_offline = run_offline,
+	.is_offline = is_offline,
 };

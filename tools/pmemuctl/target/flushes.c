@@ -51,14 +51,27 @@ void flushes_forget(void)
 		(void)!ftruncate(fileno(list), 0);
 }
 
-/* A static program cannot list itself, and may come after numactl or env. */
-void flushes_list_command(char *const *command)
+static void list_program(const char *word)
 {
 	char path[PATH_MAX];
 
-	for (; list && *command; command++)
-		if (find_program(*command, path))
-			dprintf(fileno(list), "%s\n", path);
+	if (find_program(word, path))
+		dprintf(fileno(list), "%s\n", path);
+}
+
+/* A static program cannot list itself, and may come after numactl or env, or in a script. */
+void flushes_list_command(char *const *command)
+{
+	for (char *const *word = command; list && *word; word++) {
+		char *script = word > command && !strcmp(word[-1], "-c") ?
+				       strdup(*word) :
+				       NULL;
+
+		list_program(*word);
+		for (char *rest = script; rest;)
+			list_program(strsep(&rest, " \t\n;|&()"));
+		free(script);
+	}
 }
 
 static void list_process(u32 pid)

@@ -28,10 +28,8 @@ int require_command(const struct arguments *args, struct pmemu_error *err)
 			  "there is no command to run; put it after --");
 }
 
-/* The selector in args, with a unit turned into its cgroup. */
-static int resolve_selector(const struct arguments *args,
-			    struct pmemu_selector *selector,
-			    struct pmemu_error *err)
+int resolve_selector(const struct arguments *args,
+		     struct pmemu_selector *selector, struct pmemu_error *err)
 {
 	*selector = args->selector;
 	return args->unit ?
@@ -51,6 +49,8 @@ static int blame_start(const struct arguments *args,
 {
 	if (args->nr_selectors)
 		return blame(&request->selector, err);
+	if (!*args->operands)
+		return pmemu_error_prefix(err, "the command was not run: ");
 	return pmemu_error_prefix(err, "'%s' was not run: ", *args->operands);
 }
 

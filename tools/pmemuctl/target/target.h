@@ -13,6 +13,10 @@
 int check_selector(const struct arguments *args, struct pmemu_error *err);
 int require_command(const struct arguments *args, struct pmemu_error *err);
 
+/* The selector in args, with a unit turned into its cgroup. */
+int resolve_selector(const struct arguments *args,
+		     struct pmemu_selector *selector, struct pmemu_error *err);
+
 int find_target(const struct pmemu_host *host, const struct arguments *args,
 		struct pmemu_target_info *target, struct pmemu_error *err);
 
