@@ -9,9 +9,9 @@
 # only where misses are counted, so the second boot runs their section alone.
 
 . tests/lab/lib/libraries.bash
+. tests/lab/lib/tutorial.bash
 
-member=(setpriv --reuid 1234 --regid 1234 --groups 4321)
-work=$tmp/home/pmemu-tutorial
+pmemu_gid=4321
 
 # What the packages and the service would have done.
 must taskset -pc 0,1 $$ >/dev/null
@@ -20,19 +20,7 @@ must install -D -t /usr/local/lib/pmemu "$BUILD/libpmemu-pmdk.so" "$BUILD/libpme
 must cp -rL "$BUILD/settle" /usr/local/lib/pmemu
 must install -D -t /usr/local/share/pmemu daemon/devices.conf
 must install -D -t /usr/share/doc/pmemu/examples Documentation/examples/*
-must chmod -R a+rX "$tmp"
-must install -d -o 1234 "$tmp/home"
-must send-request 2 7=4321 >/dev/null
-
-# follow FIRST_LINE_REGEX SIZES runs the commands from that line on.
-follow() {
-	# shellcheck disable=SC2016  # They are Markdown's backquotes.
-	sed -n "/$1/,\$p" Documentation/user/tutorial.md |
-		sed -n '/^```sh$/,/^```$/ { /^```/d; /^keys=/d; p }' >"$tmp/commands"
-	# shellcheck disable=SC2086  # Each size is a word.
-	check "every command succeeds" "${member[@]}" env -C "$tmp/home" HOME="$tmp/home" \
-		PATH=/usr/local/bin:/usr/bin $2 bash -e "$tmp/commands"
-}
+must send-request 2 7=$pmemu_gid >/dev/null
 
 slow_share() { sed -n 's/^ *slow share *\([0-9]*\).*/\1/p' "$tmp/home/slow-$1.txt"; }
 
@@ -46,11 +34,5 @@ if [[ -e /run/lab/trim ]]; then
 	finish
 fi
 
-follow '^## Install' 'keys=1000 requests=1000 records=100 runs=2'
-check_match "the transactions are charged on the preset" "$stderr" 'optane-100.* [1-9][0-9]* drains'
-check_match "and all made" "$stdout" 'pushed 100 records'
-check "the plot shows the throughput" grep -q throughput "$work/redis.svg"
-check_range "the table has each latency, and the baseline" "$(grep -vc '^#' "$work/redis.csv")" 6 11
-check_json "no target is left" "$(pmemuctl status --json)" '.targets == []'
-
+follow_all
 finish
