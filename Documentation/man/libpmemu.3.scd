@@ -50,7 +50,7 @@ are slow wherever they are; the library then opens _/dev/zero_ whenever it needs
 process. A freed block of up to 1 MiB is kept for later blocks of about its size,
 and a larger one goes back to the kernel.
 
-Both are fixed at the first call, so the target must have started by then.
+Which memory is slow is looked up once, at the first call, so the target must have started by then.
 *pmemu_slow_node*() returns the node, or -1.
 
 *make bench-alloc* times the allocation, first write and release of blocks of 16
@@ -110,7 +110,7 @@ These limit it:
   mean. _accuracy.md_ gives that cost. In a virtual machine, where reading the counters
   is slow, it is far higher. The report's _lumps_ show how finely a run was settled.
 - After a phase with no misses, up to about a hundred operations are settled late.
-  After *pmemu_resume*(), other threads and the shim may skip their calls for 256 times
+  After *pmemu_resume*(), other threads and _libpmemu-settle.so_ may skip their calls for 256 times
   a settlement's cost.
 - Flushes wait for the write bandwidth in their batches, not here.
 - Under a *seccomp*(2) filter that fails *getpid*(2), it does nothing.
@@ -238,7 +238,7 @@ latency that is below the real flush and its calls together is not reached.
 
 On a device with a flush latency, *pmemuctl run* and *sweep* search the program's code for flush
 instructions. If one has no call after it, the run is degraded, and the report names the file.
-So it is if the program loads libpmem or libpmem2 without *--pmdk*. *pmemuctl start* warns
+The same holds if the program loads libpmem or libpmem2 without *--pmdk*. *pmemuctl start* warns
 instead. If those flushes do not matter to you, give *--flush-latency none*.
 
 The flags cannot cover these:
@@ -264,7 +264,7 @@ processes have mapped. It leaves out:
 
 # SETTLING IN UNMODIFIED PROGRAMS
 
-_libpmemu-settle.so_ calls *pmemu_settle*() before each of these:
+The settling library _libpmemu-settle.so_, a shim, calls *pmemu_settle*() before each of these:
 
 - *clock_gettime*(), *gettimeofday*() and *timespec_get*(), and so C++'s chrono
 - taking and releasing a pthread mutex, spinlock or rwlock, or a C11 mutex
@@ -274,7 +274,7 @@ _libpmemu-settle.so_ calls *pmemu_settle*() before each of these:
 - every call of MPI
 
 *pmemuctl run* and *sweep* preload it, unless they have *--no-settle* or *--no-inject*,
-or the sweep slows a server. A program that *pmemuctl start*, *pmemud* or such a sweep
+or the sweep slows a server. The Slurm plugin always does. A program that *pmemuctl start*, *pmemud* or such a sweep
 will slow can be started with it:
 
 ```

@@ -59,7 +59,8 @@ are not joined, and *@include* is refused.
 	The shortest and the longest stretch of a thread's run time between two
 	of the timer's interrupts, from 5us to 100ms. The defaults are 10us and
 	1ms. Unless *min* is below 100us and *max* above it, no delay is paid
-	from overflows, and programs that spin without settling are timed wrongly.
+	from the counters' overflow interrupts, and programs that spin are timed
+	wrongly unless they settle: see *libpmemu*(3).
 
 *calibration* = { _key_ = _value_; ... };
 	Figures to use in place of the measured ones. *dram_latency* is DRAM's
@@ -142,7 +143,7 @@ one out.
 	Another device, for the nodes or the path that it names.
 
 *slow_fraction* = "_percent_";
-	Slow that share of memory, as in "75%", in place of those.
+	Slow that share of memory, as in "75%". It does not go with the four above.
 
 *kernel_time*, *best_effort* = true | false;
 	Charge stalls in the kernel too, by default true; leave out what cannot be

@@ -76,12 +76,12 @@ for the latency.
 
 # FITTING THE MODEL
 
-A second node is really slower memory. *--fit* runs 17 small kernels on the caller's
+A second node is really slower memory. *--fit* runs 17 small loops, the _kernels_, on the caller's
 own node and on the nearest that is at least 25% slower: 1 to 8 pointer chases; read,
 write, copy and strided streams with no, some and much work; and a control that stays
 in the cache. The fastest of 5 to 25 runs counts, once another is within 5% of it.
 
-From the counts on the own node the model predicts each slowdown. The fit tries stream
+From the counts on the caller's node the model predicts each slowdown. The fit tries stream
 depths from half to twice the measured one, and a few gains and slacks of late
 prefetches. A constant moves only if that lessens the error. The score is the mean
 error with each of the six families of kernels left out of the fit in turn.

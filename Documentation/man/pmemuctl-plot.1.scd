@@ -18,10 +18,10 @@ The _results_ are the CSV or JSON files of sweeps, of any version, or the timeli
 Runs can differ in their _command_, in each parameter, in their _device_ and in a
 device's figures, such as _latency_ or _write_bandwidth_. Those of several files can
 also differ in _slow_memory_, _kernel_time_, _model_ and _curve_points_. Good runs that
-differ in none are repeats of one point. A command with no name has that of its file.
+differ in none are repeats of one point. A command with no name is named after its results file.
 
-The x axis is a parameter of numbers, or else a figure; these make lines. Failing those
-it is the command, a parameter of text, or the device; these make bars. What else varies
+By default the x axis is a numeric parameter, or else a device's figure; these make lines.
+Failing those it is the command, a text parameter, or the device; these make bars. What else varies
 makes the series. With over six series, commands and parameters make panels instead.
 Run time and each metric have their own panels.
 
@@ -63,12 +63,12 @@ good ones' warnings.
 
 *--where* _NAME_=_VALUE_
 	Take only the runs with this value of a parameter, of *command*, or of a column
-	of text such as *device*, *point* or *host*. A device or a point keeps its baselines.
-	Several for one name are alternatives.
+	of text such as *device*, *point* or *host*. Choosing a device or a point keeps the
+	native runs too. Several values for one name are alternatives.
 
 *--ratio*
 	Divide each run by the mean of the native runs that have its command, parameters
-	and host. The interval includes theirs. A run with none is left out, with a warning.
+	and host. The interval allows for their variation too. A run with no native ones is left out, with a warning.
 
 *--median*
 	Show medians and ranges.
@@ -80,7 +80,7 @@ good ones' warnings.
 	In place of the axes' own.
 
 *--width* _LENGTH_, *--height* _LENGTH_
-	Of the picture, and of each panel, in *in*, *cm*, *mm* or *pt*. The default width
+	The picture's width and each panel's height, in *in*, *cm*, *mm* or *pt*. The default width
 	is 3.5in, a paper's column. The text stays at 9pt.
 
 *--notes*
@@ -91,7 +91,7 @@ good ones' warnings.
 A CSV may have been saved again by a spreadsheet: with semicolons or tabs, decimal commas,
 title rows, and its rows and columns in another order. Its decimal mark is that of *time_s*.
 A number with a thousands separator is refused, and so is a file of over 1 GiB.
-A run that is in two files counts once. A figure has up to 64 panels and 512 series.
+A run that is in two files counts once. A picture has up to 64 panels and 512 series.
 
 # EXAMPLES
 

@@ -70,12 +70,13 @@ What a user may count depends on *kernel.perf_event_paranoid*:
 
 First predict tries each counter on loops whose traffic is known, and measures
 DRAM with a pointer chase of 16 times the last-level cache, at most 64 MiB, and a
-stream. It does both on each type of core, and stores nothing. It uses a stored fit. If no model can be counted it names
+stream. It does both on each type of core, and stores nothing. It uses the constants of
+*pmemuctl calibrate --fit*, if they are stored. If no model can be counted it names
 the counters at fault, and does not run the command.
 
 Events are never multiplexed. Where a counter is dead, counts something else or is
 taken, predict leaves out that term and says so. With four counters and the NMI
-watchdog on, that is the late prefetches; *sysctl kernel.nmi_watchdog=0* frees the
+watchdog on, the term for late prefetches is lost; *sysctl kernel.nmi_watchdog=0* frees the
 counter.
 
 On several nodes, one or two more counters give the share of misses that other

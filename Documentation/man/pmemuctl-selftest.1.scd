@@ -44,7 +44,7 @@ three parts.
 	DRAM's.
 
 *--runs* _N_
-	Runs of each kind: by default 9 of the chase, and 5 of a command.
+	Runs of each kind, from 3 to 1000: by default 9 of the chase, and 5 of a command.
 
 *--model*, *--dram-latency*, *--stall-per-miss*, *--no-kernel-time*
 	As in *pmemuctl*(1).

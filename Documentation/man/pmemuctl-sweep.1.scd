@@ -13,18 +13,20 @@ pmemuctl-sweep - time commands on several devices, and plot that
 
 # DESCRIPTION
 
-A _point_ is one combination of the lists: a command, a value of each parameter, and a
+*sweep* times commands natively and on slower memory, for every value in the lists that
+you give. A _point_ is one combination of them: a command, a value of each parameter, and a
 device with its figures. Each command with its parameters also has one native baseline,
 which the devices share. Each round runs every point once, and starts one device later than
 the round before, so that a drift in the machine's speed affects all points alike.
 
-Progress, with the time left, goes to standard error, unless that and the CSV or JSON are on a terminal.
+Progress, with the time left, goes to standard error. It is left out if the CSV or JSON
+is printed on the terminal too.
 At the end a bar chart gives each point's median, its spread (the range over the
 median) and its ratio to native. The chart, the plot, the CSV and the JSON all have
 the runs' notes and warnings, and where the command was placed.
 
 The command gets no input. Its output goes through pipes to *$TMPDIR* or _/tmp_, to
-be searched for the metrics, and is not shown or kept. What it leaves running is no longer
+be searched for the metrics, and is not shown; only *--keep-output* saves it. What it leaves running is no longer
 slowed. *PMEMU_SWEEP* is set, so that libnvmemul does not slow the baseline.
 
 A bandwidth takes counters, so at points with and without one the model may get
@@ -53,8 +55,8 @@ run, but no more often than every 20ms and at least once a second.
 # LISTS
 
 A list of figures has up to 64 values and ranges between commas. They are sorted, and
-each needs its unit. With the devices, those lists make up to 256 combinations, and with
-the parameters and commands up to 20,000 points.
+each needs its unit. Devices and figures may have at most 256 combinations, and a whole
+sweep at most 20,000 points.
 
 [[ *List*
 :[ *Values*
@@ -77,15 +79,15 @@ the parameters and commands up to 20,000 points.
 *--latency*, *--read-latency*, *--write-latency*, *--flush-latency* _list_++
 *--bandwidth*, *--read-bandwidth*, *--write-bandwidth* _list_++
 *--sequential-latency*, *--block-size*, *--slow-fraction* _list_
-	The figures to sweep. Any one in the first two lines will do. They override those of each
-	device. *--bandwidth* does not go with the other two
+	The figures to sweep, which override each device's. Without *--device*, one
+	from the first two lines is needed. *--bandwidth* does not go with the other two
 	bandwidths.
 
 *--parameter* _NAME_=_list_
 	Each value takes the place of {_NAME_} in the commands, *--prepare* and *--cleanup*.
 	Other braces stay. A value is text, and stays one argument; in a shell command it
 	is quoted for that shell, also between your own quotes. Up to 32 parameters may be
-	given, each with up to 10,000 values, which keep their order. \\, is a comma.
+	given, each with up to 10,000 values, which keep their order. Write a comma in a value as \\,.
 	Numbers can be ranges: 1..8, 0..100:25 or 1..64:x2.
 
 *--command* _NAME_=_CMD_
@@ -189,16 +191,17 @@ slowed ones do.
 
 *--slurm*
 	Submit the runs as a job array, wait, and add each task's runs to the *--csv* and
-	*--json* files as it ends. This needs no module where it is typed, and no plugin.
+	*--json* files as it ends; at least one such file is needed. The submitting host
+	needs no module, and the cluster no plugin.
 	It does not go with a server or with *--precision*.
 
 *--sbatch* _OPTIONS_
 	Your own options for *sbatch*(1), split as a shell would. Repeatable. The defaults
 	are *--nodes=1 --exclusive --requeue*.
 
-A task makes one round of one command and its parameters, so each slowed run has a baseline
-from its own node. One that lacks it is degraded. With over 1000 of those, a task makes
-several. The nodes must have the same paths as here for pmemuctl, the command and the
+A task makes one round of one command with one value of each parameter, so each slowed run
+has a baseline from its own node. A run that lacks one is degraded. An array has at most 1000
+tasks; beyond that, each does the work of several. The nodes must have the same paths as here for pmemuctl, the command and the
 results, and you must be in pmemu's group there. The column *slurm_job* names the task.
 
 A task that is requeued keeps its runs. With *--resume*, only the missing ones are submitted.

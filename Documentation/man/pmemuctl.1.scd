@@ -23,7 +23,8 @@ A _device_ is the memory to imitate: its latencies and bandwidths. A latency is
 the total that a pointer chase sees, not an addition to DRAM's. A _target_ is what
 is slowed: a process with its threads and descendants, or a cgroup with all below
 it. A target is _degraded_ when its figures cannot be trusted, and its report then
-says why.
+says why. A thread's delay is computed once in each _epoch_, a short stretch of its
+run time.
 
 The targets live in the module pmemu.ko, so *pmemud*(8) need not be running. Root
 may do anything. Members of the group named in *pmemu.conf*(5) may start, change,
@@ -51,13 +52,13 @@ It needs no *numactl*(8): each node's memory is charged from its own latency. On
 where the CPU cannot tell nodes apart does it place the command, and it then says so.
 machines.md in the documentation has the rules.
 
-If one socket of two is slow, it keeps the command on the other's CPUs. It leaves the
+If *--slow-node* names one socket of two, it keeps the command on the other's CPUs. It leaves the
 memory policy alone if only some nodes or files are slow.
 
 With *--profile* the report lists the mappings and functions that the delay came from.
 
 With *--timeline* _FILE_ [*--interval* _T_] it saves a row of CSV about every 100ms, or
-every _T_ (at least 10ms), and one at the end. Each is of all the target's threads, since
+every _T_ (at least 10ms), and one at the end. A row covers all the target's threads, since
 the row before. A cell is empty where there is nothing to go by. If a row cannot be
 written, the timeline ends there and the run fails.
 
@@ -74,7 +75,7 @@ written, the timeline ends there and the run fails.
 |  slow_share
 :  the slow memory's share of the stalls on loads, from 0 to 1. On AMD it is that of the samples, if there are any
 |  degraded
-:  1 once the run is
+:  1 once the run is degraded, else 0
 
 Other options: *--model*, *--no-inject*, *--paused*, *--quartz-config*, *--pmdk*,
 *--no-settle*, *--output*, *--json*.
@@ -94,7 +95,7 @@ Other options: *--model*, *--no-inject*, *--paused*, *--json*.
 
 Change the device of a running target. What is not given stays as it is, and the
 totals carry on. The value *none* clears a setting, and *--device* replaces every
-latency and bandwidth. The calibration stays too, unless the slow memory changes.
+latency, bandwidth and curve. The calibration stays too, unless the slow memory changes.
 
 Other options: *--json*.
 
@@ -229,9 +230,9 @@ setting out.
 	given too.
 
 *--slow-node* _NODES_
-	Slow only the memory of these NUMA nodes, as in 2, 1,3 or 2-3. But for one
-	socket of two, this and the next three need sampled addresses: see tiers.md
-	in the documentation.
+	Slow only the memory of these NUMA nodes, as in 2, 1,3 or 2-3. This and the next
+	three need a CPU that samples addresses, unless the slow memory is one socket
+	of two: see tiers.md in the documentation.
 
 *--slow-path* _PATH_
 	Slow only the mappings of this file, or of the files below this folder, and
@@ -271,7 +272,7 @@ setting out.
 
 *--parallelism* _N_
 	How many of the program's misses are in flight at once, from 1, the default,
-	to 64. Only a coarse model uses it.
+	to 64. Only a coarse model uses it: see *--model*.
 
 # OTHER OPTIONS
 
@@ -299,7 +300,7 @@ An option that takes a value may be given only once.
 *--model* _M_
 	The delay model. The default, *unified*, has the terms that the CPU and its
 	free counters allow. *full*, *stalls*, *weighted*, *misses* and *quartz*
-	reproduce earlier results. A model that counts nothing but misses is coarse, and
+	reproduce earlier results; model.md in the documentation compares them. A model that counts nothing but misses is coarse, and
 	reports say so.
 
 *--no-inject*
@@ -318,9 +319,9 @@ An option that takes a value may be given only once.
 	have those take any file for persistent memory. See *libpmemu*(3).
 
 *--no-settle*
-	Preload nothing into the command to pay its delay before it reads a clock or
-	uses a lock. Its own percentiles are then not valid for operations shorter than
-	a lump. See *libpmemu*(3).
+	Do not preload the library that has the command pay its delay before it reads a
+	clock or uses a lock. Its own percentiles are then not valid for operations shorter than
+	a lump (see REPORTS). See *libpmemu*(3).
 
 *--threads*
 	List each thread too.
@@ -360,9 +361,9 @@ _paid_ was spent spinning. _credited_ is the cost of pmemu's own interruptions,
 which counts as delay. _owed_ is not yet paid, and _dropped_ never will be.
 
 A thread pays in _lumps_, and the report gives their mean length, weighted by length.
-Hold that against the operations that the program times. Those that are much longer are
-right. So are those that end in a _settlement_, if they are no shorter than a lump. Of
-shorter ones only the mean is right.
+Compare that with the operations that the program times. Those much longer than a lump are
+timed right. So are those of a lump or more that end in a _settlement_: a payment that the
+program asks for. Of shorter ones only the mean is right.
 
 The report splits the computed delay among the device's settings. The delay of
 flushes is paid by the program itself, and shown apart.
@@ -399,7 +400,7 @@ With *--json*, a target is one object; *status* and *stop --all* print
 |  curves
 :  Those in force. Each has read_pct, the share of reads, and points of latency_ns and bytes_per_s, by rising bandwidth
 |  computed_ns, paid_ns, credited_ns, owed_ns, dropped_ns
-:  As above; devices.md names each setting's share
+:  As above; devices.md names each setting's part
 |  threads, epochs, mean_epoch_ns, longest_epoch_ns
 :  What was slowed, and how long its epochs were
 |  lump_ns, settlements
@@ -409,7 +410,7 @@ With *--json*, a target is one object; *status* and *stop --all* print
 |  signals, constants
 :  What the model read; and *fitted*, *published* or *nominal*. calibration has their values: stream_depth, stream_depth_measured, late_gain, late_slack_ns
 |  slow_share_pct, samples, delay_error_pct
-:  The slow memory's share of the waits; the samples that it is from, and their chance error at 95%, of the time on the device
+:  The slow memory's share of the waits; the number of samples behind it; their chance error at 95% confidence, as a percentage of the time on the device
 |  second
 :  A second tier's settings, and its computed_ns; or null
 |  profile
