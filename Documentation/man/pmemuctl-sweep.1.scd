@@ -86,7 +86,7 @@ sweep at most 20,000 points.
 *--parameter* _NAME_=_list_
 	Each value takes the place of {_NAME_} in the commands, *--prepare* and *--cleanup*.
 	Other braces stay. A value is text, and stays one argument; in a shell command it
-	is quoted for that shell, also between your own quotes. Up to 32 parameters may be
+	is quoted for that shell, also between your own quotes, though not in a here-document. Up to 32 parameters may be
 	given, each with up to 10,000 values, which keep their order. Write a comma in a value as \\,.
 	Numbers can be ranges: 1..8, 0..100:25 or 1..64:x2.
 

@@ -56,6 +56,22 @@ test_numbers() {
 		'far|native|8 far|emulated|8 near|native|8 near|emulated|8'
 	sed 's/unified/stalls/; s/,n1,/,n2,/' one.csv >stalls.csv
 	check_match "runs that were made otherwise are no repeats" "$(data --y time_s one.csv stalls.csv)" 'far, model unified.*far, model stalls'
+	{ head -1 one.csv; grep ^far stalls.csv; } >far.csv
+	check_match "also at different points" "$(data --y time_s <(grep -v ^far one.csv) far.csv)" 'model unified.*model stalls'
+	sed '1s/$/,sweep_command/; 2,$s/$/,b=x a=small/' one.csv >small.csv
+	sed 's/b=x a=small/a=small/; s/,n1,/,n2,/' small.csv >again.csv
+	sed 's/a=small/a=big/' small.csv >big.csv
+	check_eq "nor are other scripts of one name" \
+		"$(data --y time_s --where device=far --where threads=1 small.csv again.csv big.csv | cut -d'|' -f2,3,7 | grep far | paste -sd' ')" \
+		'far|a|6 far|a (big)|3'
+	sed '1s/,threads$/,threads,THREADS/; 2,$s/,threads,\(.*\)/,"threads, THREADS",\1,9/' one.csv >cases.csv
+	check_eq "parameters may differ in their case alone" "$(data cases.csv)" "$(data one.csv)"
+	sed 's/,far,unified/,far (modified),unified/' one.csv >modified.csv
+	check_eq "a device that a list changed keeps its name" "$(data --where device=far modified.csv)" "$(data --where device=far one.csv)"
+	sed 's/0\.486452025/0.486/' "$old.csv" >rounded.csv
+	check_eq "a copy that a spreadsheet rounded counts once" "$(data "$old.csv" rounded.csv)" "$(data "$old.csv")"
+	sed '1s/,n,/,notes,/' "$old.csv" >notes.csv
+	check_match "a metric of 0.1.0 may have a later column's name" "$(data --y notes notes.csv)" 'native\|7'
 	check_eq "the CSV of 0.1.0 is read" "$(data --y time_s "$old.csv" | cut -d'|' -f3,4 | paste -sd' ')" 'native|0.486452025 300ns|0.661370664'
 	check_eq "and its JSON, alike" "$(data "$old.json")" "$(data "$old.csv")"
 	{ echo Results; sed 's/,/;/g; s/\([0-9]\)\.\([0-9]\)/\1,\2/g; s/$/\r/' one.csv; } | iconv -t UTF-16 >saved.csv
@@ -74,6 +90,8 @@ test_texts() {
 	check_exit "unlike machines are warned of" 0 'unlike machines.*cpu1 and cpu2' pmemuctl plot -o f.dat one.csv unlike.csv
 	capture pmemuctl plot -o f.dat one.csv slow.csv
 	check_eq "and like ones are not" "$stderr" ''
+	pmemuctl plot -o t.txt one.csv slow.csv
+	check_match "the paragraph counts the runs of all files" "$(<t.txt)" 'of 3 to 6 runs at each point'
 }
 
 test_pictures() {

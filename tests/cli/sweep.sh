@@ -42,6 +42,10 @@ cp "$old.csv" old.csv
 check_eq "with --resume it lists only what is missing" \
 	"$(runs --latency 300ns --runs 2 --resume --csv old.csv --metric 'n=.' -- a | paste -sd/) $(cmp old.csv "$old.csv")" \
 	'round 2, 300ns: a/round 2, native: a '
+sed '$s/,ok,/,fine,/' old.csv >old.csv.partial
+check_exit "a later file that is damaged is not passed over" 1 'old.csv.partial: run 2' \
+	pmemuctl sweep --dry-run --latency 300ns --resume --csv old.csv --metric 'n=.' -- a
+rm old.csv.partial
 
 sweep=(pmemuctl sweep --dry-run --latency 1us)
 check_exit "a name that no command has is warned of" 0 'no command has .threads.' "${sweep[@]}" --parameter threads=1 -- a {thread}

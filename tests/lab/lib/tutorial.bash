@@ -21,11 +21,11 @@ follow() {
 
 follow_all() {
 	follow '^## Install' 'keys=1000 requests=1000 records=100 runs=2 threads=1,2'
-	check "the figure is drawn" grep -qa %%EOF "$work/figure.pdf"
-	check_eq "of two programs on three devices, at each thread count" \
+	check_eq "the figure is of two programs on three devices, at each thread count" \
 		"$(grep -c ,ok, "$work/runs.csv") $(grep -c '^threads & cxl{-}a & cxl{-}d & optane{-}100 ' "$work/table.tex")" '32 2'
 	check_match "the transactions are charged on the preset" "$stderr" 'optane-100.* [1-9][0-9]* drains'
 	check_match "and all made" "$stdout" 'pushed 100 records'
+	check "and the figure is drawn" grep -qa %%EOF "$work/figure.pdf"
 	check "the plot shows the throughput" grep -q throughput "$work/redis.svg"
 	check_range "the table has each latency, and the baseline" "$(grep -vc '^#' "$work/redis.csv")" 6 11
 	check_json "no target is left" "$(pmemuctl status --json)" '.targets == []'

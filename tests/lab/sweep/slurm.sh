@@ -58,7 +58,12 @@ interfere() {
 	status=$?
 }
 requeue() { must scontrol requeue "$2"; }
-lose() { crash_node "$1" && lost=$1; }
+# The nodes share a kernel, and a real one would take its target with it.
+lose() {
+	crash_node "$1"
+	must pmemuctl stop --id "$(pmemuctl status --json | jq '.targets[0].id')" &>/dev/null
+	lost=$1
+}
 signal() { pkill "-$1" -f '^pmemuctl sweep'; }
 
 anew

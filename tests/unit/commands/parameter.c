@@ -81,14 +81,18 @@ static const char *const scripts[] = {
 	"printf [%s] {v}",
 	"printf [%s] \"{v}\"",
 	"printf [%s] '{v}'",
+	"printf [%s] ${v}",
+	"printf [%s] {v}>&1",
+	"printf [%s] $unset_name{v}",
+	"# it's\nprintf [%s] {v}",
 	"printf [%s] \"$(printf %s {v})\"",
 	"printf [%s] \"$(printf %s \"{v}\")\"",
 	": \\' \"'\" '\"' $((1 + (2))); (printf [%s] {v})",
 };
 static const char *const values[] = {
-	"plain",      "",	    "a  b",
-	"*",	      "it's \"x\"", "$(echo no) `echo no` $HOME \\",
-	"; exit 3\n#"
+	"plain",       "",	     "a  b",
+	"*",	       "it's \"x\"", "$(echo no) `echo no` $HOME \\",
+	"; exit 3\n#", "2",	     "A=1"
 };
 
 TEST_ROWS(shell_takes_a_value_as_one_word_of_text, scripts)

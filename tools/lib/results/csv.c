@@ -72,12 +72,20 @@ static size_t filled_width(const json_t *cells)
 	return width;
 }
 
+/* The number of cells if none has that text. */
+static size_t index_of(const json_t *cells, const char *text)
+{
+	size_t i = 0;
+
+	while (i < json_array_size(cells) &&
+	       strcasecmp(cell_at(cells, i), text))
+		i++;
+	return i;
+}
+
 static bool has_cell(const json_t *cells, const char *text)
 {
-	for (size_t i = 0; i < json_array_size(cells); i++)
-		if (!strcasecmp(cell_at(cells, i), text))
-			return true;
-	return false;
+	return index_of(cells, text) < json_array_size(cells);
 }
 
 static bool is_heading(const json_t *cells)
@@ -86,14 +94,27 @@ static bool is_heading(const json_t *cells)
 	       (has_cell(cells, "status") || has_cell(cells, "interval_s"));
 }
 
-/* A metric may be named CPU, so another letter case counts only where ours is not there. */
-static const struct pmemu_column *find_known(const struct reader *reader,
-					     const json_t *cells,
-					     const char *name)
+static bool is_among_metrics(const json_t *cells, size_t index)
 {
+	return index_of(cells, PMEMU_TIME_NAME) < index &&
+	       index < index_of(cells, "delay_ns") &&
+	       has_cell(cells, "delay_ns");
+}
+
+/*
+ * A metric may be named CPU, so another letter case counts only where ours is not there.
+ * One of 0.1.0 may have the name of a later column.
+ */
+static const struct pmemu_column *find_known(const struct reader *reader,
+					     const json_t *cells, size_t index)
+{
+	const char *name = cell_at(cells, index);
 	const struct pmemu_column *known = pmemu_columns_find(&reader->known,
 							      name);
 
+	if (known && known >= &reader->known.items[reader->known.nr_required] &&
+	    is_among_metrics(cells, index) && !has_cell(cells, "sweep_lists"))
+		return NULL;
 	for (size_t i = 0;
 	     known && strcmp(name, known->name) && i < reader->width; i++)
 		if (!strcmp(cell_at(cells, i), known->name))
@@ -117,8 +138,7 @@ static int read_heading(struct reader *reader, const json_t *cells,
 			MAX_WIDTH);
 	for (size_t i = 0; i < reader->width; i++) {
 		const char *name = cell_at(cells, i);
-		const struct pmemu_column *known = find_known(reader, cells,
-							      name);
+		const struct pmemu_column *known = find_known(reader, cells, i);
 		struct pmemu_column *column = &reader->order[i];
 
 		*column = known ? *known :
@@ -214,6 +234,22 @@ static json_t *parse_parameter(const struct reader *reader, const char *cell)
 	return json_string(digits);
 }
 
+/* The width if there is none. Another letter case counts only where its own is not there. */
+static size_t find_parameter(const struct reader *reader, const char *name)
+{
+	size_t found = reader->width;
+
+	for (size_t i = 0; i < reader->width; i++) {
+		if (reader->order[i].type != PMEMU_CELL_METRIC)
+			continue;
+		if (!strcmp(reader->order[i].name, name))
+			return i;
+		if (!strcasecmp(reader->order[i].name, name))
+			found = i;
+	}
+	return found;
+}
+
 /* Only the row says which of the other columns are parameters. */
 static void find_parameters(const struct reader *reader, const json_t *cells,
 			    json_t *record)
@@ -223,18 +259,16 @@ static void find_parameters(const struct reader *reader, const json_t *cells,
 	size_t index;
 
 	json_array_foreach(json_object_get(record, "sweep_parameters"), index,
-			   name)
-		for (size_t i = 0; i < reader->width; i++) {
-			if (reader->order[i].type != PMEMU_CELL_METRIC ||
-			    strcasecmp(reader->order[i].name,
-				       json_string_value(name)))
-				continue;
-			pmemu_json_put(&parameters, json_string_value(name),
-				       parse_parameter(reader,
-						       cell_at(cells, i)));
-			json_object_del(json_object_get(record, "metrics"),
-					reader->order[i].name);
-		}
+			   name) {
+		size_t i = find_parameter(reader, json_string_value(name));
+
+		if (i == reader->width)
+			continue;
+		pmemu_json_put(&parameters, json_string_value(name),
+			       parse_parameter(reader, cell_at(cells, i)));
+		json_object_del(json_object_get(record, "metrics"),
+				reader->order[i].name);
+	}
 	json_object_del(record, "sweep_parameters");
 	json_object_set_new(record, "parameters", parameters);
 }

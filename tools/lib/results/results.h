@@ -49,6 +49,8 @@ bool pmemu_result_is_good(const json_t *record);
 
 #define PMEMU_NATIVE_POINT "native"
 #define PMEMU_TIME_NAME "time_s"
+/* A spreadsheet saves a figure as it shows it. */
+#define PMEMU_TIME_TOLERANCE 1e-2
 
 bool pmemu_result_is_baseline(const json_t *record);
 

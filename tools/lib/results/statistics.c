@@ -87,31 +87,39 @@ struct pmemu_statistics pmemu_tally_statistics(const struct pmemu_tally *tally)
 	};
 }
 
-static struct pmemu_statistics statistics_on(const struct pmemu_tally *tally,
-					     unsigned int host)
+/* A tally for each number below *nr_hosts, which is 0 if memory ran out. */
+static struct pmemu_tally *part_by_host(const struct pmemu_tally *tally,
+					size_t *nr_hosts)
 {
-	struct pmemu_statistics statistics;
-	struct pmemu_tally own = {};
+	struct pmemu_tally *parts;
+	size_t count = 1;
 
 	for (size_t i = 0; i < tally->count; i++)
-		if (tally->items[i].host == host)
-			pmemu_tally_add(&own, tally->items[i].value, host);
-	statistics = pmemu_tally_statistics(&own);
-	pmemu_tally_free(&own);
-	return statistics;
+		if (tally->items[i].host >= count)
+			count = tally->items[i].host + 1UL;
+	parts = calloc(count, sizeof(*parts));
+	*nr_hosts = parts ? count : 0;
+	for (size_t i = 0; parts && i < tally->count; i++)
+		pmemu_tally_add(&parts[tally->items[i].host],
+				tally->items[i].value, 0);
+	return parts;
 }
 
 static struct pmemu_statistics over_own_hosts(
 	const struct pmemu_tally *tally, const struct pmemu_tally *baseline)
 {
 	struct pmemu_tally by_mean = {}, by_median = {};
+	size_t nr_hosts;
+	struct pmemu_tally *hosts = part_by_host(baseline, &nr_hosts);
 	struct pmemu_statistics out;
 
 	for (size_t i = 0; i < tally->count; i++) {
 		const struct pmemu_measurement *run = &tally->items[i];
-		struct pmemu_statistics own = statistics_on(baseline,
-							    run->host);
+		struct pmemu_statistics own;
 
+		if (run->host >= nr_hosts)
+			continue;
+		own = pmemu_tally_statistics(&hosts[run->host]);
 		if (!isfinite(run->value / own.mean) ||
 		    !isfinite(run->value / own.median))
 			continue;
@@ -123,6 +131,9 @@ static struct pmemu_statistics over_own_hosts(
 	out.margin = pmemu_tally_statistics(&by_mean).margin;
 	pmemu_tally_free(&by_mean);
 	pmemu_tally_free(&by_median);
+	while (nr_hosts)
+		pmemu_tally_free(&hosts[--nr_hosts]);
+	free(hosts);
 	return out;
 }
 
@@ -131,16 +142,21 @@ static struct pmemu_statistics over_baseline(const struct pmemu_tally *tally,
 {
 	struct pmemu_statistics out = pmemu_tally_statistics(tally);
 	const struct pmemu_statistics base = pmemu_tally_statistics(baseline);
+	double first, last;
 
+	if (!base.count ||
+	    (!baseline->has_several_hosts && (!base.median || !base.mean)))
+		return pmemu_tally_statistics(&(const struct pmemu_tally){});
 	if (tally->has_several_hosts || baseline->has_several_hosts ||
-	    !(base.least > 0) ||
 	    (out.count && tally->items->host != baseline->items->host))
 		return over_own_hosts(tally, baseline);
 	out.median /= base.median;
-	out.least /= base.median;
-	out.most /= base.median;
+	first = out.least / base.median;
+	last = out.most / base.median;
+	out.least = fmin(first, last);
+	out.most = fmax(first, last);
 	out.mean /= base.mean;
-	out.margin /= base.mean;
+	out.margin /= fabs(base.mean);
 	return out;
 }
 

@@ -8,7 +8,7 @@
 
 struct pmemu_measurement {
 	double value;
-	/* Any number that tells the machines apart. */
+	/* A small number that tells the machines apart. */
 	unsigned int host;
 };
 

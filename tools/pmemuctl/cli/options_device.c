@@ -105,7 +105,7 @@ static int apply_parallelism(struct arguments *args, const char *value,
 const struct cli_option option_parallelism = {
 	.name = "parallelism",
 	.value = "N",
-	.help = "misses in flight at once, for the model 'misses'",
+	.help = "misses in flight at once, for a coarse model",
 	.apply = apply_parallelism,
 };
 
@@ -146,7 +146,7 @@ static int apply_model(struct arguments *args, const char *value,
 const struct cli_option option_model = {
 	.name = "model",
 	.value = "M",
-	.help = "the delay model; by default the CPU's best",
+	.help = "the delay model; by default unified",
 	.apply = apply_model,
 };
 

@@ -6,17 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/lib/base/text.h"
 #include "tools/lib/results/columns.h"
 #include "tools/pmemuctl/cli/output.h"
 
 /* Files that were made otherwise must not pass for repeats. */
 static const struct {
 	const char *key, *words;
+	bool may_follow_figures;
 } methods[] = {
-	{ "slow_memory", "slow memory" },
-	{ "kernel_time", "kernel time" },
-	{ "model", "model" },
-	{ "curve_points", "curves" },
+	{ "slow_memory", "slow memory", true },
+	{ "kernel_time", "kernel time", false },
+	{ "model", "model", false },
+	{ "curve_points", "curves", true },
 };
 
 static struct plot_dimension *add_dimension(struct plot_space *space, int kind,
@@ -59,12 +61,52 @@ static int add_parameters(struct plot_space *space, struct plot_figure *figure,
 	return status;
 }
 
+/* Of the first word, with quotes as pmemu_print_quoted() puts them. */
+static size_t word_length(const char *words)
+{
+	bool is_quoted = false;
+	const char *c;
+
+	for (c = words; *c && (is_quoted || *c != ' '); c++)
+		if (*c == '\'')
+			is_quoted = !is_quoted;
+		else if (*c == '\\' && !is_quoted && c[1])
+			c++;
+	return c - words;
+}
+
+static void put_command_name(FILE *out, const void *record)
+{
+	pmemu_print_quoted(out, pmemu_result_text(record, "command_name"));
+	fputc('=', out);
+}
+
+/* A name may stand for another script in another file, and among other commands. */
+static void put_command_key(FILE *out, const void *record)
+{
+	const char *name = pmemu_result_text(record, "command_name");
+	const char *words = pmemu_result_text(record, "sweep_command");
+	char *start = pmemu_bytes_of(put_command_name, record);
+
+	fprintf(out, "%s\t%s\t",
+		*name || *words ? name :
+				  pmemu_result_text(record, PLOT_FILE_KEY),
+		pmemu_result_text(record, "sweep_options"));
+	while (*words && start) {
+		size_t length = word_length(words);
+
+		if (!*name || !strncmp(words, start, strlen(start)))
+			fprintf(out, "%.*s ", (int)length, words);
+		words += length + !!words[length];
+	}
+	free(start);
+}
+
 /* The caller frees it. A spreadsheet saves a figure as it shows it. */
 static char *key_of(const struct plot_dimension *dimension,
 		    const json_t *record)
 {
-	const char *text = pmemu_result_text(record, dimension->name),
-		   *more = "";
+	const char *text = pmemu_result_text(record, dimension->name);
 	const json_t *value = json_object_get(record, dimension->name);
 	char *key;
 	int status;
@@ -85,19 +127,13 @@ static char *key_of(const struct plot_dimension *dimension,
 					      strchr(text, '\0')) -
 					     text);
 	} else if (dimension->kind == PLOT_COMMAND) {
-		text = pmemu_result_text(record, "command_name");
-		if (!*text) {
-			more = pmemu_result_text(record, "sweep_options");
-			text = pmemu_result_text(record, "sweep_command");
-		}
-		if (!*text)
-			text = pmemu_result_text(record, PLOT_FILE_KEY);
+		return pmemu_bytes_of(put_command_key, record);
 	} else if (json_is_boolean(value)) {
 		text = json_is_true(value) ? "charged" : "not charged";
 	} else if (!*text && dimension->kind == PLOT_METHOD) {
 		text = "none";
 	}
-	return asprintf(&key, "%s%s", text, more) < 0 ? NULL : key;
+	return strdup(text);
 }
 
 static double number_in(const char *text)
@@ -131,6 +167,23 @@ static void describe_figure(struct plot_figure *figure,
 	value->order = !own && pmemu_figure_is_bandwidth(attr) ? INFINITY : own;
 }
 
+/* @record has the last of the dimension's values. */
+static const char *command_label(struct plot_figure *figure,
+				 const struct plot_dimension *dimension,
+				 const json_t *records, const json_t *record)
+{
+	const char *name = pmemu_result_text(record, "command_name");
+
+	if (!*name)
+		return plot_file_name(figure, records, record);
+	for (size_t i = 1; i < dimension->count; i++)
+		if (!strcmp(dimension->values[i].label, name))
+			return plot_text(figure, "%s (%s)", name,
+					 plot_file_name(figure, records,
+							record));
+	return name;
+}
+
 static void describe(struct plot_figure *figure,
 		     const struct plot_dimension *dimension,
 		     const json_t *records, const json_t *record,
@@ -142,9 +195,9 @@ static void describe(struct plot_figure *figure,
 				NAN;
 	if (dimension->kind == PLOT_FIGURE)
 		describe_figure(figure, dimension->attr, value);
-	if (dimension->kind == PLOT_COMMAND &&
-	    !*pmemu_result_text(record, "command_name"))
-		value->label = plot_file_name(figure, records, record);
+	if (dimension->kind == PLOT_COMMAND)
+		value->label = command_label(figure, dimension, records,
+					     record);
 }
 
 static int by_order(const void *a, const void *b)
@@ -286,6 +339,7 @@ static void choose_dimensions(struct plot_space *space)
 		if (dimension->kind == PLOT_DEVICE ||
 		    (dimension->count > 1 &&
 		     (dimension->kind < PLOT_DEVICE ||
+		      dimension->always_parts ||
 		      plot_space_rank(space, earlier | BIT(i), NULL) >
 			      plot_space_rank(space, earlier, NULL))))
 			space->in_use |= BIT(i);
@@ -351,7 +405,8 @@ int plot_space_fill(struct plot_space *space, struct plot_figure *figure,
 			->attr = attr;
 	for (i = 0; i < ARRAY_SIZE(methods); i++)
 		add_dimension(space, PLOT_METHOD, methods[i].key,
-			      methods[i].words);
+			      methods[i].words)
+			->always_parts = !methods[i].may_follow_figures;
 	add_dimension(space, PLOT_SLOWED, "", "");
 	for (i = 0; i < space->nr_dimensions; i++)
 		place_rows(space, i, figure, records);

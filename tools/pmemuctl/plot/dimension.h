@@ -35,6 +35,8 @@ struct plot_dimension {
 	struct plot_value *values;
 	size_t count;
 	bool is_numeric;
+	/* Its values part the runs even where other dimensions already do. */
+	bool always_parts;
 };
 
 /* A good run, and its place in each dimension. */

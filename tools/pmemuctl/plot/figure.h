@@ -105,7 +105,7 @@ void plot_put_latex(FILE *out, const void *figure);
 void plot_put_data(FILE *out, const void *figure);
 
 /* methods.c */
-void plot_put_methods(FILE *out, const struct plot_options *options,
+void plot_put_methods(FILE *out, const struct plot_figure *figure,
 		      const json_t *records);
 /* An array of sentences: the method in short, and the runs' notes and warnings. */
 json_t *plot_notes(const struct plot_options *options, const json_t *records);

@@ -49,9 +49,10 @@ static struct pmemu_error values_of(const json_t *records, const char *key)
 	json_t *set = json_object(), *record;
 	size_t i;
 
-	for_each_good(records, i, record) if (*pmemu_result_text(record, key))
-		json_object_set_new(set, pmemu_result_text(record, key),
-				    json_true());
+	for_each_good(records, i, record)
+		if (*pmemu_result_text(record, key))
+			json_object_set_new(set, pmemu_result_text(record, key),
+					    json_true());
 	return join(set, ", ");
 }
 
@@ -71,8 +72,9 @@ static struct range range_of(const json_t *records, const char *key)
 	const json_t *record;
 	size_t i;
 
-	for_each_good(records, i, record) if (pmemu_result_number(record, key))
-		widen(&range, pmemu_result_number(record, key));
+	for_each_good(records, i, record)
+		if (pmemu_result_number(record, key))
+			widen(&range, pmemu_result_number(record, key));
 	return range;
 }
 
@@ -87,33 +89,12 @@ static struct pmemu_quantity format_range(struct range range)
 	return out;
 }
 
-/* Of the good runs that each point has. */
-static struct range runs_per_point(const json_t *records)
+static struct range runs_per_point(const struct plot_figure *figure)
 {
-	json_t *counts = json_object(), *record, *count;
 	struct range range = { NAN, NAN };
-	const char *key;
-	size_t i;
 
-	for_each_good(records, i, record)
-	{
-		json_t *parts = json_pack(
-			"[sssO?]", pmemu_result_text(record, PLOT_FILE_KEY),
-			pmemu_result_text(record, "command_name"),
-			pmemu_result_text(record, "point"),
-			json_object_get(record, "parameters"));
-		char *point = json_dumps(parts, JSON_COMPACT);
-
-		json_object_set_new(
-			counts, point,
-			json_integer(1 +
-				     pmemu_result_number(counts, point ?: "")));
-		free(point);
-		json_decref(parts);
-	}
-	json_object_foreach(counts, key, count)
-		widen(&range, json_integer_value(count));
-	json_decref(counts);
+	for (size_t i = 0; i < figure->nr_marks; i++)
+		widen(&range, figure->marks[i].nr_runs);
 	return range;
 }
 
@@ -122,7 +103,8 @@ static size_t count_bad(const json_t *records)
 	size_t good = 0, i;
 	const json_t *record;
 
-	for_each_good(records, i, record) good++;
+	for_each_good(records, i, record)
+		good++;
 	return json_array_size(records) - good;
 }
 
@@ -154,8 +136,7 @@ static struct pmemu_error devices_of(const json_t *records)
 	json_t *set = json_object(), *record;
 	size_t i;
 
-	for_each_good(records, i, record)
-	{
+	for_each_good(records, i, record) {
 		const char *name = pmemu_result_text(record, "device");
 		const char *curves = pmemu_result_text(record, "curve_points");
 		struct pmemu_error text = {};
@@ -179,8 +160,7 @@ static const char *kernel_time_of(const json_t *records)
 	const json_t *record;
 	size_t i;
 
-	for_each_good(records, i, record)
-	{
+	for_each_good(records, i, record) {
 		charged |= json_is_true(json_object_get(record, "kernel_time"));
 		uncharged |=
 			json_is_false(json_object_get(record, "kernel_time"));
@@ -197,18 +177,18 @@ static json_t *remarks_of(const json_t *records, const char *key)
 	size_t i, j;
 
 	for_each_good(records, i, record)
-		json_array_foreach(json_object_get(record, key), j, text)
-	{
-		char *words = strdup(json_string_value(text) ?: ""),
-		     *end = words;
+		json_array_foreach(json_object_get(record, key), j, text) {
+			char *words = strdup(json_string_value(text) ?: ""),
+			     *end = words;
 
-		for (const char *c = words; c && *c; c++)
-			if (!isdigit((u8)*c))
-				*end++ = *c;
-		if (words && end > words)
-			json_object_setn_nocheck(set, words, end - words, text);
-		free(words);
-	}
+			for (const char *c = words; c && *c; c++)
+				if (!isdigit((u8)*c))
+					*end++ = *c;
+			if (words && end > words)
+				json_object_setn_nocheck(set, words,
+							 end - words, text);
+			free(words);
+		}
 	return set;
 }
 
@@ -262,7 +242,7 @@ json_t *plot_notes(const struct plot_options *options, const json_t *records)
 	return sentences;
 }
 
-void plot_put_methods(FILE *out, const struct plot_options *options,
+void plot_put_methods(FILE *out, const struct plot_figure *figure,
 		      const json_t *records)
 {
 	const struct pmemu_error brands = values_of(records, "cpu_brand"),
@@ -294,8 +274,8 @@ void plot_put_methods(FILE *out, const struct plot_options *options,
 		format_range(range_of(records, "stall_per_miss_ns")).text);
 	fprintf(out,
 		"Results are %s, of %s runs at each point, which took turns with native runs on the same machine.",
-		plot_statistic_name(options),
-		format_range(runs_per_point(records)).text);
+		plot_statistic_name(figure->options),
+		format_range(runs_per_point(figure)).text);
 	if (count_bad(records))
 		fprintf(out,
 			" Of %zu runs, %zu failed or were disturbed, and are left out.",

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The command line of plot, its inputs and its outputs. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/lib/base/text.h"
+#include "tools/lib/device/setting.h"
 #include "tools/lib/results/columns.h"
 #include "tools/pmemuctl/cli/command.h"
 #include "tools/pmemuctl/cli/output.h"
@@ -24,9 +26,11 @@ struct work {
 	bool are_timelines;
 };
 
-static void put_methods(FILE *out, const void *records)
+static void put_methods(FILE *out, const void *context)
 {
-	plot_put_methods(out, &own, records);
+	const struct work *work = context;
+
+	plot_put_methods(out, &work->figure, work->records);
 }
 
 static const struct text_format {
@@ -216,36 +220,46 @@ static int check_run(const json_t *record, struct pmemu_error *err)
 	return 0;
 }
 
-/* A sweep's CSV and its JSON have the same runs, which would narrow the intervals. */
-static bool is_repeat(json_t *seen, const json_t *record)
+static bool is_same_run(const json_t *a, const json_t *b)
 {
-	static const char *const keys[] = {
-		PMEMU_TIME_NAME, "round", "point",
-		"command_name",	 "host",  "started"
-	};
-	json_t *identity;
-	size_t count = json_object_size(seen);
+	const char *left = pmemu_result_text(a, "sweep_command"),
+		   *right = pmemu_result_text(b, "sweep_command");
+	double time = pmemu_result_number(a, PMEMU_TIME_NAME);
+
+	return (!*left || !*right || !strcmp(left, right)) &&
+	       fabs(time - pmemu_result_number(b, PMEMU_TIME_NAME)) <=
+		       (*pmemu_result_text(a, "started") ?
+				PMEMU_TIME_TOLERANCE * time :
+				0);
+}
+
+/* A sweep's CSV and its JSON have the same runs, which would narrow the intervals. */
+static bool is_repeat(json_t *seen, json_t *record)
+{
+	json_t *place, *rivals, *rival;
 	char *key;
+	size_t i;
 
 	if (!pmemu_result_is_good(record))
 		return false;
-	identity = json_copy(json_object_get(record, "parameters")) ?:
-			   json_object();
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		if (json_is_number(json_object_get(record, keys[i])))
-			json_object_set_new(identity, keys[i],
-					    json_real(pmemu_result_number(
-						    record, keys[i])));
-		else if (*pmemu_result_text(record, keys[i]))
-			json_object_set(identity, keys[i],
-					json_object_get(record, keys[i]));
-	key = json_dumps(identity, JSON_SORT_KEYS | JSON_REAL_PRECISION(9));
-	json_decref(identity);
-	if (!key)
-		return false;
-	json_object_set_new(seen, key, json_true());
+	place = json_pack("[fsssso]", pmemu_result_number(record, "round"),
+			  pmemu_result_text(record, "point"),
+			  pmemu_result_text(record, "command_name"),
+			  pmemu_result_text(record, "host"),
+			  pmemu_result_text(record, "started"),
+			  json_incref(json_object_get(record, "parameters")) ?:
+				  json_object());
+	key = json_dumps(place, JSON_SORT_KEYS);
+	json_decref(place);
+	if (key && !json_object_get(seen, key))
+		json_object_set_new(seen, key, json_array());
+	rivals = json_object_get(seen, key);
 	free(key);
-	return json_object_size(seen) == count;
+	json_array_foreach(rivals, i, rival)
+		if (is_same_run(record, rival))
+			return true;
+	json_array_append(rivals, record);
+	return false;
 }
 
 static int take_records(struct work *work, const struct pmemu_results *results,
@@ -344,6 +358,15 @@ static bool names(const char *condition, const char *name)
 	       condition[strlen(name)] == '=';
 }
 
+/* A device keeps its name where a list changes its figures. */
+static bool is_value(const char *wanted, const char *value)
+{
+	size_t length = strlen(wanted);
+
+	return !strncmp(wanted, value, length) &&
+	       (!value[length] || !strcmp(value + length, PMEMU_MODIFIED));
+}
+
 /* Conditions on one name are alternatives. Sets a bit of *met for each one that it meets. */
 static bool is_wanted(const json_t *record, u32 *met)
 {
@@ -358,7 +381,7 @@ static bool is_wanted(const json_t *record, u32 *met)
 		value = value_for(record, name);
 		for (size_t i = 0; value && conditions[i]; i++)
 			if (names(conditions[i], name) &&
-			    !strcmp(conditions[i] + strlen(name) + 1, value)) {
+			    is_value(conditions[i] + strlen(name) + 1, value)) {
 				meets = true;
 				*met |= BIT(i);
 			}
@@ -392,10 +415,9 @@ static int write_text(const struct work *work, const char *path,
 		      struct pmemu_error *err)
 {
 	const struct text_format *format = find_text_format(path);
-	char *text = pmemu_bytes_of(format->put,
-				    format->put == put_methods ?
-					    (const void *)work->records :
-					    &work->figure);
+	char *text = pmemu_bytes_of(format->put, format->put == put_methods ?
+							 (const void *)work :
+							 &work->figure);
 	int status = text ? gnuplot_save((void *)path, text, strlen(text),
 					 err) :
 			    pmemu_fail(err, ENOMEM, "out of memory");

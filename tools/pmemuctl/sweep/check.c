@@ -200,8 +200,8 @@ static int check_commands(const struct sweep_options *options,
 int sweep_check_options(struct sweep_options *options,
 			const struct arguments *args, struct pmemu_error *err)
 {
-	options->kernel_time_given = args->device.kernel_time ||
-				     args->device.no_kernel_time;
+	options->kernel_time = args->device.kernel_time;
+	options->no_kernel_time = args->device.no_kernel_time;
 	if (check_axes(options, args, err) || check_size(options, err) ||
 	    check_kernel_time(args, err) || check_runs(options, err) ||
 	    check_outputs(options, err) || check_slurm(options, args, err))

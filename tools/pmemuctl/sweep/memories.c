@@ -96,6 +96,8 @@ static int add_device(struct sweep *sweep, const char *name,
 	struct arguments args = *sweep->args;
 
 	args.device_name = name;
+	args.device.kernel_time = sweep->options->kernel_time;
+	args.device.no_kernel_time = sweep->options->no_kernel_time;
 	if (name && complete_device(&args, err))
 		return -1;
 	if (check_same_memory(sweep, &args, err))

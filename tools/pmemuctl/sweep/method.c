@@ -22,7 +22,7 @@ static void adopt_kernel_time(struct sweep *sweep, const json_t *records)
 		user_only &=
 			!json_is_true(json_object_get(record, "kernel_time")) ||
 			!*pmemu_result_text(record, "model");
-	if (!user_only || sweep->options->kernel_time_given ||
+	if (!user_only || sweep->options->kernel_time ||
 	    !sweep->memories[1].device.kernel_time)
 		return;
 	complain("the earlier runs slowed only user mode, so these do too");

@@ -64,8 +64,8 @@ struct sweep_options {
 	struct sweep_output csv, json;
 	const char *plot, *plot_only;
 	bool resume, dry_run;
-	/* By an option, either way. */
-	bool kernel_time_given;
+	/* As typed, before any default. */
+	bool kernel_time, no_kernel_time;
 	bool slurm;
 	/* Ends with NULL, or is NULL. */
 	char **sbatch;

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/pmemuctl/sweep/parameter.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -303,17 +305,60 @@ static size_t follow_quotes(struct nesting *nesting, const char *c)
 	return 1 + substitutes;
 }
 
+static bool begins_comment(const char *script, const char *c)
+{
+	return *c == '#' && (c == script || strchr(" \t\n;", c[-1]));
+}
+
+static bool follows_variable(const char *script, const char *place)
+{
+	while (place > script &&
+	       (isalnum((unsigned char)place[-1]) || place[-1] == '_'))
+		place--;
+	return place > script && place[-1] == '$';
+}
+
+/* Even a plain value could become an assignment, a descriptor or part of a name. */
+static bool needs_variable(const char *script,
+			   const struct sweep_binding *binding)
+{
+	for (const char *c = script; *c; c++)
+		if (is_place_for(c, binding->name) &&
+		    (!pmemu_is_plain_word(binding->value) ||
+		     strchr(binding->value, '=') ||
+		     strspn(c + strlen(binding->name) + 2, "<>") ||
+		     follows_variable(script, c)))
+			return true;
+	return false;
+}
+
+/* A plain one needs no quotes, which arithmetic would refuse. */
+static void put_variable(FILE *out, ptrdiff_t number, char within,
+			 bool is_plain)
+{
+	const char *open = "\"", *close = "\"";
+
+	if (within == '\'') {
+		open = "'\"";
+		close = "\"'";
+	} else if (within == '"' || is_plain) {
+		open = close = "";
+	}
+	fprintf(out, "%s${" VARIABLE "}%s", open, number, close);
+}
+
 /* In a variable, a value is never parsed, even where we mistake the quotes around it. */
 static void put_script(FILE *out, const void *context)
 {
 	const struct form *form = context;
 	const struct sweep_binding *binding;
 	struct nesting nesting = {};
+	u64 variables = 0;
 
 	for (binding = form->bindings; binding->name; binding++) {
-		if (pmemu_is_plain_word(binding->value) ||
-		    !sweep_has_place_for(form->text, binding->name))
+		if (!needs_variable(form->text, binding))
 			continue;
+		variables |= BIT(binding - form->bindings);
 		fprintf(out, VARIABLE "=", binding - form->bindings);
 		pmemu_print_quoted(out, binding->value);
 		fputs("; ", out);
@@ -321,23 +366,27 @@ static void put_script(FILE *out, const void *context)
 	for (const char *c = form->text; *c;) {
 		char within = innermost(&nesting);
 
+		/* Whoever writes ${name} means the value too. */
+		if (*c == '$' && within != '\'' &&
+		    binding_at(c + 1, form->bindings))
+			c++;
 		binding = binding_at(c, form->bindings);
 		if (!binding) {
-			c += fwrite(c, 1, follow_quotes(&nesting, c), out) ?: 1;
+			size_t length =
+				within == '(' && begins_comment(form->text, c) ?
+					strcspn(c, "\n") :
+					follow_quotes(&nesting, c);
+
+			fwrite(c, 1, length, out);
+			c += length;
 			continue;
 		}
 		c += strlen(binding->name) + 2;
-		if (pmemu_is_plain_word(binding->value))
-			fputs(binding->value, out);
+		if (variables & BIT(binding - form->bindings))
+			put_variable(out, binding - form->bindings, within,
+				     pmemu_is_plain_word(binding->value));
 		else
-			fprintf(out, "%s${" VARIABLE "}%s",
-				within == '"'  ? "" :
-				within == '\'' ? "'\"" :
-						 "\"",
-				binding - form->bindings,
-				within == '"'  ? "" :
-				within == '\'' ? "\"'" :
-						 "\"");
+			fputs(binding->value, out);
 	}
 }
 

@@ -6,9 +6,6 @@
 #include "tools/pmemuctl/cli/output.h"
 #include "tools/pmemuctl/sweep/sweep.h"
 
-/* A spreadsheet saves a figure as it shows it. */
-#define TIME_TOLERANCE 1e-2
-
 /* A file of results. */
 struct source {
 	const char *path;
@@ -31,6 +28,11 @@ static void free_source(struct source *source)
 	*source = (struct source){};
 }
 
+static bool differ(const json_t *a, const json_t *b, const char *key)
+{
+	return strcmp(pmemu_result_text(a, key), pmemu_result_text(b, key));
+}
+
 static int index_record(const struct sweep *sweep, struct source *source,
 			json_t *record, struct pmemu_error *err)
 {
@@ -47,11 +49,10 @@ static int index_record(const struct sweep *sweep, struct source *source,
 		return json_object_set(source->good, key, record) ?
 			       pmemu_fail(err, ENOMEM, "out of memory") :
 			       0;
-	/* Each node that has had a part of a round has made a baseline. */
+	/* Each node and job that has had a part of a round may have made a baseline. */
 	if (pmemu_result_is_baseline(record) &&
-	    strcmp(pmemu_result_text(record, "host"),
-		   pmemu_result_text(json_object_get(source->good, key),
-				     "host")))
+	    (differ(record, json_object_get(source->good, key), "host") ||
+	     differ(record, json_object_get(source->good, key), "slurm_job")))
 		return 0;
 	return pmemu_fail(err, EINVAL,
 			  "round %u has a good run at %s already; keep one",
@@ -154,6 +155,7 @@ static int check_results(const struct sweep *sweep,
 	return names_lists ? 0 : check_coverage(sweep, results->records, err);
 }
 
+/* Free the source in any case. After a failure it has the runs before the fault. */
 static int read_source(const struct sweep *sweep, const char *path,
 		       struct source *source, struct pmemu_error *err)
 {
@@ -166,10 +168,7 @@ static int read_source(const struct sweep *sweep, const char *path,
 				   .good = json_object() };
 	status = check_results(sweep, &results, source, err);
 	pmemu_results_free(&results);
-	if (!status)
-		return 0;
-	free_source(source);
-	return pmemu_error_prefix(err, "%s: ", path);
+	return status ? pmemu_error_prefix(err, "%s: ", path) : 0;
 }
 
 /* 0 if there is nothing in it. */
@@ -201,9 +200,13 @@ static int choose_source(const struct sweep *sweep,
 	if (!time_written(later))
 		return 0;
 	status = read_source(sweep, later, source, err);
-	if (count_good(source) || !time_written(earlier) ||
-	    read_source(sweep, earlier, &other, &ignored))
+	/* One that is damaged may have later runs than the other. */
+	if (count_good(source) || !source->records || !time_written(earlier))
 		return status;
+	if (read_source(sweep, earlier, &other, &ignored)) {
+		free_source(&other);
+		return status;
+	}
 	free_source(source);
 	*source = other;
 	return 0;
@@ -221,7 +224,7 @@ static int check_within(const struct source *lesser,
 			json_object_get(fuller->good, key), PMEMU_TIME_NAME);
 
 		if (fabs(pmemu_result_number(record, PMEMU_TIME_NAME) - time) >
-		    TIME_TOLERANCE * time)
+		    PMEMU_TIME_TOLERANCE * time)
 			return pmemu_fail(
 				err, EINVAL,
 				"%s and %s have different runs; name only the one to go on from",

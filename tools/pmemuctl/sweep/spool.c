@@ -201,6 +201,7 @@ static int read_task(const struct sweep *sweep, const char *path,
 	char *line = NULL;
 	ssize_t length;
 	size_t size;
+	int status;
 
 	*task = (struct task){ .records = json_array(),
 			       .baselines = json_object() };
@@ -215,7 +216,11 @@ static int read_task(const struct sweep *sweep, const char *path,
 			task->plan = json ?: json_object();
 	}
 	free(line);
+	status = ferror(file) ? pmemu_fail_errno(err, "cannot read %s", path) :
+				0;
 	fclose(file);
+	if (status)
+		return status;
 	return index_task(sweep, task, err) ?
 		       pmemu_error_prefix(err, "%s: ", path) :
 		       0;
@@ -273,7 +278,9 @@ static int gather_record(struct sweep *sweep, const struct task *task,
 static int conclude_records(struct sweep *sweep, const json_t *records,
 			    struct pmemu_error *err)
 {
+	bool *is_updated = must_allocate(sweep->nr_points, sizeof(bool));
 	const json_t *record;
+	int status = 0;
 	size_t i;
 
 	json_array_foreach(records, i, record) {
@@ -287,10 +294,12 @@ static int conclude_records(struct sweep *sweep, const json_t *records,
 			slot->done = true;
 			sweep->nr_done++;
 		}
-		if (sweep_json_update(sweep, point, err))
-			return -1;
+		if (!status && !is_updated[point])
+			status = sweep_json_update(sweep, point, err);
+		is_updated[point] = true;
 	}
-	return 0;
+	free(is_updated);
+	return status;
 }
 
 int sweep_spool_gather(struct sweep *sweep, const char *folder, size_t number,

@@ -457,12 +457,12 @@ const struct command sweep_command = {
 	.name = "sweep",
 	.summary = "Time commands on several devices, and plot that",
 	.usage =
-		"[--device LIST] [--latency LIST] [OPTION...] -- COMMAND [ARGUMENT...]",
+		"[--device LIST] [--latency LIST] [OPTION...] {--command NAME=CMD... | -- COMMAND [ARGUMENT...]}",
 	.details =
 		"Every combination of the lists is run in turn with a native baseline. With\n"
 		"--pid, --cgroup or --unit that server is slowed, and COMMAND is its unslowed\n"
 		"client. The status is 1 if a run failed or was degraded; such a run is marked\n"
-		"and left out of the medians.\n",
+		"and left out of the statistics.\n",
 	.options = options,
 	.operands = OPERANDS_LAST,
 	.starts_targets = true,
