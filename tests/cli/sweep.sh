@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck disable=SC2016
+# shellcheck disable=SC1083,SC2016
 #
 # Which runs a sweep would make, by --dry-run, and what it refuses. Neither needs the module.
 

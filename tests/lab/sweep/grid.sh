@@ -35,7 +35,7 @@ check "plot reads both files alike" cmp csv.dat json.dat
 
 capture "${sweep[@]}" --runs 1 --warmup 1 --json --keep-output kept --parameter 'v=a/b c' \
 	--prepare 'echo before >>steps' --cleanup 'echo after {v} >>steps' -- sh -c 'echo "$0" | tee -a steps; echo err >&2' '{v}'
-check_eq "a warm-up is a run like any other" "$(paste -sd, - - - <steps | uniq -c | xargs)" '4 before,a/b c,after a/b c'
+check_eq "a warm-up is a run like any other" "$(paste -d, - - - <steps | uniq -c | xargs)" '4 before,a/b c,after a/b c'
 check_json "but has no record" "$stdout" '[.runs[].output_files] == ["kept/1-v=a_b_c,native.1", "kept/2-v=a_b_c,300ns.1"]'
 check_eq "each run's output is kept" "$(cat kept/2-*.{out,err} | xargs) $(find kept -type f | wc -l)" 'a/b c err 4'
 check_exit "a cleanup that fails fails the sweep" 1 'cleanup ended with status 3' "${sweep[@]}" --runs 1 --keep-output kept \

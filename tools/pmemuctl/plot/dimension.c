@@ -225,12 +225,15 @@ static void gather_values(const struct plot_space *space,
 	for (size_t i = 0; i < space->nr_rows; i++) {
 		const struct plot_row *row = &space->rows[i];
 		struct plot_value *value;
+		char *bytes, *key;
 		size_t place;
-		char *key;
 
 		if (row->is_native && dimension->kind >= PLOT_DEVICE)
 			continue;
-		key = key_of(dimension, row->record);
+		bytes = key_of(dimension, row->record);
+		/* As plot_text() would have it. */
+		key = pmemu_text_escape(bytes ?: "");
+		free(bytes);
 		place = json_integer_value(json_object_get(places, key ?: ""));
 		value = &dimension->values[place ?: ++dimension->count];
 		if (!place) {

@@ -77,7 +77,7 @@ static void measure_key(struct drawing *drawing)
 /* Gnuplot writes a tick of the y axis with no more digits than this has. */
 static double y_ticks_width(const struct plot_figure *figure)
 {
-	double most = 0, least = INFINITY;
+	double most = 1, least = INFINITY;
 
 	for (size_t i = 0; i < figure->nr_marks; i++) {
 		double y = fabs(figure->marks[i].y);

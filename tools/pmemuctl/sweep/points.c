@@ -178,7 +178,8 @@ char **sweep_words(const struct sweep *sweep, size_t point, const char *script)
 		"/bin/sh", "-c",
 		(char *)(script ?: command_of(sweep, point)->script), NULL
 	};
-	char *const *forms = shell[2] ? shell : sweep->args->operands, **words;
+	char *const *forms = shell[2] ? shell : sweep->args->operands;
+	char **words;
 	size_t count = 0;
 
 	while (forms[count])

@@ -139,9 +139,9 @@ static void finish_target(struct sweep *sweep, char *const *argv,
 
 int sweep_rehearse(struct sweep *sweep, size_t point, struct pmemu_error *err)
 {
+	static char *const never_run[] = { "true", NULL };
 	struct child child;
-	/* It is never released. */
-	int status = child_fork(&child, NULL, NULL, err);
+	int status = child_fork(&child, never_run, NULL, err);
 
 	if (!status) {
 		status = start_target(sweep, point, child.pid, &sweep->method,
@@ -437,7 +437,7 @@ int sweep_run(struct sweep *sweep, struct sweep_run *run,
 	    take_step(sweep, run, "--prepare", sweep->options->prepare, err))
 		return -1;
 	return run->outcome == PMEMU_OUTCOME_OK ?
-		       take_step(sweep, run, NULL, NULL, err) :
+		       take_step(sweep, run, "the command", NULL, err) :
 		       0;
 }
 
