@@ -225,7 +225,8 @@ int rules_enforce(const struct pmemu_host *host,
 	for (size_t i = 0; i < config->nr_rules; i++) {
 		const struct pmemu_rule *rule = &config->rules[i];
 
-		if (!enforce(&enforcer, config, rule, &tunings[i], err))
+		if (!enforce(&enforcer, config, rule, &tunings[rule->tuning],
+			     err))
 			continue;
 		log_error("%s:%u: cannot slow %s: %s", config->file.path,
 			  rule->line, rule->cgroup, err->message);

@@ -9,7 +9,7 @@
 #include "tools/lib/config/config.h"
 
 /*
- * Makes the targets match the rules, each with its own of tunings. A rule that
+ * Makes the targets match the rules, each with its one of tunings. A rule that
  * fails is logged, and the others are still applied.
  */
 int rules_enforce(const struct pmemu_host *host,

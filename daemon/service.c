@@ -129,10 +129,12 @@ static int fit_to_machine(const struct pmemu_host *host,
 	if (pmemu_config_check_latencies(
 		    config, local.calibration.dram_latency_ps, err))
 		return -1;
-	for (size_t i = 0; i < config->nr_rules; i++) {
-		tunings[i] = local;
-		if (tune_rule(host, config, &config->rules[i], &tunings[i],
-			      err))
+	for (size_t i = 0, count = 0; i < config->nr_rules; i++) {
+		if (config->rules[i].tuning < count)
+			continue;
+		tunings[count] = local;
+		if (tune_rule(host, config, &config->rules[i],
+			      &tunings[count++], err))
 			return -1;
 	}
 	return 0;
@@ -182,6 +184,23 @@ static int check_on_machine(struct service *service,
 							   EX_UNAVAILABLE;
 }
 
+/* They are large, so rules with one device share one. Returns how many there are. */
+static size_t number_tunings(struct pmemu_config *config)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < config->nr_rules; i++) {
+		struct pmemu_rule *rule = &config->rules[i];
+		const struct pmemu_rule *first = config->rules;
+
+		while (first->device != rule->device ||
+		       first->best_effort != rule->best_effort)
+			first++;
+		rule->tuning = first == rule ? count++ : first->tuning;
+	}
+	return count;
+}
+
 static int prepare(struct service *service, struct pmemu_error *err)
 {
 	struct pmemu_tuning *tunings;
@@ -190,7 +209,7 @@ static int prepare(struct service *service, struct pmemu_error *err)
 
 	if (pmemu_config_load(service->config_path, log_error, &config, err))
 		return EX_CONFIG;
-	tunings = calloc(config.nr_rules + 1, sizeof(*tunings));
+	tunings = calloc(number_tunings(&config) + 1, sizeof(*tunings));
 	if (tunings) {
 		status = check_on_machine(service, &config, tunings, err);
 	} else {

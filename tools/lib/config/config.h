@@ -36,6 +36,8 @@ struct pmemu_rule {
 	const struct pmemu_named_device *device;
 	bool best_effort;
 	unsigned int line;
+	/* For the daemon: the index of a tuning, which like rules share. */
+	size_t tuning;
 };
 
 /* Takes one fault of the file. The text may hold any bytes. */
