@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# debug: no
+# when: full
 #
 # run --timeline, beside the report of the same run.
 

@@ -100,7 +100,7 @@ PMEMU_CONFIG=$tmp/config capture labctl compare --runs 1 --json --device optane-
 	--write-latency 1us -- sh -c 'echo $(labctl device | cut -d" " -f2) >>"$0"' "$tmp/knobs"
 check_eq "lab: compare takes a preset" "$status $(field "$stdout" write_kbps)" "0 2300000" || note "$stderr"
 check_eq "lab: its truths run on that device, and the rest on DRAM" "$(sort "$tmp/knobs" | uniq -c | xargs)" \
-	"4 100 0 0 0 0 0 0 0 1 0 0 0 0 0 2 305 1000 62 6600000 2300000 0 0 0 1 0 0 256 123 0"
+	"4 100 0 0 0 0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 2 305 1000 62 6600000 2300000 0 0 0 1 0 0 256 123 0 0 0 0 0 0 0"
 
 refused "lab: it has no second node to slow" 125 '--nodes 2' labctl device --slow-node 1 --latency 300ns
 refused "lab: nor can it slow this kernel" 125 '--cache-kernel' labctl device --kernel-time --latency 300ns

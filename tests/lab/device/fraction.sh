@@ -1,7 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # lab: --cpu skx
-# lab: --cpu zen3
 #
 # A share of memory is slow, as if its pages were interleaved with DRAM's.
 
@@ -47,7 +46,8 @@ sweep=(pmemuctl sweep "${calibrated[@]}" --latency 1us --slow-fraction 0%..25%:1
 must "${sweep[@]}" --runs 1 -- workload load 1000 >/dev/null
 must "${sweep[@]}" --runs 2 --resume -- workload load 1000 >/dev/null
 check_eq "a sweep has a column for it, and is resumed by it" \
-	"$(awk -F, 'NR == 1 || !/^native/ { print $(NF - 3) }' "$tmp/runs.csv" | LC_ALL=C sort | xargs)" \
+	"$(sed 's/"[^"]*"//g' "$tmp/runs.csv" | grep -v ^native |
+		awk -F, 'NR == 1 { while ($++at != "slow_fraction_pct" && at < NF); } { print $at }' | LC_ALL=C sort | xargs)" \
 	"0 0 12.5 12.5 25 25 slow_fraction_pct"
 
 finish

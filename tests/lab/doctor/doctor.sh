@@ -10,14 +10,23 @@
 
 parts='[.checks | .read_latency, .write_latency, .read_bandwidth, .write_bandwidth,
 	.slow_node, .kernel_time | .status]'
-found=$(snapshot)
+# The trial of samples goes through perf, which stops the cores' counters but restores none.
+uncore_and_targets() { snapshot | grep -v ^cpu; }
+running_counters() {
+	local value
+
+	registers | awk '$2 ~ /^0x18[6-9]$/ { print $3 }' | while read -r value; do
+		((!(value >> 22 & 1))) || echo "$value"
+	done
+}
+found=$(uncore_and_targets)
 
 as_root
 check_json "root's doctor tries the machine, which passes" "$report" \
 	"$status == 0 and .can_emulate and .tried and .backend == \"direct\" and
 	(.cpu_name | test(\"Skylake\")) and .checks.counters.status == \"ok\" and
 	($parts | all(. == \"ok\" or . == \"limited\"))"
-check_eq "and leaves no target and no register changed" "$(snapshot)" "$found"
+check_eq "and leaves no target, no counter running and the uncore as it was" "$(uncore_and_targets)$(running_counters)" "$found"
 finds "a missing calibration is no obstacle" 0 calibration 'ok: none is stored'
 check "and the one that it made is not kept" test ! -e /var/lib/pmemu/calibration.json
 

@@ -15,8 +15,9 @@ sampled --slow-node 1 -- placed anonymous node 2 load $steps
 check_share "another is not" 0
 sampled --slow-node 1-2 -- placed anonymous node 1 load $((steps / 2)) node 2 load $((steps / 2))
 check_share "both of a list are" 100
-sampled --slow-node 1 -- placed anonymous node 0 load $steps node 1 load $steps
-check_share "pages are slow from when they are moved there" 100
+# The shares take some milliseconds to follow.
+sampled --slow-node 1 -- placed anonymous node 0 load $steps node 1 load $((3 * steps))
+steps=$((3 * steps)) check_share "pages are slow from when they are moved there" 100
 
 export PMEMU_CONFIG=$tmp/pmemu.conf
 cat >"$PMEMU_CONFIG" <<'END'
