@@ -175,6 +175,17 @@ FEATURE(DFL_WQ, system_dfl_wq)
 #define system_dfl_wq system_unbound_wq
 #endif
 
+/* By 7.3, whose accessor is not exported. Only a task itself replaces its state. */
+FEATURE(EXEC_STATE, current->exec_state)
+#ifdef LACKS_EXEC_STATE
+#define current_is_dumpable() (get_dumpable(current->mm) == SUID_DUMP_USER)
+#elif !defined(PMEMU_TESTING_FEATURES)
+#include <linux/sched/exec_state.h>
+#define current_is_dumpable()                                           \
+	(READ_ONCE(rcu_dereference_protected(current->exec_state, true) \
+			   ->dumpable) == TASK_DUMPABLE_OWNER)
+#endif
+
 /* The parameters of the tracepoints that have changed. */
 
 /* Since 5.18. */

@@ -214,7 +214,7 @@ static struct pmemu_site site_of(const struct pmemu_domain *domain,
 {
 	struct pmemu_site site = { .code = "", .data = desk->data.name };
 
-	if (!domain->is_admins && get_dumpable(current->mm) != SUID_DUMP_USER) {
+	if (!domain->is_admins && !current_is_dumpable()) {
 		site.data = "";
 	} else if (!sample->in_user) {
 		site.code = PMEMU_KERNEL_NAME;

@@ -26,7 +26,8 @@ check_eq "0.1.0 is installed" "$(pmemuctl --version)" 'pmemuctl 0.1.0'
 echo 'calibration = { dram_latency = "100ns"; stall_per_miss = "67ns"; };' >>$config
 cp $config "$tmp/edited"
 
-check "the packages install over it" dpkg -i "${packages[@]}"
+# That is the default answer to dpkg's question about an edited file.
+check "the packages install over it" dpkg --force-confold -i "${packages[@]}"
 check "and keep its configuration" cmp $config "$tmp/edited"
 must install -D "$PMEMU_KO" "/lib/modules/$(uname -r)/updates/dkms/pmemu.ko"
 must depmod 2>/dev/null
