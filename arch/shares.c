@@ -197,23 +197,23 @@ static struct line_mix line_mix_of(const struct pmemu_shares *shares)
 					  ONE };
 }
 
-struct range {
+struct share_range {
 	u32 least, most;
 };
 
 /* Where L1's misses far outnumber the lines, most were hits in a cache, and could be any. */
-static struct range line_range(const struct pmemu_shares *shares,
-			       struct line_mix mix, unsigned int tier)
+static struct share_range line_range(const struct pmemu_shares *shares,
+				     struct line_mix mix, unsigned int tier)
 {
 	u64 share = towards(share_of(shares, PMEMU_ACCESS_LOAD, tier),
 			    share_of(shares, PMEMU_ACCESS_STORE, tier),
 			    mix.store_ratio);
 
 	if (mix.density < DENSITY_LOW)
-		return (struct range){ 0, ONE };
+		return (struct share_range){ 0, ONE };
 	if (mix.density <= DENSITY_HIGH)
-		return (struct range){ share, share };
-	return (struct range){
+		return (struct share_range){ share, share };
+	return (struct share_range){
 		pmemu_excess(ONE, (ONE - share) * mix.density / ONE),
 		pmemu_smaller(share * mix.density / ONE, ONE),
 	};
@@ -281,7 +281,7 @@ void pmemu_shares_raise_stakes(const struct pmemu_shares *shares,
 		 pmemu_multiply_saturating(traffic->store_waits, wait_ps) +
 			 stored_ps);
 	for (tier = 0; stakes->has_streams && tier < PMEMU_MAX_TIERS; tier++) {
-		struct range range = line_range(shares, mix, tier);
+		struct share_range range = line_range(shares, mix, tier);
 
 		raise_to(&stakes->doubt_ns,
 			 part_of(felt_ps, (range.most - range.least) / 2));
@@ -319,7 +319,7 @@ static u32 share_of_lines(const struct pmemu_shares *shares,
 			share_of(shares, PMEMU_ACCESS_STORE, tier),
 			ratio_of(traffic->store_waits,
 				 traffic->load_waits + traffic->store_waits));
-	struct range range;
+	struct share_range range;
 
 	if (!streamed_lines(traffic))
 		return by_waits;
