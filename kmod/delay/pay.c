@@ -25,12 +25,15 @@
 #include <linux/user-return-notifier.h>
 #include <linux/vtime.h>
 #include <asm/syscall.h>
+#include <asm/tsc.h>
 
 #include "kmod/delay/epoch.h"
 #include "kmod/delay/pay.h"
 #include "kmod/delay/sample.h"
 
 #define SLICE_NS (40 * NSEC_PER_USEC)
+/* A system call's spin looks this often for a reason to stop. */
+#define POLL_NS NSEC_PER_USEC
 /* An exit is the last chance, so it spins on for as long as nobody waits. */
 #define EXIT_NS (100 * NSEC_PER_MSEC)
 
@@ -88,6 +91,16 @@ static void unregister_notifier(struct payer *cpu)
 	cpu->overhead_since_ns = 0;
 }
 
+/* With no call, whose stores to the stack would draw nearly all samples of stores. */
+static void spin(u64 ns)
+{
+	u64 start = rdtsc(), cycles = ns * tsc_khz / NSEC_PER_MSEC;
+
+	do
+		cpu_relax();
+	while (rdtsc() - start < cycles);
+}
+
 /* Returns the time at which it ended. */
 static u64 pay_slice(struct pmemu_thread *thread, u64 overhead_since_ns)
 {
@@ -101,7 +114,7 @@ static u64 pay_slice(struct pmemu_thread *thread, u64 overhead_since_ns)
 
 	slice_ns = min_t(u64, pmemu_epoch_owed_ns(thread), SLICE_NS);
 	while (now_ns - start_ns < slice_ns) {
-		cpu_relax();
+		spin(slice_ns - (now_ns - start_ns));
 		now_ns = sched_clock();
 	}
 	pmemu_epoch_book_payment(thread, now_ns - start_ns);
@@ -206,7 +219,7 @@ static void spin_off(struct pmemu_thread *thread, u64 start_ns, bool is_exit)
 	cpu->spin_booked_ns = start_ns;
 	local_irq_enable();
 	while (spun_ns < owed_ns && !must_stop(spun_ns, is_exit)) {
-		cpu_relax();
+		spin(min_t(u64, owed_ns - spun_ns, POLL_NS));
 		spun_ns = sched_clock() - start_ns;
 	}
 	local_irq_disable();
