@@ -58,16 +58,11 @@ static bool is_urgent(const struct pmemu_sampling *sampling,
 }
 
 /* By its whole life: a rate that followed the last samples would bias the next. */
-static u64 interval_ns(struct pmemu_thread *thread, unsigned int source,
-		       u64 own_ns)
+static u64 interval_ns(const struct pmemu_thread *thread, u64 own_ns)
 {
-	u64 most_ns = is_urgent(pmemu_thread_sampling(thread), source) ?
-			      INTERVAL_NS / HASTE :
-			      INTERVAL_NS;
-
 	if (thread->domain->no_inject)
-		return most_ns;
-	return min_t(u64, most_ns,
+		return INTERVAL_NS;
+	return min_t(u64, INTERVAL_NS,
 		     pmemu_scale(DEBT_PER_SAMPLE_NS, own_ns + INTERVAL_NS,
 				 thread->accounts.computed_ns + 1));
 }
@@ -151,12 +146,15 @@ void pmemu_turns_sampled(struct pmemu_thread *thread,
 {
 	struct pmemu_sampling *sampling = pmemu_thread_sampling(thread);
 	u64 own = own_ns(thread, now_ns);
+	u64 goal_ns = interval_ns(thread, own);
 
 	sampling->seen_in_turn |= sample->accesses;
-	sampling->nr_hasty += is_urgent(sampling, sample->source);
+	if (is_urgent(sampling, sample->source)) {
+		sampling->nr_hasty++;
+		goal_ns = min_t(u64, goal_ns, INTERVAL_NS / HASTE);
+	}
 	adapt_period(&sampling->period[sample->source],
-		     pmemu_excess(own, sampling->armed_at_ns),
-		     interval_ns(thread, sample->source, own));
+		     pmemu_excess(own, sampling->armed_at_ns), goal_ns);
 	if (sample->source == pmemu_sampler_source())
 		arm(thread, sample->source, now_ns);
 }
@@ -170,11 +168,8 @@ static bool is_overdue(struct pmemu_thread *thread, u64 now_ns)
 	u32 intervals = awaited & sampling->seen_in_turn ? FAR_OFF :
 							   INTERVALS_TO_FIRST;
 
-	return !awaited ||
-	       own > sampling->armed_at_ns +
-			       intervals * interval_ns(thread,
-						       pmemu_sampler_source(),
-						       own);
+	return !awaited || own > sampling->armed_at_ns +
+					   intervals * interval_ns(thread, own);
 }
 
 void pmemu_turns_tick(struct pmemu_thread *thread, u64 now_ns)
