@@ -244,6 +244,21 @@ void child_return_signals(void)
 	last_signal = 0;
 }
 
+int child_run(char *const *argv, const int streams[3], int *exec_error,
+	      struct pmemu_error *err)
+{
+	struct child child;
+	int status = -1;
+
+	*exec_error = 0;
+	if (!child_fork(&child, argv, streams, err)) {
+		*exec_error = child_release(&child);
+		status = child_wait(&child);
+	}
+	child_return_signals();
+	return status;
+}
+
 bool child_was_suspended(void)
 {
 	return was_suspended;

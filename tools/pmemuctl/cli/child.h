@@ -49,6 +49,10 @@ bool child_wait_for(const struct child *child, const struct timespec *timeout,
 /* Ends the hold, also of a failed fork. A request to end is then ours too. */
 void child_return_signals(void);
 
+/* All of the above, for a helper. Returns its exit status, or -1. */
+int child_run(char *const *argv, const int streams[3], int *exec_error,
+	      struct pmemu_error *err);
+
 /* Whether the last command, or we with it, was stopped and continued. */
 bool child_was_suspended(void);
 

@@ -149,8 +149,8 @@ int gnuplot_open(struct gnuplot *figure, const char *path,
 }
 
 /* In a locale that is not UTF-8, gnuplot warns of ours. */
-static int fork_gnuplot(struct child *child, const int streams[3],
-			struct pmemu_error *err)
+static int run_in_utf8(const int streams[3], int *exec_error,
+		       struct pmemu_error *err)
 {
 	static char *const argv[] = { "gnuplot", "--default-settings",
 				      "/dev/stdin", NULL };
@@ -158,7 +158,7 @@ static int fork_gnuplot(struct child *child, const int streams[3],
 	int status;
 
 	setenv("LC_ALL", "C.UTF-8", 1);
-	status = child_fork(child, argv, streams, err);
+	status = child_run(argv, streams, exec_error, err);
 	if (locale)
 		setenv("LC_ALL", locale, 1);
 	else
@@ -169,16 +169,11 @@ static int fork_gnuplot(struct child *child, const int streams[3],
 static int run_gnuplot(FILE *script, int picture, struct pmemu_error *err)
 {
 	const int streams[] = { fileno(script), picture, STDERR_FILENO };
-	int exec_error = 0, status = -1;
-	struct child child;
+	int exec_error, status;
 
 	if (fflush(script) || fseek(script, 0, SEEK_SET))
 		return pmemu_fail_errno(err, "cannot write gnuplot's script");
-	if (!fork_gnuplot(&child, streams, err)) {
-		exec_error = child_release(&child);
-		status = child_wait(&child);
-	}
-	child_return_signals();
+	status = run_in_utf8(streams, &exec_error, err);
 	if (exec_error)
 		return pmemu_fail(
 			err, exec_error,

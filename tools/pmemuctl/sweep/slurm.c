@@ -77,14 +77,8 @@ int sweep_slurm_look(const struct sweep *sweep, bool *is_anew,
 static int call(char *const *argv, int out, struct pmemu_error *err)
 {
 	const int streams[] = { STDIN_FILENO, out, STDERR_FILENO };
-	int exec_error = 0, status = -1;
-	struct child child;
+	int exec_error, status = child_run(argv, streams, &exec_error, err);
 
-	if (!child_fork(&child, argv, streams, err)) {
-		exec_error = child_release(&child);
-		status = child_wait(&child);
-	}
-	child_return_signals();
 	if (exec_error)
 		return pmemu_fail(
 			err, exec_error,
