@@ -129,12 +129,15 @@ static int fit_to_machine(const struct pmemu_host *host,
 	if (pmemu_config_check_latencies(
 		    config, local.calibration.dram_latency_ps, err))
 		return -1;
-	for (size_t i = 0, count = 0; i < config->nr_rules; i++) {
-		if (config->rules[i].tuning < count)
+	for (size_t i = 0; i < config->nr_rules; i++) {
+		const struct pmemu_rule *rule = &config->rules[i];
+		struct pmemu_tuning *tuning = &tunings[rule->tuning];
+
+		/* An earlier rule that shares it has filled it in. */
+		if (tuning->calibration.dram_latency_ps)
 			continue;
-		tunings[count] = local;
-		if (tune_rule(host, config, &config->rules[i],
-			      &tunings[count++], err))
+		*tuning = local;
+		if (tune_rule(host, config, rule, tuning, err))
 			return -1;
 	}
 	return 0;
