@@ -20,12 +20,14 @@
 
 #define LINE 64
 #define PAGE 4096
+#define HUGE_PAGE (2 << 20)
 #define RING_PAGES 128
 #define STEPS 65536
 /* Four times the lab's cache; between its L1 and its cache; and within its L1. */
 #define MEMORY_LINES 16384
 #define L2_LINES 2048
 #define L1_LINES 32
+#define MEMORY_BYTES (MEMORY_LINES * LINE)
 #define MAX_SAMPLES (RING_PAGES * PAGE / sizeof(struct sample))
 
 struct sample {
@@ -50,7 +52,7 @@ static const struct {
 	{ "rivals=", &rivals },
 };
 
-static char lines[MEMORY_LINES][LINE] __attribute__((aligned(PAGE)));
+static char (*lines)[LINE];
 
 /* The linker gives the bounds of the loops' section. */
 extern const char __start_sweeps[], __stop_sweeps[];
@@ -152,7 +154,7 @@ static int open_event(void)
 
 static bool in_lines(const struct sample *sample)
 {
-	return sample->address - (uintptr_t)lines < sizeof(lines);
+	return sample->address - (uintptr_t)lines < MEMORY_BYTES;
 }
 
 static bool in_loops(const struct sample *sample)
@@ -196,7 +198,7 @@ static void print_samples(const struct sample *all, size_t nr_all)
 	PRINT_COUNT("numbered_ram", in_lines(s) && s->source.mem_lvl_num ==
 							   PERF_MEM_LVLNUM_RAM);
 	PRINT_COUNT("a_period_and_one_apart",
-		    s > all && (s->address - s[-1].address) % sizeof(lines) ==
+		    s > all && (s->address - s[-1].address) % MEMORY_BYTES ==
 				       (period + 1) * LINE);
 }
 
@@ -216,6 +218,17 @@ static void print_ring(const struct perf_event_mmap_page *ring)
 	print_samples(all, nr_all);
 }
 
+/* The caches go by physical address, so scattered pages could crowd a set. */
+static void allocate_lines(void)
+{
+	lines = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
+	if (!lines || madvise(lines, HUGE_PAGE, MADV_HUGEPAGE))
+		err(1, "a huge page");
+	/* Untouched pages would all be the zero page. */
+	for (int i = 0; i < MEMORY_LINES; i += PAGE / LINE)
+		lines[i][0] = 1;
+}
+
 int main(int argc, char **argv)
 {
 	const struct perf_event_mmap_page *ring;
@@ -228,9 +241,7 @@ int main(int argc, char **argv)
 	loop = find_loop(argv[1]);
 	for (int i = 2; i < argc; i++)
 		set(argv[i]);
-	/* Untouched pages would all be the zero page. */
-	for (int i = 0; i < MEMORY_LINES; i += PAGE / LINE)
-		lines[i][0] = 1;
+	allocate_lines();
 	load(loop->nr_lines);
 
 	while (rivals--)
