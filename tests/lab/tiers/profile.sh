@@ -18,8 +18,13 @@ check_json "two mappings have half of the delay each, and their names are text" 
 check_json "so have two functions" "$report" "$share_of"'
 	(share(.profile.functions; "^load_lines$") - 50 | fabs) < 15 and
 	(share(.profile.functions; "^store_lines$") - 50 | fabs) < 15'
-check_json "the spin's own stores do not take the samples" "$report" \
-	'any(.profile.functions[]; .name == "store_lines" and .samples >= 20)'
+name="the spin's own stores do not take the samples"
+if [[ $PMEMU_LAB_KERNEL == debug ]]; then
+	skip "$name" "this kernel's own checks store so often that they take them"
+else
+	check_json "$name" "$report" \
+		'any(.profile.functions[]; .name == "store_lines" and .samples >= 20)'
+fi
 check_json "the parts add up to the delay" "$report" \
 	'([.profile.functions[].delay_ns] | add) / .computed_ns | . > 0.999 and . <= 1'
 
