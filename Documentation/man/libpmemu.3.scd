@@ -55,8 +55,8 @@ Which memory is slow is looked up once, at the first call, so the target must ha
 
 *make bench-alloc* times the allocation, first write and release of blocks of 16
 to 256 bytes, with 1 to 100,000 live at once, and fails beyond twice the time of
-glibc's *malloc*. On a virtual AMD EPYC machine, *pmemu_malloc*() took 0.21 to 1.20
-times that, and Quartz's interface, which zeroes, 0.16 to 1.38 times.
+glibc's *malloc*. On a virtual AMD EPYC machine, *pmemu_malloc*() took 0.23 to 1.25
+times that, and Quartz's interface, which zeroes, 0.22 to 1.38 times.
 
 ## Flushing
 
@@ -201,7 +201,7 @@ so it cannot tell one persist of four lines from four of one, and on Zen 4 its c
 
 *make bench-inline* times records of dirty lines, each flushed and then fenced with MFENCE.
 It runs on the real CPU, with a mock in the module's place. These are the medians of 15
-interleaved rounds on a virtual AMD EPYC at 2.6 GHz; the rounds' interquartile range was at most 3.1%.
+interleaved rounds on a virtual AMD EPYC at 2.6 GHz; the rounds' interquartile range was at most 7.9%.
 The last two columns have that flush latency.
 
 [[ *Record*
@@ -210,25 +210,25 @@ The last two columns have that flush latency.
 :] *300 ns*
 :] *1000 ns*
 |  one CLWB
-:  174 ns
-:  186 ns
-:  312 ns
-:  1019 ns
+:  196 ns
+:  217 ns
+:  331 ns
+:  1045 ns
 |  four
-:  192 ns
-:  235 ns
-:  327 ns
-:  1033 ns
+:  214 ns
+:  302 ns
+:  397 ns
+:  1101 ns
 |  one CLFLUSH
-:  225 ns
-:  238 ns
-:  323 ns
-:  1032 ns
+:  245 ns
+:  266 ns
+:  336 ns
+:  1046 ns
 |  four
-:  240 ns
-:  287 ns
-:  332 ns
-:  1033 ns
+:  273 ns
+:  343 ns
+:  386 ns
+:  1079 ns
 
 The calls' time counts towards the latency, and so does that of fences with nothing to drain.
 With no target nothing hides it, so take the time on DRAM from a build without the flags. A flush
